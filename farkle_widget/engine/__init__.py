@@ -1,0 +1,1 @@
+"""The rules of the game, written once, in plain Python."""

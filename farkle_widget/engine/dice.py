@@ -1,0 +1,110 @@
+"""Where dice come from: chance, a date, a class seed or a prepared list."""
+
+import hashlib
+import itertools
+import numbers
+import random
+import re
+from collections.abc import Callable, Sequence
+from datetime import date, datetime, timezone
+from typing import NamedTuple
+
+from ..inputs import folded, items, plain_text, show, whole_number
+from .scoring import ALL_DICE, Dice, read_dice
+
+Seed = date | str | int
+
+LONGEST_SEED = 200
+DATE_FORMS = 'Write a date year first, as "2026-12-25", or pass a datetime.date.'
+YEAR_FIRST = re.compile(r"(\d{4})[-/.](\d{1,2})[-/.](\d{1,2})([T ]\d\d:\d\d.*)?", re.IGNORECASE)
+YEAR_LAST = re.compile(r"\d{1,2}([-/.])\d{1,2}\1(\d{2}|\d{4})")
+
+
+class Due(NamedTuple):
+    """Which throw is wanted. All but `size` are numbered from 1."""
+
+    size: int  # how many dice
+    in_game: int
+    seat: int
+    turn: int  # of this seat
+    in_turn: int
+
+
+DiceSource = Callable[[Due], Dice]
+
+
+def today() -> date:
+    return datetime.now(timezone.utc).date()
+
+
+def fresh_dice(due: Due) -> Dice:
+    # The system's randomness, so that random.seed() in a notebook or a bot cannot steer the game.
+    chance = random.SystemRandom()
+    return tuple(chance.randint(1, 6) for _ in range(due.size))
+
+
+def hashed_faces(label: str) -> Dice:
+    """Six faces from SHA-256. Released games depend on this: it must never change."""
+    digests = (hashlib.sha256(f"{label}|{block}".encode()).digest() for block in itertools.count())
+    # 252 is a multiple of 6, so skipping the four bytes from there up leaves every face equally likely.
+    faces = (byte % 6 + 1 for digest in digests for byte in digest if byte < 252)
+    return tuple(itertools.islice(faces, ALL_DICE))
+
+
+def daily_dice(day: date) -> DiceSource:
+    return lambda due: hashed_faces(f"farkle|daily|{day.isoformat()}|{due.in_game}")[: due.size]
+
+
+def class_dice(seed: Seed) -> DiceSource:
+    label = f"farkle|class|{seed_key(seed)}"
+    return lambda due: hashed_faces(f"{label}|{due.seat}|{due.turn}|{due.in_turn}")[: due.size]
+
+
+def prepared_dice(throws: Sequence[Dice], afterwards: DiceSource) -> DiceSource:
+    def source(due: Due) -> Dice:
+        if due.in_game > len(throws):
+            return afterwards(due)
+        throw = throws[due.in_game - 1]
+        if len(throw) != due.size:
+            raise ValueError(f"Prepared throw {due.in_game}, {list(throw)}, has {len(throw)} dice; {due.size} are due.")
+        return throw
+
+    return source
+
+
+def seed_key(seed: Seed) -> str:
+    """The text that stands for a seed in the hash and in the records."""
+    return folded(str(seed))
+
+
+def read_seed(seed: object) -> Seed | None:
+    if isinstance(seed, datetime):
+        return (seed.astimezone(timezone.utc) if seed.tzinfo else seed).date()
+    if seed is None or isinstance(seed, date):
+        return seed
+    if isinstance(seed, numbers.Integral):
+        return whole_number("A numeric seed", seed, -(10**40), 10**40)
+    if getattr(getattr(seed, "dtype", None), "kind", None) == "M":  # NumPy's datetime64
+        return read_seed(str(seed)[:10])
+    if not isinstance(seed, str):
+        raise ValueError(f"seed must be None, a date, text or a whole number, not {show(seed)}.")
+    text = plain_text("seed", seed, LONGEST_SEED)
+    if YEAR_LAST.fullmatch(text):
+        raise ValueError(f"The seed {text!r} is ambiguous: the day or the month could come first. {DATE_FORMS}")
+    if written := YEAR_FIRST.fullmatch(text):
+        year, month, day, time = written.groups("")
+        try:
+            return read_seed(datetime.fromisoformat(f"{year}-{month:0>2}-{day:0>2}{time.upper().replace('Z', '+00:00')}"))
+        except (ValueError, OverflowError) as error:
+            raise ValueError(f"The seed {text!r} is an impossible date: {error}. {DATE_FORMS}") from None
+    return text or None
+
+
+def read_rolls(rolls: object) -> tuple[Dice, ...] | None:
+    if rolls is None:
+        return None
+    listed = items("rolls", rolls, "[[1, 1, 1, 2, 3, 4], [5, 2, 3]]")
+    throws = tuple(read_dice(throw, f"Throw {number} of rolls") for number, throw in enumerate(listed, 1))
+    if not all(throws):
+        raise ValueError(f"Throw {throws.index(()) + 1} of rolls is empty; a throw has one to six dice.")
+    return throws
