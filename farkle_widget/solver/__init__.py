@@ -1,0 +1,1 @@
+"""Exact odds and best play, all derived from the engine's scoring."""

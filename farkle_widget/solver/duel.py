@@ -1,0 +1,116 @@
+"""The two-player game, solved: the chance to win at the start of every turn."""
+
+from dataclasses import dataclass, field, replace
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from ..engine.rules import QUICK, STANDARD, STEP, Rules, read_rules
+from ..inputs import whole_number
+from ..progress import progress
+from .choices import Indices, Values
+from .race import bank_values, chance_to_catch
+from .turn import roll_values
+
+HIGHEST_SCORE = 1_000_000
+SETTLED = 4e-6  # A position is accepted after a correction this small; the error left is smaller still.
+
+TABLES = Path(__file__).parent / "tables"
+SHIPPED = {
+    STANDARD: TABLES / "classic.npy",
+    QUICK: TABLES / "quick.npy",
+    replace(STANDARD, opening_minimum=0): TABLES / "classic_no_minimum.npy",
+    replace(QUICK, opening_minimum=0): TABLES / "quick_no_minimum.npy",
+}
+
+
+def build_table(rules: Rules) -> Values:
+    """Banking only raises the sum of the scores, so the sums can be solved one by one from the highest down."""
+    top = rules.target // STEP
+    table = np.full((top, top), 0.5)
+    slopes = np.full((top + 1, top + 1), 0.2)
+    with progress("Solving these rules", top * top, "positions") as advance:
+        for total in reversed(range(2 * top - 1)):
+            mine = np.arange(max(0, total - top + 1), min(total, top - 1) + 1)
+            theirs = total - mine
+            table[mine, theirs] = extrapolate(table, mine, theirs)
+            slope = slopes[mine + 1, theirs + 1]
+            table[mine, theirs], slopes[mine, theirs] = settle(rules, table, mine, theirs, slope)
+            advance(len(mine))
+    return table.astype(np.float32)
+
+
+def extrapolate(table: Values, mine: Indices, theirs: Indices) -> Values:
+    """A first guess, from the solved positions with the same lead."""
+    last = len(table) - 1
+    one, two, three = (table[np.minimum(mine + by, last), np.minimum(theirs + by, last)] for by in (1, 2, 3))
+    inside = np.maximum(mine, theirs) + 3 <= last
+    return np.where(inside, 3 * one - 3 * two + three, one).clip(0, 1)
+
+
+def settle(rules: Rules, table: Values, mine: Indices, theirs: Indices, slope: Values) -> tuple[Values, Values]:
+    """Solves one diagonal by secant steps, and returns it with the slopes that were found.
+
+    A Farkle hands (a, b) to the rival as (b, a), so the two depend on each other. Reversing a diagonal pairs them up.
+    The slope is how a position's value follows the worth of a Farkle, which is the chance of one.
+    """
+    bank, heights = bank_values(rules, table, mine, theirs[None], None)
+    guess, slope = table[mine, theirs], slope.copy()
+    tried, found = np.full((2, len(mine)), np.nan)
+    open_ = np.arange(len(mine))
+    while len(open_):
+        bust = 1 - guess[open_[::-1]]
+        value = roll_values(rules, bank.take(open_, axis=1), bust, heights[open_])[0, -1].astype(float)
+        moved = abs(bust - tried[open_]) > SETTLED / 2  # Any closer, and rounding would swamp the slope.
+        slope[open_[moved]] = ((value - found[open_])[moved] / (bust - tried[open_])[moved]).clip(0, 0.999)
+        tried[open_], found[open_] = bust, value
+        miss, steep = value - guess[open_], slope[open_]
+        correction = (miss - steep * miss[::-1]) / (1 - steep * steep[::-1])
+        guess[open_] += correction
+        unsettled = (abs(correction) > SETTLED) & (abs(miss) > 2e-7)
+        open_ = open_[unsettled | unsettled[::-1]]
+    return guess.clip(0, 1), slope
+
+
+@cache
+def duel_table(rules: Rules) -> Values:
+    """An interrupted solve leaves nothing in the cache, and a finished one is never repeated."""
+    table: Values = np.load(SHIPPED[rules]) if rules in SHIPPED else build_table(rules)
+    table.flags.writeable = False
+    return table
+
+
+def read_score(what: str, points: object) -> int:
+    return whole_number(what, points, 0, HIGHEST_SCORE, STEP)
+
+
+def check_unfinished(rules: Rules, mine: int, best_rival: int) -> None:
+    if mine >= rules.target or (best_rival >= rules.target and not rules.last_round):
+        raise ValueError(f"At {mine:,} against {best_rival:,} you have no turn left: the target is {rules.target:,}.")
+
+
+@dataclass(frozen=True)
+class GameSolution:
+    """Best play for two players."""
+
+    rules: Rules
+    _table: Values = field(repr=False, compare=False)
+
+    def win_chance(self, mine: int = 0, theirs: int = 0) -> float:
+        """My chance to win at the start of my turn, a draw counting half. A rival at the target means the last round."""
+        mine, theirs = read_score("mine", mine), read_score("theirs", theirs)
+        check_unfinished(self.rules, mine, theirs)
+        if theirs >= self.rules.target:
+            return float(chance_to_catch(self.rules, np.array(theirs // STEP), np.array(mine // STEP)))
+        return float(self._table[mine // STEP, theirs // STEP])
+
+
+@cache
+def _solution(rules: Rules) -> GameSolution:
+    return GameSolution(rules, duel_table(rules))
+
+
+def solve_game(rules: Rules | None = None) -> GameSolution:
+    """Solves the two-player game to within 1e-5. Classic and Quick are ready; other rules take seconds, once."""
+    return _solution(read_rules(rules))
