@@ -43,6 +43,11 @@ class Rules:
             checked["multiples"] = one_of("multiples (unless None)", self.multiples, ("flat", "add", "double"))
         for name, value in checked.items():
             object.__setattr__(self, name, value)
+        object.__setattr__(self, "_hash", hash(tuple(value for value in checked.values() if isinstance(value, int))))
+
+    def __hash__(self) -> int:
+        # Rules key the scoring cache, which a simulation consults several times a throw.
+        return self._hash  # type: ignore[attr-defined, no-any-return]
 
 
 STANDARD = Rules()

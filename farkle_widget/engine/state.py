@@ -7,7 +7,7 @@ from collections import Counter
 from typing import Literal, NamedTuple
 
 from .rules import Rules
-from .scoring import ALL_DICE, Dice, Keep, options, spell
+from .scoring import ALL_DICE, Dice, options, spell
 
 Action = Literal["roll", "bank"]
 
@@ -116,13 +116,6 @@ def bank(state: State, points: int) -> State:
     if ends_at is None and total >= rules.target:
         ends_at = turn + (len(scores) if rules.last_round else 1)
     return State(rules, (*scores[:seat], total, *scores[seat + 1 :]), turn + 1, ends_at)
-
-
-def legal_moves(state: State) -> list[tuple[Keep, Action]]:
-    keeps = options(state.dice, state.rules).keeps.values()
-    needed = state.least_bank - state.turn_points
-    banks: list[tuple[Keep, Action]] = [(keep, "bank") for keep in keeps if keep.points >= needed]
-    return banks + [(keep, "roll") for keep in keeps]
 
 
 def may_select(state: State, faces: Dice) -> bool:

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from ..engine.rules import STEP, Rules, read_rules
-from ..engine.scoring import ALL_DICE, Dice, Keep, options, read_dice
-from ..engine.state import MOST_PLAYERS, Action, Move, State, legal_moves
+from ..engine.scoring import ALL_DICE, Dice, options, read_dice
+from ..engine.state import MOST_PLAYERS, Action, Move, State
 from ..inputs import items, whole_number
 from .duel import check_unfinished, read_score
 from .outlook import outlook
@@ -21,30 +21,28 @@ class Advice(NamedTuple):
     value: float
 
 
-def valued_moves(state: State) -> list[tuple[float, Keep, Action]]:
-    at_stake = state.turn_points
-    bank, roll, _ = outlook(state, at_stake + options(state.dice, state.rules).best.points)
+def valued_moves(state: State) -> list[tuple[float, bool, int, Dice]]:
+    """(value, banks, points, faces) for each legal move. Among equal values that favours banking, then points."""
+    keeps, richest = options(state.dice, state.rules)
+    at_stake, least = state.turn_points, state.least_bank
+    bank, roll, _ = outlook(state, at_stake + richest.points)
     valued = []
-    for keep, action in legal_moves(state):
-        steps = (at_stake + keep.points) // STEP
-        valued.append((bank.item(steps) if action == "bank" else roll.item(steps, keep.dice_left - 1), keep, action))
+    for faces, points, dice_left in keeps.values():
+        steps = (at_stake + points) // STEP
+        valued.append((roll.item(steps, dice_left - 1), False, points, faces))
+        if at_stake + points >= least:
+            valued.append((bank.item(steps), True, points, faces))
     return valued
 
 
-def preference(move: tuple[float, Keep, Action]) -> tuple[float, bool, int]:
-    """Between moves of equal value, the natural one: bank, and take the points."""
-    value, keep, action = move
-    return value, action == "bank", keep.points
-
-
 def ranked_moves(state: State) -> list[Advice]:
-    ranked = sorted(valued_moves(state), key=preference, reverse=True)
-    return [Advice(keep.faces, action, value) for value, keep, action in ranked]
+    ranked = sorted(valued_moves(state), reverse=True)
+    return [Advice(faces, "bank" if banks else "roll", value) for value, banks, _, faces in ranked]
 
 
 def best_move(state: State) -> Move:
-    _, keep, action = max(valued_moves(state), key=preference)
-    return Move(keep.faces, action)
+    _, banks, _, faces = max(valued_moves(state))
+    return Move(faces, "bank" if banks else "roll")
 
 
 def practice_turn(rules: Rules, on_board: bool = True) -> State:

@@ -27,20 +27,18 @@ class Outlook(NamedTuple):
     bust: float
 
 
-class Position(NamedTuple):
-    """All that a turn's outlook depends on."""
-
-    rules: Rules
-    scores: tuple[int, ...]  # the mover's first
-    turns_after: int | None  # None while the end is not in sight
-
-    @staticmethod
-    def of(state: State) -> "Position":
-        turns_after = None if state.ends_at is None else state.ends_at - state.turn - 1
-        return Position(state.rules, state.scores_from_mover, turns_after)
-
+# All that a racing turn depends on: the rules, the scores from the mover's on, and the turns left in the last round.
+Position = tuple[Rules, tuple[int, ...], int | None]
 
 _solved: dict[Position, Outlook] = {}
+
+
+def turns_after(state: State) -> int | None:
+    return None if state.ends_at is None else state.ends_at - state.turn - 1
+
+
+def position_of(state: State) -> Position:
+    return state.rules, state.scores_from_mover, turns_after(state)
 
 
 def height_for(steps: int) -> int:
@@ -49,10 +47,11 @@ def height_for(steps: int) -> int:
 
 def outlook(state: State, points: int) -> Outlook:
     """The outlook for this turn, covering at least `points` at stake."""
-    position, steps = Position.of(state), points // STEP
+    steps = points // STEP
     if state.solo:
-        bonus = worth_of_opening(state.rules, position.turns_after or 0) if state.least_bank else 0.0
+        bonus = worth_of_opening(state.rules, turns_after(state) or 0) if state.least_bank else 0.0
         return points_outlook(state.rules, state.least_bank, bonus, height_for(steps))
+    position = position_of(state)
     known = _solved.get(position)
     if known is None or steps >= len(known.bank):
         (known,) = solve_together([position], height_for(steps))
@@ -62,19 +61,22 @@ def outlook(state: State, points: int) -> Outlook:
 def prepare(states: Iterable[State]) -> None:
     """Solves many racing turns ahead of need, which is about fifty times faster than one by one."""
     alike = defaultdict(list)
-    for position in sorted(set(map(Position.of, states)) - _solved.keys(), key=lambda position: position.scores):
-        alike[position.rules, len(position.scores), position.turns_after].append(position)
+    for position in dict.fromkeys(map(position_of, states)):
+        if position not in _solved:
+            rules, scores, still_to_play = position
+            alike[rules, len(scores), still_to_play].append(position)
     for positions in alike.values():
+        positions.sort(key=lambda position: position[1])  # so that turns of like height share a solve
         for first in range(0, len(positions), COLUMNS_AT_ONCE):
             solve_together(positions[first : first + COLUMNS_AT_ONCE], LEAST_HEIGHT)
 
 
 def solve_together(positions: list[Position], height: int) -> list[Outlook]:
-    rules, _, turns_after = positions[0]
-    scores = np.array([position.scores for position in positions]).T // STEP
+    rules, _, still_to_play = positions[0]
+    scores = np.array([position[1] for position in positions]).T // STEP
     mine, rivals, table = scores[0], scores[1:], duel_table(rules)
-    bank, heights = bank_values(rules, table, mine, rivals, turns_after, height)
-    bust = end_of_turn(rules, table, mine, rivals, turns_after)
+    bank, heights = bank_values(rules, table, mine, rivals, still_to_play, height)
+    bust = end_of_turn(rules, table, mine, rivals, still_to_play)
     order = np.argsort(-heights)
     roll = roll_values(rules, bank[:, order], bust[order], heights[order]).clip(0, 1)
     outlooks = [

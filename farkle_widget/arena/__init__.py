@@ -1,0 +1,1 @@
+"""Measuring bots: exactly where that is possible, by simulation where it is not."""

@@ -1,0 +1,1 @@
+"""Advice in words during a game, and the review after it."""

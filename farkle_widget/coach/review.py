@@ -1,0 +1,193 @@
+"""The review of a game, and the ways to show it."""
+
+import os
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from ..display.charts import PERCENT, Axis, Mark, line_chart, round_ticks
+from ..display.export import as_csv, axes, data_frame, plot_label
+from ..display.markup import Html, dice_row, join, note, report, table, tag
+from ..engine.events import Event
+from ..engine.state import Move, State
+from ..solver.advice import Advice
+from .analysis import Decision, Step, Summary, analyse, starting_values, summarise
+from .hints import move_in_words
+from .standing import standing
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from pandas import DataFrame
+
+COLUMNS = ("player", "turn", "turn_points", "dice", "keep", "action", "best_keep", "best_action", "loss", "luck")
+MOST_SHOWN = 3
+ESTIMATE_NOTE = "With three or four players these figures are estimates, and need not add up."
+
+
+class Review:
+    """A game's luck and skill. Values are chances to win, or expected points in Daily."""
+
+    def __init__(self, names: Sequence[str], people: Sequence[str], events: Sequence[Event], now: State) -> None:
+        self._names, self._people, self._solo = list(names), list(people), now.solo
+        self._steps = [analyse(event, names) for event in events]
+        self._opening = standing(events[0].before if events else now)
+        self._finished = now.finished
+        start, result = starting_values(events, now), standing(now)
+        self.decisions: list[Decision] = [step.decision for step in self._steps if step.decision]
+        self.players: dict[str, Summary] = {
+            name: summarise(seat, self._steps, float(start[seat]), float(result[seat]))
+            for seat, name in enumerate(names)
+        }
+        self.estimated: bool = len(names) > 2
+
+    def to_dataframe(self) -> "DataFrame":
+        """One row per throw."""
+        return data_frame(COLUMNS, self._rows())
+
+    def to_csv(self, path: str | os.PathLike[str] | None = None) -> str:
+        """One row per throw, as text, and written to `path` if one is given."""
+        return as_csv(COLUMNS, self._rows(), path)
+
+    def plot(self, ax: "Axes | None" = None) -> "Axes":
+        ax = axes(ax, xlabel="Turns played", ylabel=self._measure(), **({} if self._solo else {"ylim": (0, 1)}))
+        for (name, points), style in zip(self._lines().items(), ("-", "--", ":", "-."), strict=False):
+            ax.plot(*zip(*points, strict=True), linestyle=style, label=plot_label(f" {name}"))
+        for kind, marker, colour in ("Farkle", "x", "crimson"), ("Mistake", "D", "darkorange"):
+            marks = [mark for mark in self._marks() if mark.kind == kind]
+            across, up = [mark.x for mark in marks], [mark.y for mark in marks]
+            ax.scatter(across, up, marker=marker, color=colour, label=f" {kind}", zorder=3)
+        ax.legend()
+        return ax
+
+    def __repr__(self) -> str:
+        lines = [
+            f"{name}: grade {player.grade or '–'}, luck {self._signed(player.luck)}, "
+            f"mistakes {self._signed(-player.loss)}"
+            for name, player in self.players.items()
+        ]
+        return "\n".join(lines + [ESTIMATE_NOTE] * self.estimated)
+
+    def _repr_html_(self) -> str:
+        return report(self._html(retry_buttons=False))
+
+    def _html(self, retry_buttons: bool) -> Html:
+        cards = [self._card(decision, number, retry_buttons) for number, decision in enumerate(self._costliest())]
+        return join(
+            *([note(ESTIMATE_NOTE)] if self.estimated else []),
+            self._chart(),
+            self._table(),
+            tag("p", "Costliest decisions", class_="fk-heading"),
+            *(cards or [note("None: every move was the best one, or as good as.")]),
+        )
+
+    def _measure(self) -> str:
+        return "Expected final score" if self._solo else f"{'Estimated chance' if self.estimated else 'Chance'} to win"
+
+    def _amount(self, value: float) -> str:
+        return f"{value:,.0f}" if self._solo else f"{value:.1%}"
+
+    def _signed(self, value: float) -> str:
+        amount = self._amount(abs(value))
+        return amount if amount == self._amount(0) else f"{'+' if value > 0 else '−'}{amount}"
+
+    def _cost(self, loss: float) -> str:
+        return f"{loss:,.0f} points" if self._solo else f"{loss:.1%} to win"
+
+    def _costliest(self) -> list[Decision]:
+        visible = 1 if self._solo else 0.001
+        mistakes = [choice for choice in self.decisions if choice.player in self._people and choice.loss >= visible]
+        return sorted(mistakes, key=lambda decision: -decision.loss)[:MOST_SHOWN]
+
+    def _times(self) -> list[float]:
+        """When each step happened, in rounds, with a turn's steps spread evenly across it."""
+        turns = [step.event.before.turn for step in self._steps]
+        return [
+            (turn + (index - turns.index(turn) + 1) / turns.count(turn)) / len(self._names)
+            for index, turn in enumerate(turns)
+        ]
+
+    def _lines(self) -> dict[str, list[tuple[float, float]]]:
+        times, standings = [0.0, *self._times()], [self._opening, *(step.standing for step in self._steps)]
+        return {
+            name: [(time, float(values[seat])) for time, values in zip(times, standings, strict=True)]
+            for seat, name in enumerate(self._names)
+            if name in self._people or self.estimated  # A lone rival's line would only mirror the first.
+        }
+
+    def _marks(self) -> list[Mark]:
+        notable, marks = 20 if self._solo else 0.005, []
+        costliest = self._costliest()
+        for time, step in zip(self._times(), self._steps, strict=True):
+            name, height = self._names[step.event.seat], float(step.standing[step.event.seat])
+            if name not in self._people:
+                continue
+            when = f"{name}, turn {step.event.before.round}"
+            if step.event.kind == "farkle":
+                marks.append(Mark(time, height, "Farkle", f"{when}: Farkle"))
+            elif step.decision and (step.decision.loss >= notable or step.decision in costliest):
+                marks.append(Mark(time, height, "Mistake", f"{when}: cost {self._cost(step.decision.loss)}"))
+        return marks
+
+    def _chart(self) -> Html:
+        lines, marks = self._lines(), self._marks()
+        times, values = zip(*lines[self._names[0]], strict=True)
+        y = Axis(round_ticks(min(values), max(values))) if self._solo else Axis([0, 0.25, 0.5, 0.75, 1], PERCENT)
+        description = (
+            f"{self._measure()} for {self._names[0]}: {self._amount(values[0])} at the start, "
+            f"{self._amount(min(values))} at worst, {self._amount(max(values))} at best "
+            f"and {self._amount(values[-1])} after the last move. {'. '.join(mark.title for mark in marks)}"
+        )
+        x = Axis(round_ticks(0, max(times[-1], 5), most=6))
+        return line_chart(f"{self._measure()}, by turn", description, x, y, lines, marks)
+
+    def _table(self) -> Html:
+        players = self.players.values()
+        rows = [
+            ["At the start", *(self._amount(player.start) for player in players)],
+            ["Own dice", *(self._signed(player.luck) for player in players)],
+            ["Rivals' dice", *(self._signed(player.rivals_luck) for player in players)],
+            ["Own mistakes", *(self._signed(-player.loss) for player in players)],
+            ["Rivals' mistakes", *(self._signed(player.rivals_loss) for player in players)],
+            ["Result" if self._finished else "Now", *(self._amount(player.result) for player in players)],
+            ["Accuracy", *("–" if player.accuracy is None else f"{player.accuracy:.1%}" for player in players)],
+            ["Grade", *(tag("b", player.grade or "–", class_="fk-grade") for player in players)],
+        ]
+        shown = [row for row in rows if not (self._solo and row[0].startswith("Rivals"))]
+        return table("Luck and skill", [self._measure(), *self._names], shown)
+
+    def _card(self, decision: Decision, number: int, retry_button: bool) -> Html:
+        def line(label: str, move: Advice) -> Html:
+            words = move_in_words(decision._state, Move(move.keep, move.action))
+            return tag("div", tag("b", label), dice_row(decision.dice, move.keep), tag("span", words), class_="fk-move")
+
+        scores = " v ".join(f"{score:,}" for score in decision._state.scores_from_mover)
+        where = f", turn {decision.turn} · score {scores} · {decision.turn_points:,} in the turn"
+        cost = tag("b", f"Cost {'about ' * self.estimated}{self._cost(decision.loss)}")
+        button = tag("button", "Try again", type="button", data_retry=number) if retry_button else ""
+        return tag(
+            "div",
+            tag("div", tag("span", cost, tag("small", tag("bdi", decision.player), where)), button, class_="fk-cost"),
+            line("Played", decision.played),
+            line("Best", decision.best),
+            class_="fk-decision",
+        )
+
+    def _rows(self) -> list[list[object]]:
+        following: list[Step | None] = [*self._steps[1:], None]
+        return [
+            throw_row(self._names[step.event.seat], step, answer.decision if answer else None)
+            for step, answer in zip(self._steps, following, strict=False)
+            if step.event.is_throw
+        ]
+
+
+def throw_row(player: str, throw: Step, decision: Decision | None) -> list[object]:
+    def faces(dice: Sequence[int]) -> str:
+        return " ".join(map(str, dice))  # With dashes, a spreadsheet would take 1-5 for a date.
+
+    event = throw.event
+    move: list[object] = ["", "farkle" if event.kind == "farkle" else "", "", "", 0.0]
+    if decision:
+        played, best = decision.played, decision.best
+        move = [faces(played.keep), played.action, faces(best.keep), best.action, decision.loss]
+    luck = float(throw.change[event.seat])
+    return [player, event.before.round, event.before.turn_points, faces(event.dice), *move, luck]

@@ -1,0 +1,1 @@
+"""Drawing and exporting results. Knows nothing about the game beyond a die."""

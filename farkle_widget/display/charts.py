@@ -1,0 +1,136 @@
+"""Small SVG charts. Positions are percentages and text is not scaled, so they read at any width."""
+
+import math
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+from .markup import Html, join, tag
+
+
+class Axis(NamedTuple):
+    ticks: Sequence[float]
+    label: Callable[[float], str] = "{:,.0f}".format
+
+    def place(self, value: float) -> float:
+        """From 0 at the first tick to 100 at the last."""
+        return round(100 * (value - self.ticks[0]) / (self.ticks[-1] - self.ticks[0]), 2)
+
+
+class Mark(NamedTuple):
+    x: float
+    y: float
+    kind: str  # a key of SYMBOLS
+    title: str
+
+
+SYMBOLS = {"Farkle": "✕", "Mistake": "◆"}
+PERCENT = "{:.0%}".format
+
+
+def round_ticks(low: float, high: float, most: int = 4) -> list[float]:
+    """Round numbers that enclose the range."""
+    rough = (high - low or abs(high) or 100) / most
+    power = 10.0 ** math.floor(math.log10(rough))
+    step = next(power * factor for factor in (1, 2, 5, 10) if power * factor >= rough)
+    first = math.floor(low / step)
+    return [step * count for count in range(first, max(math.ceil(high / step), first + 1) + 1)]
+
+
+def chart(title: str, description: str, x: Axis, y: Axis | None, shapes: Iterable[Html], *legend: Html) -> Html:
+    guides = [tag("line", x1=0, x2="100%", y1="100%", y2="100%", class_="fk-grid")]
+    for tick in x.ticks:
+        guides.append(tag("text", x.label(tick), x=f"{x.place(tick)}%", y="100%", dy="1.5em", text_anchor="middle"))
+    for tick in y.ticks if y else ():
+        assert y is not None
+        level = f"{100 - y.place(tick)}%"
+        guides.append(tag("line", x1=0, x2="100%", y1=level, y2=level, class_="fk-grid"))
+        guides.append(tag("text", y.label(tick), x=-8, y=level, dy="0.35em", text_anchor="end"))
+    picture = tag("svg", *guides, *shapes, role="img", aria_label=description)
+    caption = tag("figcaption", tag("b", title), *legend)
+    return tag("figure", caption, picture, class_="fk-chart" if y else "fk-chart fk-no-y")
+
+
+def line_chart(
+    title: str,
+    description: str,
+    x: Axis,
+    y: Axis,
+    lines: Mapping[str, Sequence[tuple[float, float]]],
+    marks: Sequence[Mark],
+) -> Html:
+    paths, legend = [], []
+    for number, (name, points) in enumerate(lines.items()):
+        corners = " ".join(f"{x.place(across)},{100 - y.place(up):.2f}" for across, up in points)
+        paths.append(tag("polyline", points=corners, class_=f"fk-line fk-line-{number}"))
+        sample = tag("line", x1=0, x2=22, y1=5, y2=5, class_=f"fk-line fk-line-{number}")
+        legend.append(tag("span", tag("svg", sample, width=22, height=10, aria_hidden="true"), tag("bdi", name)))
+    legend += [tag("span", tag("span", sign, class_=f"fk-{kind.lower()}"), kind) for kind, sign in SYMBOLS.items()]
+    stretched = tag("svg", *paths, viewBox="0 0 100 100", preserveAspectRatio="none")
+    signs = (
+        tag(
+            "text",
+            SYMBOLS[mark.kind],
+            tag("title", mark.title),
+            x=f"{x.place(mark.x)}%",
+            y=f"{100 - y.place(mark.y):.2f}%",
+            dy="0.35em",
+            class_=f"fk-mark fk-{mark.kind.lower()}",
+        )
+        for mark in marks
+    )
+    return chart(title, description, x, y, [stretched, join(*signs)], *legend)
+
+
+def bar_chart(title: str, description: str, chances: Mapping[int, float], width: int) -> Html:
+    """One bar, `width` wide, rightwards from each value."""
+    x, y = Axis(round_ticks(0, max(chances) + width)), Axis(round_ticks(0, max(chances.values())), PERCENT)
+    bars = (
+        tag(
+            "rect",
+            tag("title", f"{value:,}: {chance:.2%}"),
+            x=f"{x.place(value)}%",
+            y=f"{100 - y.place(chance):.2f}%",
+            width=f"{0.85 * x.place(width):.2f}%",
+            height=f"{y.place(chance)}%",
+            class_="fk-bar",
+        )
+        for value, chance in chances.items()
+    )
+    return chart(title, description, x, y, bars)
+
+
+def stack_dots(values: Sequence[int], columns: int = 24) -> list[tuple[float, int]]:
+    """For each value, the middle of its column and its height in the stack, from 1."""
+    ticks = round_ticks(min(values), max(values))
+    width = (ticks[-1] - ticks[0]) / columns
+    heights: Counter[int] = Counter()
+    dots = []
+    for value in values:
+        column = round((value - ticks[0]) / width)
+        heights[column] += 1
+        dots.append((ticks[0] + column * width, heights[column]))
+    return dots
+
+
+def dot_plot(title: str, description: str, scores: Mapping[str, int], line: tuple[str, int] | None) -> Html:
+    values = [*scores.values(), *([line[1]] if line else [])]
+    x, dots = Axis(round_ticks(min(values), max(values))), stack_dots(values)[: len(scores)]
+    tallest = max(8, *(height + 1 for _, height in dots))
+    shapes = [
+        tag(
+            "circle",
+            tag("title", f"{name}: {score:,}"),
+            cx=f"{x.place(middle)}%",
+            cy=f"{100 - 100 * (height - 0.4) / tallest:.2f}%",
+            r=f"{min(0.45, 4.5 / tallest):.2f}em",
+            class_="fk-dot",
+        )
+        for (name, score), (middle, height) in zip(scores.items(), dots, strict=True)
+    ]
+    if line:
+        across, on_right = f"{x.place(line[1])}%", x.place(line[1]) > 50
+        shapes.insert(0, tag("line", x1=across, x2=across, y1=0, y2="100%", class_="fk-line fk-line-1"))
+        side = {"dx": -6, "text_anchor": "end"} if on_right else {"dx": 6}
+        shapes.append(tag("text", f"{line[0]}: {line[1]:,}", x=across, y=0, dy="0.9em", **side))
+    return chart(title, description, x, None, shapes)

@@ -1,0 +1,57 @@
+"""Results as CSV, data frames and Matplotlib figures. pandas and Matplotlib are optional."""
+
+import csv
+import importlib
+import io
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from types import ModuleType
+from typing import TYPE_CHECKING, cast
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from pandas import DataFrame
+
+Rows = Sequence[Sequence[object]]
+
+FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+
+
+def optional(module: str) -> ModuleType:
+    try:
+        return importlib.import_module(module)
+    except ImportError as error:
+        raise ImportError(
+            f"This needs {module.split('.')[0]}, which comes with farkle-widget's \"lessons\" extra. "
+            'In the project\'s folder, run: pip install ".[lessons]"'
+        ) from error
+
+
+def data_frame(header: Sequence[str], rows: Rows) -> "DataFrame":
+    return cast("DataFrame", optional("pandas").DataFrame(rows, columns=header))
+
+
+def axes(given: "Axes | None", height: float = 3.6, **labels: object) -> "Axes":
+    ax: Axes = given or optional("matplotlib.pyplot").subplots(figsize=(7.5, height), layout="constrained")[1]
+    ax.spines[["top", "right"]].set_visible(False)
+    ax.set(**labels)
+    return ax
+
+
+def plot_label(text: str) -> str:
+    """Matplotlib would read text between dollar signs as mathematics."""
+    return text.replace("$", r"\$")
+
+
+def as_csv(header: Sequence[str], rows: Rows, path: str | os.PathLike[str] | None) -> str:
+    def defused(cell: object) -> object:
+        """An apostrophe stops a spreadsheet from running a name such as =1+1."""
+        return f"'{cell}" if isinstance(cell, str) and cell.lstrip().startswith(FORMULA_STARTS) else cell
+
+    buffer = io.StringIO()
+    csv.writer(buffer).writerows([header, *(map(defused, row) for row in rows)])
+    if path is not None:
+        # Without a byte-order mark, Excel garbles accents.
+        Path(path).expanduser().write_text(buffer.getvalue(), encoding="utf-8-sig", newline="")
+    return buffer.getvalue()

@@ -1,0 +1,1 @@
+"""Who plays, and a game from its first throw to its last."""

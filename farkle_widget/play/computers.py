@@ -1,0 +1,104 @@
+"""The four computers, written as any student's bot could be."""
+
+import inspect
+from dataclasses import replace
+from typing import Literal
+
+from ..engine.rules import STEP
+from ..engine.scoring import ALL_DICE, Keep, options
+from ..engine.state import Action, Move, State
+from ..inputs import one_of, show
+from ..solver.advice import best_move
+from ..solver.outlook import height_for, points_outlook
+from .bots import ACTIONS, Bot, BotError, BotFunction
+from .turn import Turn
+
+Difficulty = Literal["easy", "medium", "hard", "optimal"]
+DIFFICULTIES: tuple[Difficulty, ...] = ("easy", "medium", "hard", "optimal")
+
+EASY_LINES = {200: 1, 250: 2, 300: 4, 350: 2, 400: 1, 450: 1}  # bank line: how often it is picked
+MEDIUM_LINES = {1: 0, 2: 300, 3: 400, 4: 400, 5: 400}  # dice left: bank line
+HARD_AHEAD = {1: 300, 2: 250, 3: 400, 4: 900, 5: 2050}
+HARD_LEVEL = {1: 350, 2: 300, 3: 450, 4: 1050, 5: 2500}
+HARD_BEHIND = {1: 400, 2: 350, 3: 500, 4: 1150, 5: 2900}
+
+
+def bank_at(line: int) -> BotFunction:
+    return lambda turn: "bank" if turn.points >= line else "roll"
+
+
+def medium(turn: Turn) -> Action:
+    return "roll" if turn.hot_dice or turn.points < MEDIUM_LINES[turn.dice_left] else "bank"
+
+
+def hard(turn: Turn) -> Action | Move:
+    mine, *rivals = turn.scores
+    lead, last_round = mine - max(rivals), turn.last_round
+    if lead + turn.points > 0 and (last_round or mine + turn.points >= turn.rules.target) and turn.can_bank:
+        return "bank"
+    keep = richest_keep(turn._state)
+    points = turn.points_before + keep.points
+    if (last_round and lead + points < 0) or keep.dice_left == ALL_DICE:
+        return Move(keep.faces, "roll")
+    lines = HARD_AHEAD if lead >= 1500 else HARD_BEHIND if lead <= -1000 else HARD_LEVEL
+    return Move(keep.faces, "bank" if points >= lines[keep.dice_left] else "roll")
+
+
+def richest_keep(state: State) -> Keep:
+    """The set that leaves the turn with the most expected points."""
+    keeps, best = options(state.dice, state.rules)
+    if len(keeps) == 1:
+        return best
+    height = height_for((state.turn_points + best.points) // STEP)
+    bank, roll, _ = points_outlook(state.rules, state.least_bank, 0.0, height)
+
+    def promise(keep: Keep) -> float:
+        steps = (state.turn_points + keep.points) // STEP
+        return max(bank.item(steps), roll.item(steps, keep.dice_left - 1))
+
+    return max(keeps.values(), key=promise)
+
+
+def optimal(turn: Turn) -> Move:
+    turn._look_at_dice()
+    return best_move(turn._look_at_scores())
+
+
+def computer(difficulty: Difficulty) -> Bot:
+    if difficulty == "easy":
+        return Bot("Easy", [bank_at(line) for line in EASY_LINES], list(EASY_LINES.values()), built_in=True)
+    styles: dict[str, BotFunction] = {"medium": medium, "hard": hard, "optimal": optimal}
+    return Bot(difficulty.title(), [styles[difficulty]], built_in=True)
+
+
+def read_difficulty(difficulty: object) -> Difficulty:
+    return one_of("difficulty", difficulty, DIFFICULTIES)
+
+
+def name_of(bot: object) -> str:
+    if isinstance(bot, str):
+        return bot.strip().title() or "Bot"
+    return str(getattr(bot, "__name__", type(bot).__name__)).replace("<lambda>", "Bot")
+
+
+def read_bot(bot: object, name: str | None = None) -> Bot:
+    """A bot from a function or a difficulty's name."""
+    if bot is None or isinstance(bot, bool | Move) or (isinstance(bot, str) and bot in ACTIONS):
+        raise BotError(
+            f"{show(bot)} is an answer from a bot, not a bot. Pass the function itself, without parentheses: "
+            "my_bot, not my_bot()."
+        )
+    if isinstance(bot, str):
+        try:
+            return replace(computer(read_difficulty(bot)), name=name or name_of(bot))
+        except ValueError as error:
+            raise BotError(f"{error} To use your own bot, write its name without quotes.") from None
+    if not callable(bot):
+        raise BotError(f'A bot is a function of turn or a difficulty such as "medium", not {show(bot)}.')
+    try:
+        inspect.signature(bot).bind("turn")
+    except TypeError:
+        raise BotError(f"A bot takes exactly one argument. Start it with: def {name_of(bot)}(turn):") from None
+    except ValueError:
+        pass  # Some built-in callables have no signature to check.
+    return Bot(name or name_of(bot), [bot])
