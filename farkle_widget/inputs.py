@@ -31,7 +31,9 @@ def one_of(what: str, value: object, words: Sequence[Word]) -> Word:
     for word in words:
         if isinstance(value, str) and value.strip().casefold() == word:
             return word
-    raise ValueError(f"{what} must be one of {', '.join(map(repr, words))}, not {show(value)}.{suggestion(value, words)}")
+    raise ValueError(
+        f"{what} must be one of {', '.join(map(repr, words))}, not {show(value)}.{suggestion(value, words)}"
+    )
 
 
 def whole_number(what: str, value: object, low: int, high: int, step: int = 1) -> int:

@@ -3,8 +3,12 @@
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from contextvars import ContextVar
 
 PATIENCE = 1.0  # seconds
+
+# Set while a click is being handled, when printed output would be seen nowhere. Takes a label and a percentage.
+listener: ContextVar[Callable[[str, int], None] | None] = ContextVar("listener", default=None)
 
 
 @contextmanager
@@ -14,8 +18,11 @@ def progress(label: str, total: int, unit: str) -> Iterator[Callable[[int], None
 
     def advance(amount: int) -> None:
         nonlocal done, bar
-        done += amount
-        if bar is not None:
+        before, done = done, done + amount
+        if tell := listener.get():
+            if 100 * done // total > 100 * before // total:
+                tell(label, 100 * done // total)
+        elif bar is not None:
             bar.update(amount)
         elif time.monotonic() - began > PATIENCE:
             # Made late because, in a notebook, even a hidden bar leaves an output behind.

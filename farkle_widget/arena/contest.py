@@ -33,7 +33,6 @@ GAME_BUDGET = 40_000  # shared among the pairs that must be simulated, so that a
 FEWEST_GAMES, USUAL_GAMES = 100, 2000  # per seating
 
 
-
 @dataclass(frozen=True)
 class Tournament:
     """Chances to win, averaged over both seatings, a draw counting half."""
@@ -53,7 +52,9 @@ class Tournament:
 
     def plot(self, ax: "Axes | None" = None) -> "Axes":
         chances = list(self.leaderboard.values())
-        ax = axes(ax, height=1.2 + 0.3 * len(chances), xlabel="Chance to win against the field (95% interval if simulated)")
+        ax = axes(
+            ax, height=1.2 + 0.3 * len(chances), xlabel="Chance to win against the field (95% interval if simulated)"
+        )
         names, errors = list(map(plot_label, self.leaderboard)), [margin(chance) for chance in chances]
         ax.errorbar(chances, names, xerr=errors, fmt="o")
         ax.axvline(0.5, color="grey", linestyle=":")
@@ -69,7 +70,9 @@ class Tournament:
             [f"{rank}. {name}", meter(self.leaderboard[name], worded(self.leaderboard[name]))]
             for name, rank in self._ranks().items()
         ]
-        cells = [[name, *(shaded(self.grid[name].get(rival)) for rival in self.leaderboard)] for name in self.leaderboard]
+        cells = [
+            [name, *(shaded(self.grid[name].get(rival)) for rival in self.leaderboard)] for name in self.leaderboard
+        ]
         exact = all(chance.exact for chance in self.leaderboard.values())
         method = "Every figure is exact." if exact else (
             "≈ and ± mark simulated figures: a bot that looks at the scores, is random or remembers cannot be computed "

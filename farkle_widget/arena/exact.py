@@ -28,7 +28,7 @@ class Journey(NamedTuple):
 def journey(bot: Bot, rules: Rules) -> Journey:
     policy = tabulate(bot, rules)
     top, opening, usual = rules.target // STEP, as_steps(policy.opening_turn), as_steps(policy.usual_turn)
-    totals, racing = [], np.eye(1, top)[0]
+    totals, racing = list[Values](), np.eye(1, top)[0]
     while racing.sum() > UNFINISHED and len(totals) < MOST_ROUNDS:
         after = np.zeros(top + max(len(opening), len(usual)))
         after[: len(opening)] = racing[0] * opening
@@ -43,7 +43,9 @@ def first_seat_chance(one: Journey, two: Journey) -> float:
     """A draw counts half."""
     rules, journeys = one.policy.rules, (one.totals, two.totals)
     top, (turns, width) = rules.target // STEP, np.max([totals.shape for totals in journeys], axis=0)
-    first, second = (np.pad(totals, ((0, turns + 1 - len(totals)), (0, width - totals.shape[1]))) for totals in journeys)
+    first, second = (
+        np.pad(totals, ((0, turns + 1 - len(totals)), (0, width - totals.shape[1]))) for totals in journeys
+    )
     if first[turns - 1, :top].sum() * second[turns - 1, :top].sum() > 1e-9:
         raise endless(one.policy.bot)
     if not rules.last_round:
@@ -51,7 +53,7 @@ def first_seat_chance(one: Journey, two: Journey) -> float:
 
     def below(totals: Values) -> Values:
         """The chance of a total less than each column's, an equal one counting half."""
-        return np.cumsum(totals, axis=1) - totals / 2
+        return np.asarray(np.cumsum(totals, axis=1) - totals / 2)
 
     opens_and_holds = (first * below(second))[:, top:].sum()
     above = first.sum(axis=1, keepdims=True) - below(first)

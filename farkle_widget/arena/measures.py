@@ -80,7 +80,9 @@ class Distribution(Mapping[int, float]):
         return ax
 
     def __repr__(self) -> str:
-        return f"{self._name}: {self.mean:.1f} points per turn, {self.get(0, 0):.1%} Farkles ({self._method or 'exact'})"
+        return (
+            f"{self._name}: {self.mean:.1f} points per turn, {self.get(0, 0):.1%} Farkles ({self._method or 'exact'})"
+        )
 
     def _repr_html_(self) -> str:
         return report(bar_chart("Points in one turn", repr(self), self._visible(), STEP), note(repr(self)))

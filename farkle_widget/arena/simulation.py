@@ -104,7 +104,10 @@ def by_fastest_path(bots: Sequence[Bot], rules: Rules, games: int, chance: rando
 
 
 def by_arrays(bots: Sequence[Bot], rules: Rules, games: int, chance: random.Random) -> Simulation:
-    machines = [arrays.Machine(tabulate(bot, rules)) for bot in bots]
+    machines: list[arrays.Machine] = []
+    for bot in bots:
+        twin = next((machine for machine in machines if machine.policy.bot.styles == bot.styles), None)
+        machines.append(twin or arrays.Machine(tabulate(bot, rules)))
     dice, whims = (np.random.default_rng(chance.getrandbits(128)) for _ in range(2))
 
     def draw(numbers: Indices) -> Indices:
@@ -118,7 +121,9 @@ def by_engine(bots: Sequence[Bot], rules: Rules, games: int, chance: random.Rand
     return count(bots, games, ENGINE_BATCH, lambda size: referee.play_games(bots, rules, size), quiet)
 
 
-def count(bots: Sequence[Bot], games: int, batch: int, play: Callable[[int], Outcomes], quiet: bool = False) -> Simulation:
+def count(
+    bots: Sequence[Bot], games: int, batch: int, play: Callable[[int], Outcomes], quiet: bool = False
+) -> Simulation:
     seats = np.arange(len(bots))[:, None]
     wins, points, turns = np.zeros((3, len(bots)), np.int64)
     played = 0

@@ -18,7 +18,7 @@ from ..solver.choices import Values
 from .standing import rivals_split, standing
 
 # The least accuracy for each grade, set between the computers' typical games by benchmarks/grades.py.
-GRADES = {"A": 0.99, "B": 0.92, "C": 0.78, "D": 0.6, "E": -np.inf}
+GRADES = {"A": 0.99, "B": 0.92, "C": 0.78, "D": 0.6, "E": 0.0}
 
 
 @dataclass(frozen=True)
@@ -47,7 +47,7 @@ class Summary:
     loss: float  # from this player's own decisions
     rivals_loss: float  # what the rivals' decisions gave this player
     result: float  # or the standing now, in mid-game
-    accuracy: float | None  # 1 for best play, 0 for blind play; None until there has been a real choice
+    accuracy: float | None  # 1 for best play, 0 for blind play or worse; None until there has been a real choice
     grade: str | None
 
 
@@ -90,7 +90,7 @@ def analyse(event: Event, names: Sequence[str]) -> Step:
 
 
 def starting_values(events: Sequence[Event], now: State) -> Values:
-    """The standing at the start. Switching the opening minimum in mid-game is neither luck nor skill, so it goes here."""
+    """The standing at the start, plus any switch of the opening minimum, which is neither luck nor skill."""
     seen = [*(event.before for event in events), now]
     start = standing(seen[0])
     for event, resumed in zip(events, seen[1:], strict=True):
@@ -106,7 +106,7 @@ def summarise(seat: int, steps: Sequence[Step], start: float, result: float) -> 
 
     decisions = [step.decision for step in steps if step.decision and step.event.seat == seat]
     loss, at_stake = abs(total(own=True, throws=False)), sum(decision._random_loss for decision in decisions)
-    accuracy = 1 - loss / at_stake if at_stake else None  # A forced move adds nothing to either sum.
+    accuracy = max(0.0, 1 - loss / at_stake) if at_stake else None  # A forced move adds nothing to either sum.
     return Summary(
         start=start,
         luck=total(own=True, throws=True),

@@ -11,7 +11,11 @@ def dice_in_words(count: int) -> str:
 
 def move_in_words(state: State, move: Move) -> str:
     keep = options(state.dice, state.rules).keeps[move.keep]
-    then = f"bank {state.turn_points + keep.points:,}" if move.action == "bank" else f"roll {dice_in_words(keep.dice_left)}"
+    then = (
+        f"bank {state.turn_points + keep.points:,}"
+        if move.action == "bank"
+        else f"roll {dice_in_words(keep.dice_left)}"
+    )
     return f"Keep {reading(move.keep, state.rules)} and {then}"
 
 

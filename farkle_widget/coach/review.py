@@ -48,7 +48,7 @@ class Review:
         return as_csv(COLUMNS, self._rows(), path)
 
     def plot(self, ax: "Axes | None" = None) -> "Axes":
-        ax = axes(ax, xlabel="Turns played", ylabel=self._measure(), **({} if self._solo else {"ylim": (0, 1)}))
+        ax = axes(ax, xlabel="Turns played", ylabel=self._measure())
         for (name, points), style in zip(self._lines().items(), ("-", "--", ":", "-."), strict=False):
             ax.plot(*zip(*points, strict=True), linestyle=style, label=plot_label(f" {name}"))
         for kind, marker, colour in ("Farkle", "x", "crimson"), ("Mistake", "D", "darkorange"):
@@ -60,7 +60,7 @@ class Review:
 
     def __repr__(self) -> str:
         lines = [
-            f"{name}: grade {player.grade or '–'}, luck {self._signed(player.luck)}, "
+            f"{name}: grade {player.grade or '–'}, dice {self._signed(player.luck + player.rivals_luck)}, "
             f"mistakes {self._signed(-player.loss)}"
             for name, player in self.players.items()
         ]
@@ -72,12 +72,22 @@ class Review:
     def _html(self, retry_buttons: bool) -> Html:
         cards = [self._card(decision, number, retry_buttons) for number, decision in enumerate(self._costliest())]
         return join(
+            *map(self._verdict, self._people),
             *([note(ESTIMATE_NOTE)] if self.estimated else []),
             self._chart(),
             self._table(),
             tag("p", "Costliest decisions", class_="fk-heading"),
             *(cards or [note("None: every move was the best one, or as good as.")]),
         )
+
+    def _verdict(self, name: str) -> Html:
+        player = self.players[name]
+        luck, loss = self._signed(player.luck + player.rivals_luck), self._signed(-player.loss)
+        words = f": the dice were worth {luck} and mistakes {loss}, in {self._measure().lower()}."
+        grade = tag(
+            "b", player.grade or "–", class_="fk-grade", role="img", aria_label=f"Grade {player.grade or 'none'}"
+        )
+        return tag("p", grade, tag("span", tag("b", tag("bdi", name)), words), class_="fk-verdict")
 
     def _measure(self) -> str:
         return "Expected final score" if self._solo else f"{'Estimated chance' if self.estimated else 'Chance'} to win"

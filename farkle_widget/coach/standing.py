@@ -13,10 +13,11 @@ from ..solver.race import NEGLIGIBLE, chance_to_catch, shares
 
 def standing(state: State) -> Values:
     """Each seat's chance to win; for a solo game, the expected final score."""
-    scores = np.array(state.scores, float)
+    scores: Values = np.array(state.scores, float)
     if state.finished:
         leaders = scores == scores.max()
         return scores if state.solo else leaders / leaders.sum()
+    value: float
     if state.dice:
         value = ranked_moves(state)[0].value
     else:
@@ -39,4 +40,5 @@ def rivals_split(state: State) -> Values:
         weights = np.where(still_to_play, catching, (scores == top) * np.prod(1 - catching[1:]))
     weights += NEGLIGIBLE
     weights[0] = 0
-    return np.roll(weights / weights.sum(), state.seat)
+    weights /= weights.sum()
+    return np.roll(weights, state.seat)

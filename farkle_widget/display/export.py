@@ -23,7 +23,7 @@ def optional(module: str) -> ModuleType:
         return importlib.import_module(module)
     except ImportError as error:
         raise ImportError(
-            f"This needs {module.split('.')[0]}, which comes with farkle-widget's \"lessons\" extra. "
+            f'This needs {module.split(".")[0]}, which comes with farkle-widget\'s "lessons" extra. '
             'In the project\'s folder, run: pip install ".[lessons]"'
         ) from error
 

@@ -18,7 +18,9 @@ def join(*children: object) -> Html:
 
 def tag(name: str, *children: object, **attributes: object) -> Html:
     """tag("p", "text", class_="note", aria_label="…")"""
-    written = "".join(f' {key.rstrip("_").replace("_", "-")}="{escape(str(value))}"' for key, value in attributes.items())
+    written = "".join(
+        f' {key.rstrip("_").replace("_", "-")}="{escape(str(value))}"' for key, value in attributes.items()
+    )
     return Html(f"<{name}{written}>{join(*children)}</{name}>")
 
 

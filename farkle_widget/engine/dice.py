@@ -94,7 +94,9 @@ def read_seed(seed: object) -> Seed | None:
     if written := YEAR_FIRST.fullmatch(text):
         year, month, day, time = written.groups("")
         try:
-            return read_seed(datetime.fromisoformat(f"{year}-{month:0>2}-{day:0>2}{time.upper().replace('Z', '+00:00')}"))
+            return read_seed(
+                datetime.fromisoformat(f"{year}-{month:0>2}-{day:0>2}{time.upper().replace('Z', '+00:00')}")
+            )
         except (ValueError, OverflowError) as error:
             raise ValueError(f"The seed {text!r} is an impossible date: {error}. {DATE_FORMS}") from None
     return text or None

@@ -48,7 +48,7 @@ def of_a_kind(face: int, count: int, rules: Rules) -> int:
     if count < 3 or rules.multiples is None:
         return 0
     extra = count - 3
-    return {"flat": 1000 * extra, "add": triple * (1 + extra), "double": triple * 2**extra}[rules.multiples]
+    return {"flat": 1000 * extra, "add": triple * (1 + extra), "double": triple * (1 << extra)}[rules.multiples]
 
 
 def read_one_face(face: int, count: int, rules: Rules) -> list[Reading]:

@@ -54,7 +54,7 @@ def richest_keep(state: State) -> Keep:
 
     def promise(keep: Keep) -> float:
         steps = (state.turn_points + keep.points) // STEP
-        return max(bank.item(steps), roll.item(steps, keep.dice_left - 1))
+        return float(max(bank.item(steps), roll.item(steps, keep.dice_left - 1)))
 
     return max(keeps.values(), key=promise)
 

@@ -15,8 +15,8 @@ from ..engine.rules import QUICK, STANDARD, Rules, read_rules
 from ..engine.scoring import Dice, read_dice
 from ..engine.state import IllegalMove, Move, State, start
 from ..inputs import one_of, player_name, yes_or_no
-from .bots import Bot, BotError
-from .computers import computer, read_difficulty
+from .bots import Bot, BotError, BotFunction
+from .computers import computer, read_bot, read_difficulty
 from .seats import Opponents, Seat, read_opponents, take_seats
 from .turn import Turn
 from .watchdog import guarded
@@ -169,9 +169,9 @@ def throw_due(state: State, events: list[Event]) -> sources.Due:
     )
 
 
-def best_play_score(seed: sources.Seed, rules: Rules) -> int:
-    """What Optimal scores in ten turns on a seed's dice. It does not know them in advance, so it can be beaten."""
+def solo_score(bot: BotFunction | str, seed: sources.Seed, rules: Rules = STANDARD) -> int:
+    """What a bot scores in ten turns on a seed's dice. It does not know them in advance, so Optimal can be beaten."""
     game = Game("daily", seed=seed, rules=rules)
-    game.seats = [Seat("Optimal", computer("optimal"))]
+    game.seats = [Seat("Bot", read_bot(bot))]
     game.play_computers()
     return game.state.scores[0]

@@ -10,7 +10,7 @@ a 1 lets a player bank without opening the last round, and that can be the best 
 from collections import Counter, defaultdict
 from functools import lru_cache
 from itertools import combinations
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,8 +19,8 @@ from ..engine.rules import STEP, Rules
 from ..engine.scoring import ALL_DICE, options
 from .odds import DICE_COUNTS, throws
 
-Indices = NDArray[np.intp]
-Values = NDArray[np.floating]
+Indices = NDArray[Any]  # whole numbers: rows, scores in steps, game numbers
+Values = NDArray[Any]  # chances or expected points
 
 FARKLE_ROW = 0
 

@@ -46,7 +46,8 @@ def extrapolate(table: Values, mine: Indices, theirs: Indices) -> Values:
     last = len(table) - 1
     one, two, three = (table[np.minimum(mine + by, last), np.minimum(theirs + by, last)] for by in (1, 2, 3))
     inside = np.maximum(mine, theirs) + 3 <= last
-    return np.where(inside, 3 * one - 3 * two + three, one).clip(0, 1)
+    guess: Values = np.where(inside, 3 * one - 3 * two + three, one).clip(0, 1)
+    return guess
 
 
 def settle(rules: Rules, table: Values, mine: Indices, theirs: Indices, slope: Values) -> tuple[Values, Values]:
@@ -98,7 +99,7 @@ class GameSolution:
     _table: Values = field(repr=False, compare=False)
 
     def win_chance(self, mine: int = 0, theirs: int = 0) -> float:
-        """My chance to win at the start of my turn, a draw counting half. A rival at the target means the last round."""
+        """My chance to win as my turn starts; a draw is half. A rival at the target has opened the last round."""
         mine, theirs = read_score("mine", mine), read_score("theirs", theirs)
         check_unfinished(self.rules, mine, theirs)
         if theirs >= self.rules.target:

@@ -1,0 +1,162 @@
+"""The records file's contents: checking what is read, and laying out what is written."""
+
+import json
+from dataclasses import dataclass, field, fields
+from typing import Any
+
+from ..inputs import folded, show
+from ..play.computers import DIFFICULTIES
+
+VERSION = 1
+MOST_BYTES = 50_000_000
+DEEPEST_NESTING = 32
+LARGEST_COUNT = 10**12
+
+Document = dict[str, Any]
+
+
+class Unreadable(ValueError):
+    """The file cannot be used, and must be left exactly as it is."""
+
+
+class Damaged(Unreadable):
+    """The file is not what any version writes, and may be set aside."""
+
+
+def no_games() -> dict[str, int]:
+    return dict.fromkeys(DIFFICULTIES, 0)
+
+
+@dataclass
+class Records:
+    """One player's records."""
+
+    wins: dict[str, int] = field(default_factory=no_games)
+    losses: dict[str, int] = field(default_factory=no_games)
+    best_turn: int = 0
+    farkle_streak: int = 0  # the run going on now
+    longest_farkle_streak: int = 0
+    best_daily: int = 0
+    require_minimum: bool = True
+    # By date or class seed: "starts"; once finished, "best"; and the "first" finish with its Conditions.
+    seeds: dict[str, dict[str, int]] = field(default_factory=dict)
+
+
+FIELDS = [member.name for member in fields(Records)]
+
+
+def empty_document() -> Document:
+    return {"version": VERSION, "players": {}}
+
+
+def stored_name(document: Document, player: str) -> str:
+    """The spelling under which this player is filed: the first that was used."""
+    return min((name for name in document["players"] if folded(name) == folded(player)), default=player)
+
+
+def records_of(document: Document, player: str) -> Records:
+    """A copy that can be changed without changing the document."""
+    stored = document["players"].get(stored_name(document, player), {})
+    records = Records(**{name: stored[name] for name in FIELDS if name in stored})
+    records.wins, records.losses = no_games() | records.wins, no_games() | records.losses
+    records.seeds = {seed: dict(result) for seed, result in records.seeds.items()}
+    return records
+
+
+def file_records(document: Document, player: str, records: Records) -> None:
+    """Keys that we do not know, such as a teacher's notes, stay."""
+    document["players"].setdefault(stored_name(document, player), {}).update(vars(records))
+
+
+def parse(content: bytes) -> Document:
+    try:
+        # Given bytes, json recognises UTF-8, UTF-16 and UTF-32, with or without a byte-order mark.
+        document = json.loads(content, object_pairs_hook=without_duplicates, parse_float=whole_if_possible)
+    except RecursionError:
+        raise Damaged(f"it is nested more than {DEEPEST_NESTING} deep") from None
+    except Damaged:
+        raise
+    except UnicodeDecodeError:
+        raise Damaged("its text is neither UTF-8 nor UTF-16") from None
+    except ValueError as error:
+        raise Damaged(f"it is not valid JSON ({error})") from None
+    version = document.get("version") if isinstance(document, dict) else None
+    if type(version) is not int or version < 1:
+        raise Damaged('it has no "version" number')
+    if version > VERSION:
+        raise Unreadable(f"it is from a newer farkle-widget (format {version}; this one reads {VERSION})")
+    check_nesting([value for key, value in document.items() if key != "players"])
+    for name, stored in section("players", document.get("players")).items():
+        check_player(name, section(name, stored))
+    return dict(document)
+
+
+def without_duplicates(pairs: list[tuple[str, object]]) -> dict[str, object]:
+    """json would keep only the last of two equal keys, and the next save would lose the other."""
+    if len(merged := dict(pairs)) < len(pairs):
+        seen: set[str] = set()
+        for key, _ in pairs:
+            if key in seen:
+                raise Damaged(f"it has the key {show(key)} twice")
+            seen.add(key)
+    return merged
+
+
+def whole_if_possible(text: str) -> float:
+    number = float(text)
+    return int(number) if number.is_integer() else number
+
+
+def section(where: str, value: object) -> Document:
+    if not isinstance(value, dict):
+        raise Damaged(f"{show(where)} should be a {{…}} section, not {show(value)}")
+    return value
+
+
+def check_counts(where: str, counts: Document) -> None:
+    for key, value in counts.items():
+        if type(value) is not int or not 0 <= value <= LARGEST_COUNT:
+            raise Damaged(f"{show(key)} of {show(where)} should be a whole number, not {show(value)}")
+
+
+def check_player(name: str, stored: Document) -> None:
+    for key, value in stored.items():
+        if key in ("wins", "losses"):
+            check_counts(f"{name}: {key}", section(f"{name}: {key}", value))
+        elif key == "seeds":
+            for seed, result in section(f"{name}: seeds", value).items():
+                check_counts(seed, section(seed, result))
+        elif key == "require_minimum":
+            if not isinstance(value, bool):
+                raise Damaged(f"'require_minimum' of {show(name)} should be true or false, not {show(value)}")
+        elif key in FIELDS:
+            check_counts(name, {key: value})
+        else:
+            check_nesting(value, depth=4)
+
+
+def check_nesting(value: object, depth: int = 1) -> None:
+    if isinstance(value, dict | list):
+        if depth > DEEPEST_NESTING:
+            raise Damaged(f"it is nested more than {DEEPEST_NESTING} deep")
+        for inner in value.values() if isinstance(value, dict) else value:
+            check_nesting(inner, depth + 1)
+
+
+_inline = json.JSONEncoder(ensure_ascii=False).encode
+
+
+def lay_out(value: object, depth: int = 0) -> str:
+    """JSON with each result on a line of its own: shorter to read and quicker to write than json's own indenting."""
+    if not isinstance(value, dict) or depth > 3 or dict not in map(type, value.values()):
+        return _inline(value)
+    indent = "  " * depth
+    lines = ",\n".join(f"{indent}  {_inline(key)}: {lay_out(inner, depth + 1)}" for key, inner in value.items())
+    return f"{{\n{lines}\n{indent}}}"
+
+
+def serialise(document: Document) -> bytes:
+    content = f"{lay_out(document)}\n".encode(errors="backslashreplace")
+    if len(content) > MOST_BYTES:
+        raise Unreadable(f"it would grow past the limit of {MOST_BYTES // 10**6} MB")
+    return content

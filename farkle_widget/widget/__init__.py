@@ -1,0 +1,1 @@
+"""The only layer that knows about anywidget and the browser."""

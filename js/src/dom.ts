@@ -1,0 +1,54 @@
+/** Building and updating elements. Strings always become text, never markup. */
+
+import { SUPPRESS } from "./keys";
+
+type Child = Node | string | null | false | undefined;
+
+export const present = (children: Child[]) => children.filter((child): child is Node | string => Boolean(child));
+
+export function h<Tag extends keyof HTMLElementTagNameMap>(
+  tag: Tag,
+  attributes: string | Record<string, string | number> = {},
+  ...children: Child[]
+): HTMLElementTagNameMap[Tag] {
+  const element = document.createElement(tag);
+  const all = typeof attributes === "string" ? { class: attributes } : attributes;
+  for (const [name, value] of Object.entries(all)) element.setAttribute(name, String(value));
+  if (element.tabIndex >= 0 || "tabindex" in all) element.setAttribute(SUPPRESS, "true");
+  element.append(...present(children));
+  return element;
+}
+
+/** The second click of a double click is ignored: it would land on whatever the first one brought up. */
+export function button(className: string, onPress: () => void, ...children: Child[]) {
+  const element = h("button", { type: "button", class: className }, ...children);
+  element.addEventListener("click", (event) => event.detail < 2 && onPress());
+  return element;
+}
+
+/** Markup that the kernel has built and escaped. */
+export function fromKernel(html: string) {
+  const element = h("div", "fk-report");
+  element.innerHTML = html;
+  for (const focusable of element.querySelectorAll("button, [tabindex]")) focusable.setAttribute(SUPPRESS, "true");
+  return element;
+}
+
+export function setText(element: Element, text: string) {
+  if (element.textContent !== text) element.textContent = text;
+}
+
+/** A really disabled button would drop the focus, and the keys with it. */
+export function setEnabled(element: Element, enabled: boolean) {
+  element.setAttribute("aria-disabled", String(!enabled));
+}
+
+export function focused(near: Node) {
+  return (near.getRootNode() as Document | ShadowRoot).activeElement;
+}
+
+export function animate(element: Element, keyframes: Keyframe[], options: KeyframeAnimationOptions) {
+  if (!matchMedia("(prefers-reduced-motion: reduce)").matches) element.animate(keyframes, options);
+}
+
+export const uniqueId = () => `fk-${Math.random().toString(36).slice(2)}`;

@@ -1,0 +1,29 @@
+/** Keeping plain keys from the notebook, where "a" inserts a cell, while letting Ctrl+S and Shift+Enter through. */
+
+export const SUPPRESS = "data-lm-suppress-shortcuts";
+
+const forTheHost = (event: KeyboardEvent) =>
+  event.ctrlKey || event.metaKey || event.altKey || (event.shiftKey && event.key === "Enter");
+
+/** `onKey` gets each plain key outside a text box, and says whether it used it. */
+export function guardKeys(root: HTMLElement, signal: AbortSignal, onKey: (key: string) => boolean) {
+  // Jupyter looks for the attribute on the focused element, so it is set or lifted before Jupyter sees the key.
+  const mark = (event: KeyboardEvent) => {
+    const target = event.composedPath()[0];
+    if (!(target instanceof Element && root.contains(target))) return;
+    if (forTheHost(event)) target.removeAttribute(SUPPRESS);
+    else target.setAttribute(SUPPRESS, "true");
+  };
+  window.addEventListener("keydown", mark, { capture: true, signal });
+
+  root.addEventListener("keydown", (event) => {
+    if (forTheHost(event)) return;
+    event.stopPropagation(); // VS Code and marimo ignore the attribute.
+    const typing = event.target instanceof HTMLInputElement && event.target.type === "text";
+    if (event.repeat && event.key === "Enter") event.preventDefault(); // A held key must not press a button again.
+    if (event.repeat || (typing && event.key !== "Escape")) return;
+    // By position, because a French keyboard's digits need Shift.
+    const key = /^Digit(\d)$/.exec(event.code)?.[1] ?? event.key.toLowerCase();
+    if (onKey(key)) event.preventDefault();
+  });
+}

@@ -1,0 +1,58 @@
+/** The clock. The kernel plays the computers' turns at once; this shows them at a pace that can be followed. */
+
+import { remembered } from "./host";
+import type { Board, Frame } from "./types";
+
+export const SPEEDS: Record<string, number> = { slow: 1.6, normal: 1, fast: 0.45, instant: 0 };
+const PAUSE_MS = { throw: 850, pick: 750, bank: 950, farkle: 1800, rest: 0, over: 0 };
+const BANNER_MS = 700;
+const LONGEST_BACKLOG = 150; // frames; beyond that Python is driving, and nobody is following
+
+export const speed = remembered("farkle-speed", "localStorage");
+
+function pauseAfter(frame: Frame, byPerson: boolean) {
+  const pace = SPEEDS[speed.get() ?? "normal"] ?? 1;
+  // Players always get to see their own Farkle.
+  if (frame.kind === "farkle") return PAUSE_MS.farkle * (byPerson ? Math.max(pace, 0.7) : pace);
+  const pause = byPerson ? PAUSE_MS[frame.kind] * 0.6 : PAUSE_MS[frame.kind];
+  return (pause + (frame.banner ? BANNER_MS : 0)) * pace;
+}
+
+/** `show` gets each frame in turn, with any that were skipped to reach it. */
+export function createPlayback(signal: AbortSignal, show: (frame: Frame, skipped: Frame[]) => void) {
+  let queue: { frame: Frame; pause: number }[] = [];
+  let timer = 0;
+
+  function advance(skipping = false) {
+    clearTimeout(timer);
+    const skipped = [];
+    for (let next = queue.shift(); next; next = queue.shift()) {
+      if (queue.length && (skipping || !next.pause)) {
+        skipped.push(next.frame);
+        continue;
+      }
+      if (queue.length) timer = setTimeout(advance, next.pause);
+      return show(next.frame, skipped);
+    }
+  }
+
+  signal.addEventListener("abort", () => clearTimeout(timer));
+
+  return {
+    playing: () => queue.length > 0,
+    skip: () => advance(true),
+    add(board: Board) {
+      const idle = !queue.length;
+      for (const frame of board.frames) {
+        queue.push({ frame, pause: pauseAfter(frame, !board.seats[frame.seat ?? 0]?.level) });
+      }
+      if (queue.length > LONGEST_BACKLOG) advance(true);
+      else if (idle) advance();
+    },
+    /** A new view, or a new game, starts from how things stand. */
+    jumpTo(board: Board) {
+      queue = board.frames.slice(-1).map((frame) => ({ frame, pause: 0 }));
+      advance();
+    },
+  };
+}

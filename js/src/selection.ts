@@ -1,0 +1,21 @@
+/** Selections as bit masks, judged only against the choices that the kernel listed. */
+
+import type { Mask, Prompt } from "./types";
+
+const POSITIONS = [0, 1, 2, 3, 4, 5];
+
+export const toMask = (positions: number[]) => positions.reduce((mask, position) => mask | (1 << position), 0);
+
+export const has = (mask: Mask, position: number) => Boolean(mask & (1 << position));
+
+export const toPositions = (mask: Mask) => POSITIONS.filter((position) => has(mask, position));
+
+const fits = (prompt: Prompt, mask: Mask) => Object.keys(prompt.choices).some((key) => (Number(key) & mask) === mask);
+
+/** Why a die cannot join the selection; nothing if it can. */
+export function refusal(prompt: Prompt, selected: Mask, position: number, face: number) {
+  if (fits(prompt, selected | (1 << position))) return null;
+  return fits(prompt, 1 << position)
+    ? `That ${face} does not score together with the dice you have picked.`
+    : `A ${face} does not score in this throw.`;
+}

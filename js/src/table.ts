@@ -1,0 +1,142 @@
+/** The felt: scores, the turn's points, dice, the coach's line and the buttons. It draws a Scene and holds no game. */
+
+import { createCards } from "./cards";
+import { createDice } from "./dice";
+import { button, h, setEnabled, setText } from "./dom";
+import type { Action, Board, Choice, Frame, Mask } from "./types";
+import { diceCount, percent, points } from "./words";
+
+export interface Scene {
+  board: Board;
+  frame: Frame;
+  selected: Mask;
+  choice: Choice | undefined;
+  /** Whether it is a person's move, computers are being played back, or a past position is being retried. */
+  phase: "move" | "playback" | "retry" | "over";
+  coach: boolean;
+  hints: boolean;
+  advised: Action | null;
+  message: string;
+}
+
+export interface Moves {
+  tap(position: number): void;
+  act(action: Action): void;
+  autoSelect(): void;
+  hint(): void;
+  skip(): void;
+  leaveRetry(): void;
+  say(message: string): void;
+}
+
+function actionButton(label: string, key: string, onPress: () => void) {
+  const [title, detail] = [h("b", {}, label), h("small")];
+  const letter = h("kbd", { "aria-hidden": "true" }, key);
+  const element = button(`fk-action fk-${label.toLowerCase()}`, onPress, title, " ", detail, letter);
+  element.ariaKeyShortcuts = key;
+  return { element, title, detail, letter };
+}
+
+function gauge() {
+  const [label, value] = [h("small"), h("b")];
+  const draw = (name: string, text: string) => [setText(label, name), setText(value, text)];
+  return { element: h("div", "fk-gauge", label, " ", value), draw };
+}
+
+function caption({ frame, choice, selected, phase }: Scene) {
+  if (phase === "playback") return frame.reading;
+  if (choice) return choice.diceLeft === 6 ? `${choice.reading} · hot dice!` : choice.reading;
+  if (!frame.dice.length) return frame.kind === "over" ? "" : "Roll to start the turn";
+  return selected ? "Keep picking to complete the set" : "Pick the dice to keep";
+}
+
+export function createTable(moves: Moves) {
+  const cards = createCards();
+  const dice = createDice(moves.tap, () => moves.say("Dice that are set aside stay there for this turn."));
+  const [total, reading] = [h("b", "fk-turn-points"), h("span", "fk-reading")];
+  const goal = h("small");
+  const flag = h("span", "fk-flag", "Last round ", goal);
+  const banner = h("div", { class: "fk-banner-slot", "aria-hidden": "true" });
+  const turn = h("div", "fk-turn", h("div", {}, total, h("small", {}, " this turn")), reading, banner);
+  const message = h("p", "fk-message");
+  const back = button("fk-quiet", moves.leaveRetry, "Back to the review");
+
+  let scene: Scene | undefined;
+  const helper = actionButton("Auto-select", "A", () =>
+    scene?.phase === "playback" ? moves.skip() : moves.autoSelect(),
+  );
+  const roll = actionButton("Roll", "R", () => moves.act("roll"));
+  const bank = actionButton("Bank", "B", () => moves.act("bank"));
+  const hint = actionButton("Hint", "H", moves.hint);
+  const [risk, ifRoll, ifBank] = [gauge(), gauge(), gauge()];
+  const coach = h(
+    "div",
+    { class: "fk-coach", role: "group", "aria-label": "Coach" },
+    ...[risk, ifRoll, ifBank, hint].map((part) => part.element),
+  );
+  const play = h(
+    "div",
+    "fk-play",
+    turn,
+    dice.table,
+    h("div", "fk-tray-line", dice.tray, flag),
+    coach,
+    h("div", "fk-actions", helper.element, roll.element, bank.element),
+    h("div", "fk-foot", message, back),
+  );
+
+  function drawButtons({ frame, choice, phase, advised }: Scene) {
+    const live = phase === "move" || phase === "retry";
+    const atStake = frame.turnPoints + (choice?.points ?? 0);
+    setText(helper.title, phase === "playback" ? "Skip" : "Auto-select");
+    setText(helper.letter, (helper.element.ariaKeyShortcuts = phase === "playback" ? "S" : "A"));
+    setEnabled(helper.element, phase === "playback" || (live && frame.dice.length > 0));
+    setEnabled(roll.element, live && (Boolean(choice) || !frame.dice.length));
+    setEnabled(bank.element, Boolean(choice?.canBank));
+    const opening = live && !frame.dice.length ? diceCount(6) : "";
+    setText(roll.detail, choice ? `+${points(choice.points)} · ${diceCount(choice.diceLeft)}` : opening);
+    const whole = frame.turnPoints ? ` · ${points(atStake)} in all` : "";
+    const remark = choice?.canBank ? whole : ` · needs ${points(frame.needs)}`;
+    setText(bank.detail, choice ? `+${points(choice.points)}${remark}` : "");
+    roll.element.classList.toggle("fk-advised", advised === "roll");
+    bank.element.classList.toggle("fk-advised", advised === "bank");
+  }
+
+  function drawCoach({ board, frame, choice, phase, hints }: Scene) {
+    const odds = choice?.odds;
+    const measure = board.turns ? "expected points" : board.seats.length > 2 ? "estimated win" : "chance to win";
+    const worth = (value?: number | null) => (value == null ? "–" : board.turns ? points(value) : percent(value));
+    risk.draw(odds ? `Farkle risk: ${odds.fraction}` : "Farkle risk", odds ? percent(odds.risk) : "–");
+    ifRoll.draw(`Roll: ${measure}`, worth(odds?.roll));
+    ifBank.draw(`Bank: ${measure}`, worth(odds?.bank));
+    hint.element.hidden = !hints;
+    setEnabled(hint.element, phase === "move" && frame.dice.length > 0);
+  }
+
+  function drawBanner({ banner: words }: Frame) {
+    banner.replaceChildren();
+    if (words)
+      banner.append(h("div", `fk-banner fk-${words.tone}`, h("b", {}, words.title), h("span", {}, words.detail)));
+  }
+
+  function draw(next: Scene) {
+    const { frame, choice, phase } = next;
+    if (frame !== scene?.frame) drawBanner(frame);
+    scene = next;
+    dice.draw(frame, next.selected, phase === "move" || phase === "retry");
+    cards.draw(next.board, frame);
+    setText(total, points(frame.turnPoints + (choice?.points ?? 0)));
+    setText(reading, caption(next));
+    setText(message, next.message);
+    play.dataset.kind = frame.kind;
+    setText(goal, `beat ${points(Math.max(...frame.scores))}`);
+    flag.hidden = !frame.lastRound;
+    back.hidden = phase !== "retry";
+    coach.hidden = !next.coach;
+    play.inert = phase === "over";
+    drawButtons(next);
+    drawCoach(next);
+  }
+
+  return { cards: cards.element, play, draw, shake: dice.shake, rollButton: roll.element };
+}
