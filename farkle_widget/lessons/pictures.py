@@ -1,0 +1,121 @@
+"""The picture at the heart of each lesson. Each function draws with Matplotlib."""
+
+from itertools import product
+
+import numpy as np
+
+from ..arena.chance import seeded, wilson_interval
+from ..arena.loop import every_throw, quick_dice
+from ..arena.measures import expected_points, win_chance
+from ..arena.simulation import simulate
+from ..display.charts import stack_dots
+from ..display.export import axes
+from ..engine.dice import Seed
+from ..engine.rules import STANDARD, STEP
+from ..engine.scoring import FACES, keeps
+from ..engine.state import State
+from ..inputs import whole_number
+from ..play.computers import bank_at
+from ..play.game import solo_score
+from ..solver.odds import farkle_chance
+from ..solver.outlook import outlook
+from ..solver.turn import roll_for_points, solve_turn
+
+GREEN, RED, BLUE, GREY = "#1f8a5f", "#c8372d", "#2f6fc0", "#555555"
+LINES = {1: ("one die", RED, "o"), 2: ("two dice", BLUE, "s"), 3: ("three dice", GREEN, "^")}
+
+
+def luck_and_skill(seed: Seed = "lesson 1") -> None:
+    """Ten-turn scores for thirty strategies on one seed, beside one strategy on thirty seeds."""
+    rows = {
+        "Same dice,\n30 strategies": [solo_score(bank_at(STEP * player), seed) for player in range(1, 31)],
+        "Same strategy,\n30 sets of dice": [solo_score(bank_at(350), f"{seed} {game}") for game in range(30)],
+    }
+    everything = [points for scores in rows.values() for points in scores]
+    span = [min(everything), max(everything)]  # so that both rows share their columns
+    stacks = [stack_dots([*scores, *span], columns=50)[:-2] for scores in rows.values()]
+    storey = 2 + max(height for dots in stacks for _, height in dots)
+    ax = axes(None, height=4.2, xlabel="Score after ten turns", title="What spreads the scores more?")
+    for floor, dots, colour in zip((storey, 0), stacks, (GREEN, BLUE), strict=True):
+        ax.scatter([middle for middle, _ in dots], [floor + height for _, height in dots], color=colour, s=45)
+        ax.axhline(floor + 0.3, color=GREY, linewidth=0.5)
+    ax.set_yticks([storey + 2, 2], list(rows))
+
+
+def two_dice_grid() -> None:
+    """All 36 throws of two dice, with the Farkles marked."""
+    ax = axes(None, height=4.4, xlabel="First die", ylabel="Second die", xticks=FACES, yticks=FACES, aspect="equal")
+    for throw in product(FACES, repeat=2):
+        points = max(keeps(throw).values(), default=0)
+        ax.bar(throw[0], 0.92, 0.92, throw[1] - 0.46, color=GREEN if points else "#f6d9d6")
+        ax.text(throw[0], throw[1], str(points or "×"), ha="center", va="center", color="white" if points else RED, weight="bold")
+    ax.set(title="What each throw scores (× is a Farkle)", xlim=(0.5, 6.5), ylim=(0.5, 6.5))
+
+
+def running_share(dice: int = 3, throws: int = 10_000, seed: Seed | None = None) -> None:
+    """The share of Farkles so far, in five runs of simulated throws."""
+    exact, counts = farkle_chance(dice), np.arange(1, whole_number("throws", throws, 10, 200_000) + 1)
+    ax = axes(None, xlabel="Throws so far", ylabel="Share that were Farkles", xscale="log", ylim=(0, 1))
+    with seeded(seed) as chance:
+        throw = quick_dice(chance)
+        is_farkle = {faces: not keeps(faces) for faces in set(every_throw(dice))}
+        for _ in range(5):
+            ax.plot(counts, np.cumsum([is_farkle[throw(dice)] for _ in counts]) / counts, linewidth=1)
+    ax.axhline(float(exact), color="black", linestyle="--", label=f"exact: {exact}")
+    ax.legend()
+
+
+def thirty_intervals(games: int = 1000, seed: Seed | None = None) -> None:
+    """Thirty simulations of Medium against Medium, each with its 95% interval, against the exact chance."""
+    exact, misses = win_chance("medium", "medium"), 0
+    ax = axes(None, xlabel=f"Simulation, of {games:,} games each", ylabel="First player's chance to win")
+    with seeded(seed) as chance:
+        for run in range(1, 31):
+            result = simulate(["medium", "medium"], games, seed=chance.getrandbits(64))
+            won = result.wins[0] + result.draws / 2
+            low, high = wilson_interval(won, games)
+            misses += (missed := not low <= exact <= high)
+            ax.vlines(run, low, high, color=RED if missed else GREEN)
+            ax.plot(run, won / games, "X" if missed else "o", color=RED if missed else GREEN)
+    ax.axhline(exact, color="black", linestyle="--", label=f"exact: {exact:.4f}")
+    ax.set_title(f"{misses} of 30 intervals miss the exact value (marked ×)")
+    ax.legend()
+
+
+def bank_or_roll() -> None:
+    """What rolling gains over banking, by the points at stake."""
+    bank, roll = roll_for_points(STANDARD, least_bank=0)
+    shown = slice(3, 13)
+    ax = axes(None, height=4, xlabel="Points at stake", ylabel="Average gain from rolling", xticks=bank[shown])
+    for dice, (label, colour, marker) in LINES.items():
+        stakes, gains = bank[shown], roll[shown, dice - 1] - bank[shown]
+        ax.plot(stakes, gains, color=colour, marker=marker, label=label)
+        ax.plot(stakes[gains <= 0], gains[gains <= 0], marker, color=colour, markerfacecolor="white")
+    ax.axhline(0, color="black", linewidth=1)
+    ax.set_title("Above zero (filled), roll. Below zero (hollow), bank.")
+    ax.grid(alpha=0.25)
+    ax.legend()
+
+
+def bank_lines() -> None:
+    """Exact points per turn for the bots that bank at a fixed line."""
+    lines = range(STEP, 1050, STEP)
+    ax = axes(None, xlabel="The bot banks from", ylabel="Expected points per turn", xticks=lines[1::2])
+    ax.plot(lines, [expected_points(bank_at(line)) for line in lines], "o-", color=GREEN, label="one fixed line")
+    ax.axhline(expected_points("medium"), color=BLUE, linestyle=":", label="Medium, which counts the dice left")
+    ax.axhline(solve_turn().expected_points, color="black", linestyle="--", label="the best possible")
+    ax.grid(alpha=0.25)
+    ax.legend(loc="center right")
+
+
+def cutoffs_by_lead(my_score: int = 4000) -> None:
+    """Where best play starts to bank, as the rival's score changes."""
+    mine, rivals = whole_number("my_score", my_score, STEP, 9950, STEP), range(500, 9000, 250)
+    outlooks = [outlook(State(STANDARD, (mine, rival)), 0) for rival in rivals]
+    ax = axes(None, height=4, xlabel=f"The rival's score, when yours is {mine:,}", ylabel="Best play banks from")
+    for dice, (label, colour, marker) in LINES.items():
+        cutoffs = [STEP * int(np.argmax(bank[1:] >= roll[1:, dice - 1]) + 1) for bank, roll, _ in outlooks]
+        ax.plot(rivals, cutoffs, color=colour, marker=marker, markersize=4, label=f"{label} left")
+        ax.axhline(solve_turn().bank_at[dice], color=colour, linestyle=":", linewidth=1)
+    ax.set_title("Playing to win (solid) and playing for points (dotted)")
+    ax.legend()

@@ -1,0 +1,88 @@
+"""The exercises. Answers are computed, so they cannot drift away from the game."""
+
+from collections.abc import Callable
+from fractions import Fraction
+from math import sqrt
+from statistics import mean, median
+from typing import Literal, NamedTuple
+
+from ..arena.measures import expected_points, win_chance
+from ..engine.rules import Rules
+from ..engine.scoring import score
+from ..play.computers import bank_at
+from ..solver.advice import advise
+from ..solver.duel import solve_game
+from ..solver.odds import farkle_chance, hot_dice_chance, throws
+from ..solver.turn import solve_turn
+
+SAMPLE_CLASS = (3900, 4650, 5100, 5400, 5750, 6200, 6350, 8050)
+SAMPLE_BEST_PLAY = 6000
+
+
+class Question(NamedTuple):
+    kind: Literal["chance", "amount", "whole"]  # a whole number must be exact; the others may be rounded
+    answer: Callable[[], float | Fraction]
+    nudge: str
+
+
+def without_one_or_five() -> int:
+    return sum(ways for throw, ways in throws(6).items() if not {1, 5} & set(throw))
+
+
+def worth_of_banking_past_the_target() -> float:
+    return next(move.value for move in advise([1, 3, 4], 350, scores=(9600, 9900)) if move.action == "bank")
+
+
+def one_die_played_on() -> float:
+    return sum(advise([face], turn_points=300)[0].value for face in (1, 5)) / 6
+
+
+QUESTIONS = {
+    "1a": Question("whole", lambda: median(SAMPLE_CLASS), "With eight scores, go halfway between the middle two."),
+    "1b": Question(
+        "chance",
+        lambda: mean(Fraction(points > SAMPLE_BEST_PLAY) for points in SAMPLE_CLASS),
+        "Count the scores above 6,000, out of eight.",
+    ),
+    "1c": Question(
+        "amount",
+        lambda: 10 * (solve_turn().expected_points - expected_points(bank_at(300))),
+        "Find the gap for one turn, then take ten turns.",
+    ),
+    "2a": Question("chance", lambda: farkle_chance(1), "How many of the six faces are neither 1 nor 5?"),
+    "2b": Question("chance", lambda: 1 - farkle_chance(2), "Count the Farkles in the grid, then take the complement."),
+    "2c": Question("chance", lambda: farkle_chance(3), "Of the 4 × 4 × 4 throws, a few still score. Which?"),
+    "2d": Question("whole", without_one_or_five, "Each of six dice has four faces left."),
+    "2e": Question(
+        "whole",
+        lambda: farkle_chance(6, Rules(three_pairs=0)) * 6**6,
+        "Add the throws shaped like AABBCD to those shaped like AABBCC.",
+    ),
+    "2f": Question("whole", lambda: farkle_chance(6) * 6**6, "Three pairs score, so only the AABBCD shape is left."),
+    "2g": Question("chance", lambda: farkle_chance(6), "Divide your last answer by the number of all throws."),
+    "3a": Question("chance", lambda: Fraction(112, 400), "Divide the Farkles by the throws."),
+    "3b": Question("chance", lambda: 1.96 * sqrt(0.28 * 0.72 / 400), "Use p = 0.28 and n = 400 in the formula."),
+    "3c": Question("whole", lambda: 400 * 2**2, "n is under a square root, so doubling it is not enough."),
+    "3d": Question("amount", lambda: 30 * 0.05, "Each interval misses 5% of the time."),
+    "3e": Question("chance", lambda: 0.95**30, "Thirty independent events, each with chance 0.95: multiply."),
+    "4a": Question("chance", lambda: hot_dice_chance(1), "Which faces score on their own?"),
+    "4b": Question(
+        "amount",
+        lambda: sum(300 + score([face]) for face in (1, 5)) / 6,
+        "Multiply each result by its chance and add. A Farkle is worth 0.",
+    ),
+    "4c": Question("amount", one_die_played_on, "The same sum as before, with the two values just printed."),
+    "4d": Question("chance", lambda: hot_dice_chance(2), "Both dice must show a 1 or a 5."),
+    "4e": Question("whole", lambda: solve_turn().bank_at[2], "Find the first point where that line is below zero."),
+    "5a": Question("amount", lambda: expected_points(bank_at(500)), "Change the bot's line, and use expected_points."),
+    "5b": Question(
+        "whole",
+        lambda: max(range(50, 1050, 50), key=lambda line: expected_points(bank_at(line))),
+        "Look for the top of the curve.",
+    ),
+    "5c": Question("chance", lambda: win_chance(bank_at(300), "medium"), "In win_chance, the first bot moves first."),
+    "6a": Question("chance", lambda: Fraction(1, 6) + Fraction(1, 6) / 2, "A 1 wins, and a 5 draws, which is half."),
+    "6b": Question("chance", worth_of_banking_past_the_target, 'Find the line with action="bank" above.'),
+    "6c": Question("chance", lambda: solve_game().win_chance(0, 0), "At the start, both scores are 0."),
+    "6d": Question("chance", lambda: solve_game().win_chance(0, 5000), "Your own score comes first."),
+}
