@@ -59,10 +59,10 @@ class WatchedTurn(Turn):
 def lookalikes(dice: int, rules: Rules) -> list[tuple[Keep, float, list[Dice]]]:
     """Throws grouped by Auto-select's points and dice left, with each group's chance.
 
-    Common throws come first, so that an error message shows an everyday position.
+    Modest, common throws come first, so that an error message shows an everyday position.
     """
     ways, groups = throws(dice), defaultdict(list)
-    for throw in sorted(ways, key=lambda throw: (-ways[throw], options(throw, rules).best.points)):
+    for throw in sorted(ways, key=lambda throw: (options(throw, rules).best.points, -ways[throw])):
         best = options(throw, rules).best
         groups[best._replace(faces=())].append(throw)
     return [(best, sum(map(ways.__getitem__, group)) / 6**dice, group) for best, group in groups.items()]

@@ -18,7 +18,7 @@ from ..solver.choices import Values
 from .standing import rivals_split, standing
 
 # The least accuracy for each grade, set between the computers' typical games by benchmarks/grades.py.
-GRADES = {"A": 0.99, "B": 0.92, "C": 0.78, "D": 0.6, "E": 0.0}
+GRADES = {"A+": 0.9995, "A": 0.93, "B": 0.75, "C": 0.5, "D": 0.25, "E": 0.0}
 
 
 @dataclass(frozen=True)

@@ -90,7 +90,7 @@ def read_seed(seed: object) -> Seed | None:
         raise ValueError(f"seed must be None, a date, text or a whole number, not {show(seed)}.")
     text = plain_text("seed", seed, LONGEST_SEED)
     if YEAR_LAST.fullmatch(text):
-        raise ValueError(f"The seed {text!r} is ambiguous: the day or the month could come first. {DATE_FORMS}")
+        raise ValueError(f"The seed {text!r} has the year last, and such dates can be ambiguous. {DATE_FORMS}")
     if written := YEAR_FIRST.fullmatch(text):
         year, month, day, time = written.groups("")
         try:

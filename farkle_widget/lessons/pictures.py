@@ -48,7 +48,15 @@ def two_dice_grid() -> None:
     for throw in product(FACES, repeat=2):
         points = max(keeps(throw).values(), default=0)
         ax.bar(throw[0], 0.92, 0.92, throw[1] - 0.46, color=GREEN if points else "#f6d9d6")
-        ax.text(throw[0], throw[1], str(points or "×"), ha="center", va="center", color="white" if points else RED, weight="bold")
+        ax.text(
+            throw[0],
+            throw[1],
+            str(points or "×"),
+            ha="center",
+            va="center",
+            color="white" if points else RED,
+            weight="bold",
+        )
     ax.set(title="What each throw scores (× is a Farkle)", xlim=(0.5, 6.5), ylim=(0.5, 6.5))
 
 

@@ -842,7 +842,8 @@ function mount(model, el, signal) {
     if (hadFocus && (!holder || !root.contains(holder) || holder.closest("[hidden], [inert]"))) goHome();
   }
   function goHome() {
-    const place = menu.sheet.current() || phase() === "over" ? root : table2.rollButton;
+    const mainButton = phase() === "over" ? result.element.querySelector("button") : table2.rollButton;
+    const place = menu.sheet.current() || !mainButton ? root : mainButton;
     place.focus({ preventScroll: true });
   }
   function announce(text) {

@@ -79,7 +79,8 @@ function mount(model: AnyModel<Traits>, el: HTMLElement, signal: AbortSignal) {
   }
 
   function goHome() {
-    const place = menu.sheet.current() || phase() === "over" ? root : table.rollButton;
+    const mainButton = phase() === "over" ? result.element.querySelector("button") : table.rollButton;
+    const place = menu.sheet.current() || !mainButton ? root : mainButton;
     place.focus({ preventScroll: true });
   }
 

@@ -1,0 +1,50 @@
+import os
+
+import pytest
+from plain_page import PlainPage
+from player import INSTANT, Board, find_chromium, launch
+from playwright.sync_api import expect, sync_playwright
+
+expect.set_options(timeout=20_000)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with sync_playwright() as playwright:
+        if not find_chromium(playwright):
+            give_up = pytest.fail if os.environ.get("CI") else pytest.skip
+            give_up("Chromium is missing: install it, run `playwright install chromium`, or set FARKLE_CHROMIUM")
+        yield launch(playwright)
+
+
+@pytest.fixture
+def new_page(browser):
+    """Pages in which the computers move at once. A script error in our own code fails the test."""
+    pages, errors = [], []
+
+    def make(instant=True, width=1366, **options):
+        page = browser.new_page(viewport={"width": width, "height": 768}, **options)
+        page.set_default_timeout(60_000)
+        page.on("pageerror", lambda error: "blob:" in (error.stack or "") and errors.append(error))
+        if instant:
+            page.add_init_script(INSTANT)
+        pages.append(page)
+        return page
+
+    yield make
+    for page in pages:
+        page.close()
+    assert errors == []
+
+
+@pytest.fixture
+def show(new_page):
+    """Shows a widget in a plain page. The board's `settle()` lets messages catch up."""
+
+    def make(widget, body="", query="", **options):
+        plain = PlainPage(new_page(**options), widget, body, query)
+        board = Board(plain.page)
+        board.settle = plain.settle
+        return board
+
+    return make

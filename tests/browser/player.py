@@ -1,0 +1,60 @@
+"""Chromium, and playing the board as a person would."""
+
+import os
+import shutil
+from pathlib import Path
+
+from playwright.sync_api import expect
+
+FLAGS = ["--disable-background-networking", "--disable-component-update", "--disable-quic", "--disable-sync"]
+INSTANT = "try { localStorage.setItem('farkle-speed', 'instant') } catch {}"
+
+
+def find_chromium(playwright):
+    found = map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))
+    candidates = [os.environ.get("FARKLE_CHROMIUM"), *found, playwright.chromium.executable_path]
+    return next((path for path in candidates if path and Path(path).exists()), None)
+
+
+def launch(playwright):
+    return playwright.chromium.launch(executable_path=find_chromium(playwright), args=FLAGS)
+
+
+class Board:
+    def __init__(self, page, index=0):
+        self.page, self.root = page, page.locator(".fk-game").nth(index)
+        self.root.wait_for(timeout=90_000)
+        self.roll, self.bank, self.auto = (self.find(f".fk-actions .fk-{x}") for x in ("roll", "bank", "auto-select"))
+        self.dice = self.find(".fk-dice:not([inert]) .fk-die:not([hidden])")
+        self.chosen = self.find(".fk-die[aria-pressed=true]")
+        self.message, self.notice, self.result = map(self.find, (".fk-message", ".fk-notice", ".fk-result"))
+        self.totals = self.find(".fk-total")
+
+    def find(self, selector):
+        return self.root.locator(selector)
+
+    def press(self, name):
+        self.root.get_by_role("button", name=name).click()
+
+    def faces(self):
+        return self.dice.locator(".fk-face").evaluate_all("dice => dice.map(die => Number(die.dataset.face))")
+
+    def scores(self):
+        return [int(total.replace(",", "")) for total in self.totals.all_text_contents()]
+
+    def wait(self):
+        """Until it is a person's move, or the game is over."""
+        self.root.and_(self.page.locator("[data-phase=move], [data-phase=over]")).wait_for()
+        return self.root.get_attribute("data-phase")
+
+    def play_to_the_end(self, how="click"):
+        """Banks as soon as it may. `how` is "click", "tap" or "keys"."""
+
+        def use(button, key):
+            return self.page.keyboard.press(key) if how == "keys" else getattr(button, how)()
+
+        while self.wait() == "move":
+            if self.dice.count():
+                use(self.auto, "a")
+            use(*((self.bank, "b") if self.bank.get_attribute("aria-disabled") == "false" else (self.roll, "r")))
+        expect(self.result).to_be_visible()

@@ -1,0 +1,152 @@
+"""Keyboard, touch, screen readers and axe-core."""
+
+import os
+
+import pytest
+from helpers import FARKLE, PROJECT, THOUSAND, ask, play_out, prepared
+from plain_page import PlainPage
+from playwright.sync_api import expect
+
+import farkle_widget as fk
+
+AXE = PROJECT / "js" / "node_modules" / "axe-core" / "axe.min.js"
+THEMES = pytest.mark.parametrize("body", ["", 'data-jp-theme-light="false"'], ids=["light", "dark"])
+PANELS = ["Set-up", "Turn log", "Records", "Rules", "Settings"]
+
+TOO_SMALL = """root => [...root.querySelectorAll("button, label")]
+  .filter((target) => target.checkVisibility())
+  .filter((target) => Math.min(target.offsetWidth, target.offsetHeight) < 44)
+  .map((target) => target.outerHTML)"""
+OVERFLOWING = """root => [root, ...root.querySelectorAll(".fk-sheet-body, .fk-felt, .fk-action, .fk-foot")]
+  .filter((box) => box.scrollWidth > box.clientWidth + 1).map((box) => box.className)"""
+
+
+def every_screen(show, **options):
+    """Yields a board once for each thing that it can show."""
+    options["reduced_motion"] = "reduce"
+    board = show(prepared(THOUSAND, [2, 3, 4], opponents=3, coach=True, seed=1), **options)
+    yield board
+    board.roll.click()
+    board.wait()
+    board.press("Hint")
+    expect(board.message).to_contain_text("Keep")
+    yield board
+    board.auto.click()
+    board.roll.click()
+    board.wait()
+    for name in [*PANELS, "New game"]:
+        board.press(name)
+        yield board
+    for mode in "daily", "quick":
+        board = show(play_out(fk.FarkleWidget(mode, opponents=2, seed=None if mode == "daily" else 1)), **options)
+        yield board
+        board.press("Review")
+        expect(board.find(".fk-chart")).to_be_visible()
+        yield board
+    board.find("[data-retry]").first.click()
+    yield board
+    board.page.evaluate("kernel.dead = true")
+    board.press("Records")
+    yield board
+
+
+@pytest.fixture
+def violations():
+    if not AXE.exists():
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("axe-core is missing: run `npm ci` in js/")
+
+    def find(page):
+        if not page.evaluate("'axe' in window"):
+            page.add_script_tag(path=AXE)
+        found = page.evaluate("axe.run('.fk')")["violations"]
+        return [(rule["id"], node["html"], node["failureSummary"]) for rule in found for node in rule["nodes"]]
+
+    return find
+
+
+@THEMES
+def test_axe_finds_nothing_on_any_screen(show, body, violations):
+    for board in every_screen(show, body=body):
+        assert violations(board.page) == []
+
+
+@THEMES
+@pytest.mark.parametrize("query", ["?seed=a", "?seed=a&projector=1"])
+def test_axe_finds_nothing_in_the_classroom(new_page, body, query, violations):
+    play_out(fk.FarkleWidget("daily", seed="a", coach=True))
+    page = new_page()
+    PlainPage(page, fk.Classroom().children[0], body, query)
+    expect(page.locator(".fk-leaders" if "projector" in query else "input")).to_be_visible()
+    assert violations(page) == []
+
+
+def test_every_screen_folds_to_360_pixels_with_44_pixel_targets(show):
+    for board in every_screen(show, width=360):
+        assert board.root.evaluate(TOO_SMALL) == []
+        assert board.root.evaluate(OVERFLOWING) == []
+
+
+def test_a_whole_game_by_touch(show):
+    game = fk.FarkleWidget("quick", seed=2)
+    board = show(game, width=360, has_touch=True, is_mobile=True)
+    board.play_to_the_end("tap")
+    assert board.scores() == list(game.scores.values())
+
+
+def test_a_whole_game_by_keyboard_with_visible_focus(show):
+    game = fk.FarkleWidget("quick", seed=2)
+    board = show(game)
+    keys, focus = board.page.keyboard, board.page.locator(":focus")
+    keys.press("Tab")
+    expect(focus).to_have_css("outline-style", "solid")
+    board.play_to_the_end("keys")
+    while "Review" not in focus.inner_text() or focus.get_attribute("role"):
+        keys.press("Tab")
+    keys.press("Enter")
+    expect(board.find(".fk-chart")).to_be_visible()
+    keys.press("Escape")
+    expect(board.find(".fk-sheet")).to_be_hidden()
+    expect(focus).to_have_text("Play again")
+    keys.press("Enter")
+    expect(board.totals).to_have_text(["0", "0"])
+    expect(board.roll).to_be_focused()
+
+
+def test_the_keys_survive_the_focused_die_leaving(show):
+    game = prepared([2, 3, 4, 1, 1, 1], [5, 2, 3])
+    board = show(game)
+    board.roll.click()
+    board.dice.nth(5).focus()
+    for key in "456r":
+        board.page.keyboard.press(key)
+    expect(board.dice).to_have_count(3)
+    board.page.keyboard.press("1")
+    expect(board.chosen).to_have_count(1)
+
+
+def test_the_game_is_announced(show):
+    game = prepared(THOUSAND, *[FARKLE] * 9, mode="daily")
+    board = show(game)
+    voice = board.root.get_by_role("log")
+    board.roll.click()
+    expect(voice).to_contain_text("You throw 1, 1, 1, 2, 3, 4.")
+    board.auto.click()
+    expect(board.root.get_by_role("button", name="Die 1: 1", pressed=True)).to_be_visible()
+    board.bank.click()
+    expect(voice).to_contain_text("You bank 1,000")
+    board.roll.click()
+    expect(voice).to_contain_text("Farkle!")
+    while not game.finished:
+        ask(game, "roll", selection=[])
+    board.settle()
+    board.page.keyboard.press("s")
+    expect(voice).to_contain_text("1,000 points")
+
+
+@pytest.mark.parametrize(("preference", "moves"), [("no-preference", True), ("reduce", False)])
+def test_reduced_motion(show, preference, moves):
+    board = show(prepared(THOUSAND), reduced_motion=preference)
+    script = (
+        "async (roll) => { roll.click(); await kernel.line; await null; return document.getAnimations().length > 0 }"
+    )
+    assert board.roll.evaluate(script) == moves

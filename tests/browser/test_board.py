@@ -1,0 +1,292 @@
+"""The board's behaviour, in a plain page."""
+
+import re
+
+import pytest
+from helpers import FARKLE, FIFTY, STRAIGHT, THOUSAND, play_out, prepared, take_turn, two_people
+from plain_page import PlainPage
+from player import Board
+from playwright.sync_api import expect
+
+import farkle_widget as fk
+from farkle_widget.play.game import Game
+
+FOURS = [4, 4, 4, 2, 3, 6]
+
+
+def rolled(board):
+    board.roll.click()
+    board.wait()
+    return board
+
+
+def test_taps_build_a_selection_and_a_useless_die_shakes(show):
+    game = two_people([4, 1, 4, 2, 4, 6], [5, 2])
+    board = rolled(show(game))
+    assert board.faces() == game.dice
+    board.dice.nth(0).click()
+    expect(board.roll).to_be_disabled()
+    board.page.wait_for_function("document.getAnimations().length === 0")
+    shakes = "die => { die.click(); return die.firstChild.getAnimations().length }"
+    assert board.dice.nth(3).evaluate(shakes) == 1
+    expect(board.message).to_have_text("A 2 does not score in this throw.")
+    for index in 1, 2, 4:
+        board.dice.nth(index).click()
+    expect(board.find(".fk-reading")).to_have_text("three 4s + a 1")
+    for button in board.roll, board.bank:
+        expect(button).to_contain_text("+500")
+    board.settle()
+    assert game.selection == [0, 1, 2, 4]
+    rolled(board).find(".fk-tray .fk-face").first.click()
+    expect(board.message).to_contain_text("set aside")
+    assert (board.faces(), game.tray, game.selection) == ([5, 2], [1, 4, 4, 4], [])
+
+
+def test_python_and_the_screen_move_each_other(show):
+    game = two_people(THOUSAND)
+    board = rolled(show(game))
+    game.selection = [0, 2]
+    board.settle()
+    expect(board.chosen).to_have_count(2)
+    game.opponents, game.difficulty = 2, "hard"
+    board.settle()
+    board.press("Set-up")
+    expect(board.root.get_by_label("Hard")).to_be_checked()
+    board.root.get_by_label("Seed").fill("Period 3")
+    board.page.keyboard.press("Enter")
+    board.root.get_by_label("Daily").check()
+    expect(board.root.get_by_label("Hard")).to_be_hidden()
+    assert (game.mode, game.seed) == ("daily", "Period 3")
+
+
+def test_the_gear_frees_the_bank_at_once(show):
+    board = rolled(show(two_people(FIFTY)))
+    board.auto.click()
+    expect(board.bank).to_be_disabled()
+    expect(board.bank).to_contain_text("needs 300")
+    board.press("Settings")
+    board.root.get_by_label("Minimum 300 to bank").uncheck()
+    board.press("Close")
+    board.bank.click()
+    expect(board.totals).to_have_text(["50", "0"])
+
+
+def test_leaving_a_game_in_progress_asks_first(show):
+    game = two_people(THOUSAND)
+    board = rolled(show(game))
+    board.press("New game")
+    board.press("Keep playing")
+    board.press("Set-up")
+    board.root.get_by_label("Quick").click()
+    board.press("Keep playing")
+    expect(board.root.get_by_label("Classic")).to_be_checked()
+    assert (game.mode, game.dice) == ("classic", THOUSAND)
+    board.root.get_by_label("Quick").click()
+    board.press("Change and restart")
+    board.settle()
+    assert (game.mode, game.dice) == ("quick", [])
+
+
+def test_playback_locks_input_keeps_the_ending_back_and_can_be_skipped(show):
+    game = prepared(THOUSAND, STRAIGHT, FOURS, difficulty="easy", rules=fk.Rules(target=1000))
+    board = show(game, instant=False)
+    board.page.clock.install(time=0)
+    board.page.clock.pause_at(1)
+    rolled(board).auto.click()
+    board.bank.click()
+    expect(board.find(".fk-banner")).to_contain_text("Last round!")
+    board.page.clock.run_for(1500)
+    expect(board.message).to_have_text("Nova throws six dice.")
+    sent = board.page.evaluate("kernel.sent.length")
+    for key in "1arb":
+        board.page.keyboard.press(key)
+    board.dice.first.click(force=True)
+    assert (board.page.evaluate("kernel.sent.length"), board.scores(), game.winner) == (sent, [1000, 0], "Nova")
+    expect(board.result).to_be_hidden()
+    board.press("Turn log")
+    expect(board.find(".fk-log tbody tr")).to_have_count(1)
+    board.press("Close")
+    board.press("Skip")
+    expect(board.result).to_contain_text("Nova wins!")
+
+
+def test_banners_and_a_steady_height(show):
+    board = show(prepared(STRAIGHT, FARKLE, mode="daily"), instant=False)
+    heights = {board.root.bounding_box()["height"]}
+    rolled(board).auto.click()
+    heights.add(board.root.bounding_box()["height"])
+    board.roll.click()
+    expect(board.find(".fk-banner")).to_contain_text("FARKLE!")
+    heights.add(board.root.bounding_box()["height"])
+    board.play_to_the_end()
+    assert heights == {board.root.bounding_box()["height"]}
+    assert max(heights) < 520
+    board = rolled(show(prepared(STRAIGHT, FIFTY)))
+    board.auto.click()
+    board.roll.click()
+    expect(board.find(".fk-banner")).to_contain_text("Hot dice!")
+
+
+def test_a_double_click_plays_one_move(show):
+    board = show(prepared(FARKLE, THOUSAND, mode="daily"))
+    board.roll.dblclick(delay=60)
+    board.wait()
+    assert [message["type"] for message in board.page.evaluate("kernel.sent")] == ["hello", "roll"]
+
+
+def test_taps_answer_while_the_kernel_is_busy_and_the_move_is_played_once(show):
+    game = two_people(THOUSAND, [5, 2, 3])
+    board = rolled(show(game))
+    board.page.evaluate("kernel.busy = true")
+    for key in "123rr1r":
+        board.page.keyboard.press(key)
+    expect(board.chosen).to_have_count(3)
+    expect(board.notice).to_contain_text("Waiting for Python")
+    expect(board.notice).to_contain_text("run the cell again")
+    board.page.evaluate("kernel.resume()")
+    expect(board.dice).to_have_count(3)
+    expect(board.notice).to_have_text("", use_inner_text=True)
+    assert (game.turn_points, game.selection) == (1000, [])
+
+
+def test_a_lost_kernel_says_to_run_the_cell_again(show):
+    board = show(prepared())
+    board.page.evaluate("kernel.dead = true")
+    board.roll.click()
+    expect(board.notice).to_contain_text("Run the cell again")
+
+
+def test_an_error_in_the_kernel_shows_and_the_game_survives(show, monkeypatch):
+    board = show(prepared(THOUSAND))
+    with monkeypatch.context() as patch:
+        patch.setattr(Game, "play_computers", lambda _: 1 / 0)
+        board.roll.click()
+        expect(board.notice).to_contain_text("ZeroDivisionError")
+    board.press("OK")
+    assert rolled(board).faces() == THOUSAND
+
+
+def test_trouble_with_the_records_is_told(show, tmp_path):
+    (tmp_path / "farkle_records.json").write_text('{"version": 99}')
+    expect(show(fk.FarkleWidget()).notice).to_contain_text("not being saved")
+
+
+def test_two_views_agree_and_a_new_one_starts_from_the_last_frame(show):
+    game = prepared(THOUSAND, FOURS, FIFTY)
+    take_turn(game)
+    first = show(game, instant=False)
+    first.page.evaluate("void addView()")
+    second = Board(first.page, 1)
+    assert (second.scores(), second.root.get_attribute("data-phase")) == ([1000, 400], "move")
+    rolled(first).auto.click()
+    expect(second.chosen).to_have_count(1)
+
+
+def test_a_removed_view_leaves_no_timer_or_listener(new_page):
+    page = new_page(instant=False)
+    page.add_init_script("""
+      window.timers = new Set();
+      for (const [start, stop] of [["setTimeout", "clearTimeout"], ["setInterval", "clearInterval"]]) {
+        const [begin, end] = [window[start], window[stop]];
+        window[start] = (run, ms) => {
+          const id = begin(() => { if (start === "setTimeout") timers.delete(id); run(); }, ms);
+          timers.add(id);
+          return id;
+        };
+        window[stop] = (id) => { timers.delete(id); end(id); };
+      }""")
+    game = prepared(THOUSAND, opponents=3)
+    PlainPage(page, game)
+    board = rolled(Board(page))
+    board.auto.click()
+    board.bank.click()
+    expect(board.auto).to_contain_text("Skip")
+    session = page.context.new_cdp_session(page)
+
+    def leftovers():
+        window = session.send("Runtime.evaluate", {"expression": "window"})["result"]["objectId"]
+        on_window = session.send("DOMDebugger.getEventListeners", {"objectId": window})["listeners"]
+        keys = sum(listener["type"] == "keydown" for listener in on_window)
+        return [keys, *page.evaluate("[timers.size, kernel.listeners.length]")]
+
+    assert all(leftovers())
+    page.evaluate("removeView()")
+    assert leftovers() == [0, 0, 0]
+
+
+def test_vs_codes_theme_white_box_and_keys(show):
+    board = show(prepared(THOUSAND), body='class="vscode-dark"')
+    expect(board.root).to_have_css("background-color", "rgb(30, 36, 34)")
+    expect(board.page.locator(".cell-output-ipywidget-background")).to_have_css("background-color", "rgba(0, 0, 0, 0)")
+    board.page.evaluate("window.heard = []; addEventListener('keydown', (event) => heard.push(event.key))")
+    board.roll.focus()
+    for key in "r", "1", "a", "d", "Control+s":
+        board.page.keyboard.press(key)
+    assert board.page.evaluate("heard") == ["Control", "s"]
+    board.page.evaluate("document.body.className = 'vscode-light'")
+    expect(board.root).to_have_attribute("data-theme", "light")
+
+
+def test_names_stay_text(show):
+    name = "<img src=x onerror=alert(1)>"
+    board = show(play_out(fk.FarkleWidget("quick", player=name, seed=1)))
+    for panel in "Review", "Turn log", "Records":
+        board.press(panel)
+        expect(board.find(".fk-sheet")).to_contain_text(name)
+        expect(board.find("img")).to_have_count(0)
+
+
+def test_the_coach(show):
+    game = prepared([2, 2, 2, 3, 4, 5])
+    board = rolled(show(game))
+    expect(board.find(".fk-coach")).to_be_hidden()
+    board.press("Settings")
+    board.root.get_by_label("Coach Shows").check()
+    board.press("Close")
+    board.auto.click()
+    expect(board.find(".fk-coach")).to_contain_text("4/9 44.4%")
+    board.page.keyboard.press("h")
+    expect(board.message).to_contain_text("Keep a 5 and roll five dice")
+    expect(board.chosen).to_have_count(1)
+    expect(board.find(".fk-coach")).to_contain_text(f"{fk.advise(game.dice, scores=(0, 0))[0].value:.1%}")
+    expect(board.roll).to_have_class(re.compile("fk-advised"))
+    game.hints = False
+    board.settle()
+    expect(board.find(".fk-hint")).to_be_hidden()
+
+
+def test_try_again_touches_nothing(show):
+    game = prepared(STRAIGHT, *[FARKLE] * 9, mode="daily")
+    for _ in range(10):
+        take_turn(game)
+    board = show(game)
+    board.press("Review")
+    expect(board.root.get_by_role("img", name="Expected final score for You")).to_be_visible()
+    sent = board.page.evaluate("kernel.sent.length")
+    board.press("Try again")
+    assert board.faces() == STRAIGHT
+    board.auto.click()
+    board.bank.click()
+    expect(board.message).to_contain_text("There is a better move")
+    board.roll.click()
+    expect(board.message).to_contain_text("The best move")
+    board.press("Back to the review")
+    board.press("Close")
+    expect(board.result).to_contain_text("1,500 points")
+    assert board.page.evaluate("kernel.sent.length") == sent
+
+
+@pytest.mark.parametrize("blocked", [False, True])
+def test_the_daily_finish_and_copying_its_summary(show, blocked):
+    game = play_out(fk.FarkleWidget("daily"))
+    board = show(game, permissions=["clipboard-read", "clipboard-write"])
+    for words in "Best play", "Your best today", "Your best ever", re.compile(r"\d+ h \d+ min Next Daily"):
+        expect(board.result).to_contain_text(words)
+    if blocked:
+        board.page.evaluate(
+            "() => { navigator.clipboard.writeText = () => Promise.reject(); document.execCommand = () => false }"
+        )
+    board.press("Copy summary")
+    expect(board.result).to_contain_text("Press Ctrl+C" if blocked else "Copied")
+    copied = board.page.evaluate("getSelection().toString()" if blocked else "navigator.clipboard.readText()")
+    assert copied == game._board["result"]["daily"]["summary"]

@@ -1,0 +1,223 @@
+"""Whole games in real JupyterLab, Notebook, voila and marimo."""
+
+import shutil
+from pathlib import Path
+from types import SimpleNamespace
+
+import pytest
+from helpers import PROJECT, THOUSAND
+from player import Board
+from playwright.sync_api import expect
+from servers import PANEL, command, in_kernel, open_notebook, serve, stop_kernel, wait_until_idle, write_notebook
+
+import farkle_widget as fk
+
+WANDERING = "import os, tempfile\nimport farkle_widget as fk\nos.chdir(tempfile.gettempdir())\n"
+PREPARED = f"import farkle_widget as fk\ngame = fk.FarkleWidget(rolls=[{THOUSAND}, [5, 2, 3]], records=None)\ngame"
+CELLS = f"{PANEL}.content.widgets.map((cell) => cell.model.type + cell.model.sharedModel.source)"
+
+
+@pytest.fixture(scope="module", params=["lab", "notebook"])
+def server(request, tmp_path_factory):
+    folder = tmp_path_factory.mktemp(request.param)
+    with serve(request.param, folder) as (address, _):
+        yield SimpleNamespace(host=request.param, folder=folder, address=address)
+
+
+@pytest.fixture
+def notebook(server, new_page, tmp_path):
+    """Opens cells, or an example, as a notebook in a subfolder of its own. Returns the page and that folder."""
+    pages = []
+
+    def make(*cells, example=None, query=""):
+        path = write_notebook(server.folder / tmp_path.name / "game.ipynb", *cells)
+        if example:
+            shutil.copy(PROJECT / "examples" / example, path)
+        pages.append(page := new_page())
+        open_notebook(page, server.host, server.address, path.relative_to(server.folder).as_posix(), query)
+        return page, path.parent
+
+    yield make
+    for page in pages:
+        stop_kernel(page, server.address)
+
+
+def choose(board, option):
+    board.press("Set-up")
+    board.root.get_by_label(option, exact=True).check()
+    board.press("Close")
+
+
+def test_the_example_plays_every_mode_and_fetches_nothing(notebook):
+    page, folder = notebook(example="play.ipynb")
+    board, requests, decided = Board(page), [], 0
+    page.on("request", lambda request: requests.append(request.url))
+    for mode in "Classic", "Quick", "Daily":
+        choose(board, mode)
+        board.play_to_the_end("keys" if mode == "Classic" else "click")
+        assert in_kernel(page, "print(list(game.scores.values()))") == str(board.scores())
+        decided += in_kernel(page, "print(game.winner)") != "None"
+    records = fk.load_records(folder / "farkle_records.json")
+    assert (records.wins["medium"] + records.losses["medium"], records.best_daily) == (decided, board.scores()[0])
+    assert [url for url in requests if not url.startswith(("http://127.0.0.1", "blob:", "data:"))] == []
+
+
+def test_a_daily_link_and_records_beside_the_notebook_after_chdir(notebook):
+    page, folder = notebook(WANDERING + "fk.FarkleWidget()", query="&daily=1")
+    board = Board(page)
+    expect(board.totals).to_have_count(1)
+    board.play_to_the_end()
+    assert fk.load_records(folder / "farkle_records.json").best_daily == board.scores()[0]
+
+
+def test_our_keys_never_reach_the_notebook_but_its_own_do(notebook):
+    page, folder = notebook(PREPARED)
+    board, cells = Board(page), page.evaluate(CELLS)
+    board.roll.click()
+    board.dice.nth(0).click()
+    for key in "23456ar":
+        page.keyboard.press(key)
+    expect(board.dice).to_have_count(3)
+    for key in "abdd":
+        page.keyboard.press(key)
+    expect(board.totals.first).to_have_text("1,050")
+    board.press("Rules")
+    for key in "abr1":
+        page.keyboard.press(key)
+    assert page.evaluate(CELLS) == cells
+    page.keyboard.press("Control+s")
+    page.wait_for_function(f"!{PANEL}.context.model.dirty")
+    assert "widget-view" in (folder / "game.ipynb").read_text(encoding="utf-8")
+
+
+def test_a_busy_kernel_a_reload_a_rerun_and_a_restart(notebook):
+    page, _ = notebook(PREPARED)
+    board = Board(page)
+    board.roll.click()
+    board.wait()
+    in_kernel(page, "import time; time.sleep(4)", wait=False)
+    for key in "123rr":
+        page.keyboard.press(key)
+    expect(board.dice).to_have_count(3)
+    assert in_kernel(page, "print(game.turn_points, game.dice)") == "1000 [5, 2, 3]"
+
+    page.evaluate(f"{PANEL}.context.save()")
+    page.reload()
+    assert Board(page).faces() == [5, 2, 3]
+
+    wait_until_idle(page)
+    command(page, "notebook:run-all-cells")
+    expect(board.dice).to_have_count(0)
+    expect(page.locator(".fk-game")).to_have_count(1)
+
+    board.wait()
+    page.evaluate(f"{PANEL}.sessionContext.restartKernel()")
+    board.roll.click()
+    expect(board.notice).to_contain_text("run the cell again", ignore_case=True)
+
+
+def test_two_views_two_games_and_linked_controls_in_a_layout(notebook):
+    layout = """
+import ipywidgets as w
+other, menu = fk.FarkleWidget(records=None), w.Dropdown(options=["classic", "quick", "daily"])
+w.link((menu, "value"), (other, "mode"))
+w.Tab([w.VBox([menu, w.HBox([game, other])])])"""
+    page, _ = notebook(PREPARED, layout)
+    first, twin, other = (Board(page, index) for index in range(3))
+    first.roll.click()
+    first.auto.click()
+    expect(twin.chosen).to_have_count(3)
+    expect(other.dice).to_have_count(0)
+    page.locator(".widget-dropdown select").select_option("daily")
+    expect(other.totals).to_have_count(1)
+    choose(other, "Quick")
+    expect(page.locator(".widget-dropdown select")).to_have_value("quick")
+    assert other.root.bounding_box()["width"] > 300
+
+
+def test_the_dark_theme_and_the_review_in_a_cell(notebook):
+    page, _ = notebook(PREPARED, "game.roll(); game.auto_select(); game.bank(); game.review()")
+    board = Board(page)
+    expect(page.locator(".jp-RenderedHTML .fk-chart")).to_be_visible()
+    command(page, "apputils:change-theme", theme="JupyterLab Dark")
+    expect(board.root).to_have_attribute("data-theme", "dark")
+    command(page, "apputils:change-theme", theme="JupyterLab Light")
+    expect(board.root).to_have_attribute("data-theme", "light")
+
+
+def test_a_class_under_voila(new_page, tmp_path):
+    (tmp_path / "room").mkdir()
+    shutil.copy(PROJECT / "examples" / "dashboard.ipynb", tmp_path / "room")
+
+    def visit(query, name):
+        page = new_page()
+        page.goto(f"{address}/{query}")
+        page.get_by_label("Your name").fill(name)
+        page.keyboard.press("Enter")
+        return Board(page)
+
+    with serve("voila", tmp_path, "room/dashboard.ipynb") as (address, _):
+        projector = new_page()
+        projector.goto(f"{address}/?seed=Period+3&projector=1")
+        expect(projector.locator(".fk-projector")).to_contain_text("Nobody has finished", timeout=60_000)
+        bold, formula = visit("?seed=period+3", "<b>Zoë"), visit("?seed=PERIOD+3", "=1+1")
+        bold.press("Settings")
+        bold.root.get_by_label("Minimum 300").uncheck()
+        bold.press("Close")
+        for board in bold, formula:
+            board.play_to_the_end()
+        expect(projector.locator(".fk-leaders li")).to_have_count(2)
+        expect(projector.locator(".fk-leaders")).to_contain_text("<b>Zoë")
+        with projector.expect_download() as download:
+            projector.get_by_role("button", name="Download CSV").click()
+        text = Path(download.value.path()).read_text(encoding="utf-8-sig")
+        assert f"'=1+1,{formula.scores()[0]}," in text
+        assert f"<b>Zoë,{bold.scores()[0]}," in text
+
+        daily, free = visit("?daily=1", "Ana"), visit("", "ana ")
+        daily.play_to_the_end()
+        choose(free, "Quick")
+        free.play_to_the_end()
+        saved = tmp_path / "room" / "farkle_records.json"
+        assert fk.class_results(records=saved).scores == {"Ana": daily.scores()[0]}
+        assert [fk.load_records(saved, name).require_minimum for name in ("<b>Zoë", "=1+1")] == [False, True]
+
+
+def test_voila_keeps_records_beside_the_notebook_after_chdir(new_page, tmp_path):
+    write_notebook(tmp_path / "sub" / "game.ipynb", WANDERING + "fk.FarkleWidget()")
+    with serve("voila", tmp_path) as (address, _):
+        page = new_page()
+        page.goto(f"{address}/voila/render/sub/game.ipynb?daily=1")
+        board = Board(page)
+        expect(board.totals).to_have_count(1)
+        board.play_to_the_end()
+        assert fk.load_records(tmp_path / "sub" / "farkle_records.json").best_daily == board.scores()[0]
+
+
+def test_marimo(new_page, tmp_path):
+    (tmp_path / "sub").mkdir()
+    (tmp_path / "sub" / "game.py").write_text("""
+import marimo
+app = marimo.App()
+
+@app.cell
+def _():
+    import os, tempfile
+    import marimo as mo
+    import farkle_widget as fk
+    os.chdir(tempfile.gettempdir())
+    game = mo.ui.anywidget(fk.FarkleWidget(mode="daily", coach=True))
+    game
+    return
+""")
+    with serve("marimo", tmp_path, "sub/game.py") as (address, _):
+        page = new_page()
+        page.goto(address)
+        board = Board(page)
+        board.roll.focus()
+        board.play_to_the_end("keys")
+        board.press("Review")
+        expect(board.find(".fk-chart")).to_be_visible()
+        page.evaluate("document.body.classList.add('dark')")
+        expect(board.root).to_have_css("background-color", "rgb(30, 36, 34)")
+        assert fk.load_records(tmp_path / "sub" / "farkle_records.json").best_daily == board.scores()[0]

@@ -1,0 +1,168 @@
+import csv
+import io
+import sys
+from statistics import fmean, median, stdev
+
+import pytest
+from helpers import FARKLE, FIFTY, STRAIGHT, THOUSAND, ask, play_best, play_out, prepared, snapshot, take_turn
+
+import farkle_widget as fk
+from farkle_widget.coach.analysis import GRADES
+from farkle_widget.coach.hints import hint
+from farkle_widget.engine.state import State
+from farkle_widget.play.computers import computer
+from farkle_widget.play.game import Game
+from farkle_widget.play.seats import Seat
+from farkle_widget.solver.advice import best_move
+
+
+def sums_to_result(player):
+    total = player.start + player.luck + player.rivals_luck - player.loss + player.rivals_loss
+    return total == pytest.approx(player.result, abs=2e-5)
+
+
+@pytest.mark.parametrize("mode", ["classic", "quick", "daily"])
+@pytest.mark.parametrize("seed", range(4))
+def test_start_luck_and_losses_add_up_to_the_result(mode, seed):
+    game = play_out(fk.FarkleWidget(mode, "easy", seed=seed), line=400)
+    review = game.review()
+    result = game.scores["You"] if mode == "daily" else {"You": 1, "Nova": 0, None: 0.5}[game.winner]
+    assert review.players["You"].result == result
+    assert all(map(sums_to_result, review.players.values()))
+    assert review.players["You"].loss == pytest.approx(sum(d.loss for d in review.decisions if d.player == "You"))
+    assert not review.estimated
+
+
+def test_they_add_up_in_mid_game_and_when_the_minimum_is_switched():
+    game = fk.FarkleWidget(seed=2, rules=fk.Rules(target=2000, opening_minimum=1000))
+    assert game.review().decisions == []
+    game.roll()
+    game.require_minimum = False
+    game.auto_select()
+    game.roll()
+    game.require_minimum = True
+    assert all(map(sums_to_result, game.review().players.values()))
+
+
+@pytest.mark.parametrize("mode", ["quick", "daily"])
+def test_best_play_loses_nothing(mode):
+    review = play_best(fk.FarkleWidget(mode, "optimal", seed=5)).review()
+    assert {decision.loss for decision in review.decisions} == {0}
+    assert {player.grade for player in review.players.values()} == {"A+"}
+
+
+@pytest.mark.parametrize("mode", ["quick", "daily"])
+def test_luck_averages_zero(mode):
+    lucks = [
+        play_out(fk.FarkleWidget(mode, seed=seed, records=None)).review().players["You"].luck for seed in range(120)
+    ]
+    assert abs(fmean(lucks)) < 3 * stdev(lucks) / len(lucks) ** 0.5
+
+
+def test_the_computers_grades_land_in_order():
+    def typical_grade(difficulty):
+        accuracies = []
+        for seed in range(25):
+            game = Game(seed=seed)
+            game.seats[0] = Seat("Bot", computer(difficulty))
+            game.play_computers()
+            accuracies.append(game.review().players["Bot"].accuracy)
+        return next(grade for grade, least in GRADES.items() if median(accuracies) >= least)
+
+    assert [typical_grade(level) for level in ("optimal", "hard", "medium", "easy")] == ["A+", "A", "B", "C"]
+
+
+def test_forced_moves_do_not_count():
+    game = prepared(FIFTY, [2, 2, 3, 4, 6], mode="daily")
+    game.roll()
+    game.auto_select()
+    game.roll()
+    review = game.review()
+    assert [decision.forced for decision in review.decisions] == [True]
+    assert review.players["You"].grade is None
+
+
+def test_a_known_mistake_and_its_rows():
+    game = prepared(STRAIGHT, FARKLE, FIFTY, mode="daily", player="=1+1")
+    take_turn(game)
+    take_turn(game)
+    game.roll()
+    review = game.review()
+    (decision,) = review.decisions
+    assert (decision.player, decision.played.action, decision.best.action) == ("=1+1", "bank", "roll")
+    assert decision.loss == pytest.approx(fk.advise(STRAIGHT)[0].value - 1500, abs=0.01)
+    rows = list(csv.DictReader(io.StringIO(review.to_csv("review.csv"))))
+    assert [(row["player"], row["dice"], row["action"], row["best_action"]) for row in rows] == [
+        ("'=1+1", "1 2 3 4 5 6", "bank", "roll"),
+        ("'=1+1", "2 2 3 3 4 6", "farkle", ""),
+        ("'=1+1", "5 2 3 3 4 6", "", ""),
+    ]
+    assert list(review.to_dataframe()["loss"]) == [decision.loss, 0, 0]
+    assert review.plot().get_ylabel() == "Expected final score"
+
+
+def test_without_pandas_the_extra_is_named(monkeypatch):
+    monkeypatch.setitem(sys.modules, "pandas", None)
+    with pytest.raises(ImportError, match=r"pandas.*\[lessons\]"):
+        prepared().review().to_dataframe()
+
+
+def test_more_players_are_marked_as_estimates_and_names_stay_text():
+    review = play_out(fk.FarkleWidget("quick", opponents=3, seed=1, player="<b>x</b>")).review()
+    assert review.estimated
+    assert "estimates" in repr(review)
+    assert "estimates" in (html := review._repr_html_())
+    assert "<b>x" not in html
+    assert sum(player.result for player in review.players.values()) == pytest.approx(1)
+
+
+@pytest.mark.parametrize(
+    ("scores", "at_stake", "dice", "sentence"),
+    [
+        ((0, 0), 0, (1, 2, 3, 3, 4, 6), "Keep a 1 and roll five dice: you need 300 to get on the board."),
+        ((500, 500), 0, (1, 5, 2, 3, 3, 4), "the extra dice are worth more than the 50 points you pass up"),
+        ((500, 500), 500, (1, 2, 3), "Keep a 1 and bank 600: rolling two dice would lose it 44% of the time."),
+        ((500, 500), 500, (1,), "hot dice Farkle only 2% of the time"),
+        ((9600, 9900), 300, (1, 5, 3), "stopping short of the target"),
+        ((9600, 9900), 350, (1, 3, 4), "too far from a sure win"),
+        ((9000, 10_000), 500, (1, 2), "banking now would lose the game"),
+        ((9500, 10_000), 500, (1, 2), "that wins the game"),
+    ],
+)
+def test_hints_say_why(scores, at_stake, dice, sentence):
+    state = State(fk.Rules(), scores, ends_at=1 if scores[1] >= 10_000 else None, turn_points=at_stake, dice=dice)
+    assert sentence in hint(state, best_move(state))
+
+
+def test_the_coach_sends_nothing_until_asked_for():
+    game = prepared(THOUSAND)
+    game.roll()
+    assert "odds" not in str(game._board)
+    assert ask(game, "hint")["data"] is None
+    assert ask(game, "review")["data"] is None
+    game.coach = True
+    odds = game._board["prompt"]["choices"]["7"]["odds"]
+    values = {move.action: move.value for move in fk.advise(THOUSAND, scores=(0, 0)) if move.keep == (1, 1, 1)}
+    assert odds == {"risk": 5 / 18, "fraction": "5/18", **values}
+
+
+def test_a_teacher_can_turn_hints_off():
+    game = prepared(THOUSAND, hints=False)
+    game.roll()
+    assert "error" in ask(game, "set", name="coach", value=True)
+    assert "error" in ask(game, "set", name="hints", value=True)
+    game.coach = True
+    before = snapshot(game)
+    assert ask(game, "hint")["data"] is None
+    assert snapshot(game) == before
+
+
+def test_the_daily_summary_notes_hints_and_replays_and_shows_no_dice():
+    game = play_out(fk.FarkleWidget("daily", seed="2026-01-02"))
+    title, marks, remarks = game._board["result"]["daily"]["summary"].splitlines()
+    assert (title, len(marks)) == (f"Farkle Daily 2026-01-02: {game.scores['You']:,} points", 10)
+    assert remarks == "First try, no hints"
+    game.new_game()
+    daily = play_best(game)._board["result"]["daily"]
+    assert daily["bestPlay"] == game.scores["You"]
+    assert daily["summary"].endswith(f"Coach on, {len(game.review().decisions)} hints, replay (attempt 2)")
