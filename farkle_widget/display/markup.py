@@ -58,6 +58,6 @@ def _stylesheet() -> Html:
     return tag("style", Html((STATIC / "report.css").read_text(encoding="utf-8")))
 
 
-def report(*children: object) -> Html:
+def report(*children: object) -> str:
     """A notebook output that brings its own styles. The first two classes keep MathJax away from a name with a $."""
-    return join(_stylesheet(), tag("div", *children, class_="tex2jax_ignore mathjax_ignore fk-report"))
+    return str(join(_stylesheet(), tag("div", *children, class_="tex2jax_ignore mathjax_ignore fk-report")))

@@ -3,10 +3,9 @@ var SUPPRESS = "data-lm-suppress-shortcuts";
 var forTheHost = (event) => event.ctrlKey || event.metaKey || event.altKey || event.shiftKey && event.key === "Enter";
 function guardKeys(root, signal, onKey) {
   const mark = (event) => {
-    const target = event.composedPath()[0];
-    if (!(target instanceof Element && root.contains(target))) return;
-    if (forTheHost(event)) target.removeAttribute(SUPPRESS);
-    else target.setAttribute(SUPPRESS, "true");
+    const ours = event.composedPath().filter((node) => node instanceof Element && root.contains(node));
+    if (forTheHost(event)) for (const element of ours) element.removeAttribute(SUPPRESS);
+    else ours[0]?.setAttribute(SUPPRESS, "true");
   };
   window.addEventListener("keydown", mark, { capture: true, signal });
   root.addEventListener("keydown", (event) => {

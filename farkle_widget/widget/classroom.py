@@ -53,7 +53,12 @@ class Desk(AnsweringWidget):
         if version == seen:
             return None
         results = ClassResults(storage.read_or_explain(self._path), self._seed)
-        return {"version": version, "title": title_of(self._seed), "html": results._html(), "csv": results.to_csv()}
+        return {
+            "version": version,
+            "title": title_of(self._seed),
+            "html": str(results._html()),
+            "csv": results.to_csv(),
+        }
 
 
 class Classroom(ipywidgets.VBox):  # type: ignore[misc]

@@ -76,4 +76,4 @@ def retry(review: Review, decision: Decision) -> Json:
 
 def review_panel(review: Review) -> Json:
     retries = [retry(review, decision) for decision in review._costliest()]
-    return {"html": review._html(retry_buttons=True), "retries": retries}
+    return {"html": str(review._html(retry_buttons=True)), "retries": retries}  # marimo cannot send a subclass of str

@@ -7,12 +7,11 @@ const forTheHost = (event: KeyboardEvent) =>
 
 /** `onKey` gets each plain key outside a text box, and says whether it used it. */
 export function guardKeys(root: HTMLElement, signal: AbortSignal, onKey: (key: string) => boolean) {
-  // Jupyter looks for the attribute on the focused element, so it is set or lifted before Jupyter sees the key.
+  // Jupyter looks for the attribute from the focused element up, so it is set or lifted before Jupyter sees the key.
   const mark = (event: KeyboardEvent) => {
-    const target = event.composedPath()[0];
-    if (!(target instanceof Element && root.contains(target))) return;
-    if (forTheHost(event)) target.removeAttribute(SUPPRESS);
-    else target.setAttribute(SUPPRESS, "true");
+    const ours = event.composedPath().filter((node): node is Element => node instanceof Element && root.contains(node));
+    if (forTheHost(event)) for (const element of ours) element.removeAttribute(SUPPRESS);
+    else ours[0]?.setAttribute(SUPPRESS, "true");
   };
   window.addEventListener("keydown", mark, { capture: true, signal });
 

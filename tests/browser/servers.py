@@ -41,7 +41,7 @@ def serve(host, folder, *arguments):
     home = folder / f".{host}-{port}"
     home.mkdir()
     settings = ("JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR", "XDG_CONFIG_HOME")
-    environment = os.environ | {name: str(home / name) for name in settings} | {"MARIMO_SKIP_UPDATE_CHECK": "1"}
+    environment = os.environ | {name: str(home / name) for name in settings} | {"MARIMO_SERVER_SKIP_UPDATE_CHECK": "1"}
     command = [sys.executable, "-m", *COMMANDS[host], f"--port={port}", *arguments]
     with (home / "log").open("w") as log:
         server = psutil.Popen(command, cwd=folder, env=environment, stdout=log, stderr=log, stdin=subprocess.DEVNULL)

@@ -136,7 +136,7 @@ w.Tab([w.VBox([menu, w.HBox([game, other])])])"""
 
 
 def test_the_dark_theme_and_the_review_in_a_cell(notebook):
-    page, _ = notebook(PREPARED, "game.roll(); game.auto_select(); game.bank(); game.review()")
+    page, _ = notebook(PREPARED, "game.roll(); game.auto_select(); game.roll(); game.review()")
     board = Board(page)
     expect(page.locator(".jp-RenderedHTML .fk-chart")).to_be_visible()
     command(page, "apputils:change-theme", theme="JupyterLab Dark")
