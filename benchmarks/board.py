@@ -1,5 +1,6 @@
 """A click's round trip in real JupyterLab, and start-up, each beside a bare anywidget's."""
 
+import compileall
 import subprocess
 import sys
 import tempfile
@@ -75,6 +76,8 @@ def round_trips() -> None:
 
 
 def start_up() -> None:
+    compileall.compile_dir(PROJECT / "farkle_widget", quiet=1)  # as pip does for every package
+
     def run(code: str) -> float:
         timed = f"import time\nbegan = time.perf_counter()\n{code}\nprint(time.perf_counter() - began)"
         return float(subprocess.run([sys.executable, "-c", timed], capture_output=True, check=True).stdout)

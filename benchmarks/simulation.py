@@ -46,10 +46,12 @@ if __name__ == "__main__":
     runs = {
         "Medium v Medium": (partial(fk.simulate, ["medium", "medium"]), 2_000_000),
         "student v Medium": (partial(fk.simulate, [student, "medium"]), 2_000_000),
-        "score-watching student v Medium": (partial(fk.simulate, [chaser, "medium"]), 5000),
         "Hard v Hard": (partial(fk.simulate, ["hard", "hard"]), 5000),
-        "Optimal v Medium": (partial(fk.simulate, ["optimal", "medium"]), 10_000),
-        "Optimal v Optimal": (partial(fk.simulate, ["optimal", "optimal"]), 10_000),
+        "Optimal v Medium": (partial(fk.simulate, ["optimal", "medium"]), 20_000),
+        "Optimal v Optimal": (partial(fk.simulate, ["optimal", "optimal"]), 20_000),
+        "Optimal v Hard": (partial(fk.simulate, ["optimal", "hard"]), 20_000),
+        "two score-watching students": (partial(fk.simulate, [chaser, chaser]), 5000),
+        "score-watching student v Optimal": (partial(fk.simulate, [chaser, "optimal"]), 10_000),
     }
     try:
         peer(10)

@@ -10,8 +10,7 @@ import pytest
 from helpers import HOUSES, THOUSAND, banks_at, prepared, take_turn
 
 import farkle_widget as fk
-from farkle_widget.arena import arrays, loop, policy
-from farkle_widget.engine.state import start
+from farkle_widget.arena import arrays, loop, players, policy
 from farkle_widget.play import watchdog
 from farkle_widget.play.computers import read_bot
 
@@ -114,24 +113,31 @@ def test_a_random_bots_points_come_with_an_interval():
 @pytest.mark.parametrize("rules", [replace(rules, target=4000) for rules in HOUSES])
 @pytest.mark.parametrize("seats", [2, 3, 4])
 def test_arrays_match_the_engine_on_the_same_dice(rules, seats):
-    bots, games = [read_bot(bot) for bot in [picky, "medium", banks_at(100), banks_at(700)][:seats]], 40
+    bots, games = [read_bot(bot) for bot in [picky, "optimal", "medium", banks_at(100)][:seats]], 25
     numbers, used = np.random.default_rng(seats).integers(6**6, size=(games, 2000)), np.zeros(games, int)
 
     def draw(lanes):
         used[lanes] += 1
         return numbers[lanes, used[lanes] - 1]
 
-    machines = [arrays.Machine(policy.Policy(bot, rules)) for bot in bots]
-    outcomes = arrays.play_games(machines, games, draw, np.random.default_rng())
+    seated = [players.TablePlayer(policy.Policy(bot, rules), np.random.default_rng()) for bot in bots]
+    seated[1] = players.optimal_player(rules)
+    outcomes = arrays.play_games(seated, rules, games, draw, lambda played: None)
     for game in range(games):
         faces = (tuple(int(digit) + 1 for digit in np.base_repr(number, 6).zfill(6)) for number in numbers[game])
-        referee, state = (
-            loop.Referee(random.Random(), lambda dice, faces=faces: next(faces)[:dice]),
-            start(rules, seats),
-        )
-        while not state.finished:
-            state = referee.play_turn(state, bots[state.seat])
+        state = loop.Referee(random.Random(), lambda dice, faces=faces: next(faces)[:dice]).play_game(bots, rules)
         assert (state.scores, state.turn) == (tuple(outcomes.scores[:, game]), outcomes.turns[game])
+
+
+def test_a_bot_with_a_memory_sees_whole_games_in_order():
+    seen = []
+
+    def watchful(turn):
+        seen.append(turn.my_score)
+        return chaser(turn)
+
+    fk.simulate([watchful, "optimal"], games=20, seed=1, rules=fk.Rules(target=4000))
+    assert sum(now < before for before, now in itertools.pairwise(seen[1:])) == 19
 
 
 def test_a_plain_student_function_runs_as_arrays():

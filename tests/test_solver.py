@@ -1,3 +1,4 @@
+import random
 from collections import Counter
 from dataclasses import replace
 from functools import cache
@@ -8,6 +9,8 @@ import pytest
 from helpers import BUSCHE_NELLER, HOUSES
 
 import farkle_widget as fk
+from farkle_widget.arena.loop import Referee
+from farkle_widget.play.computers import computer
 from farkle_widget.solver import duel, race
 from farkle_widget.solver.turn import roll_values
 
@@ -163,9 +166,10 @@ def test_the_shipped_tables_are_small_and_can_be_rebuilt():
 
 def test_optimal_play_through_the_engine_matches_its_prediction():
     rules, games = fk.Rules(target=1500), 12_000
-    result = fk.simulate(["optimal", "optimal"], games, seed=1, rules=rules)
+    referee, bots = Referee(random.Random(1)), [computer("optimal")] * 2
+    won = sum({0: 1, 1: 0, None: 0.5}[referee.play_game(bots, rules).winner] for _ in range(games))
     predicted = fk.solve_game(rules).win_chance(0, 0)
-    assert (result.wins[0] + result.draws / 2) / games == pytest.approx(predicted, abs=3 * 0.5 / games**0.5)
+    assert won / games == pytest.approx(predicted, abs=3 * 0.5 / games**0.5)
 
 
 def test_a_solve_can_be_interrupted_and_is_never_repeated(monkeypatch):

@@ -1,12 +1,9 @@
-"""Games between any bots, played move by move through the engine."""
+"""Games between any bots, played through the engine one after another, as a bot with a memory would expect."""
 
 import random
 from collections.abc import Callable, Sequence
 from functools import cache
 from itertools import product
-from typing import NamedTuple
-
-import numpy as np
 
 from ..engine.rules import Rules
 from ..engine.scoring import ALL_DICE, FACES, Dice
@@ -14,19 +11,13 @@ from ..engine.state import Move, State, land, play, start
 from ..play.bots import Bot, BotError
 from ..play.computers import optimal
 from ..play.turn import Turn
-from ..solver.choices import Indices
 from ..solver.odds import throws
-from ..solver.outlook import prepare
+from ..solver.outlook import solve_nearby
 
 MOST_ROUNDS = 2000
 BANKLESS_TURNS = 2000  # in a row, before a bot is told that it never banks
 
 Thrower = Callable[[int], Dice]
-
-
-class Outcomes(NamedTuple):
-    scores: Indices  # [seat, game]
-    turns: Indices  # [game]: by all seats together
 
 
 def endless(bot: Bot) -> BotError:
@@ -69,17 +60,12 @@ class Referee:
             raise bot.never_banks(asked)
         return state
 
-    def play_games(self, bots: Sequence[Bot], rules: Rules, games: int) -> Outcomes:
-        """The games advance together, a turn at a time, so that Optimal's positions can be solved in bulk."""
-        live, finished = [start(rules, len(bots))] * games, list[State]()
+    def play_game(self, bots: Sequence[Bot], rules: Rules) -> State:
+        state, solvers = start(rules, len(bots)), [optimal in bot.styles for bot in bots]
         for turn in range(MOST_ROUNDS * len(bots)):
-            bot = bots[turn % len(bots)]
-            if optimal in bot.styles:
-                prepare(live)
-            states = [self.play_turn(state, bot) for state in live]
-            finished += [state for state in states if state.ends_at == turn + 1]
-            live = [state for state in states if state.ends_at != turn + 1]
-            if not live:
-                scores, turns = zip(*((state.scores, state.turn) for state in finished), strict=True)
-                return Outcomes(np.array(scores).T, np.array(turns))
+            if solvers[turn % len(bots)]:
+                solve_nearby(state)
+            state = self.play_turn(state, bots[turn % len(bots)])
+            if state.ends_at == turn + 1:
+                return state
         raise endless(bots[0])

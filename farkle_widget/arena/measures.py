@@ -20,7 +20,7 @@ from .chance import Z95, seeded, wilson_interval
 from .exact import first_seat_chance, journey
 from .loop import Referee
 from .policy import NeedsSimulation, Policy
-from .simulation import by_engine, read_games
+from .simulation import read_games, run
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -149,5 +149,5 @@ def win_chance(
 
 def sampled_wins(bots: list[Bot], rules: Rules, games: int, chance: random.Random, quiet: bool = False) -> float:
     """The first seat's wins, with half of the draws."""
-    result = by_engine(bots, rules, games, chance, quiet)
+    result = run(bots, rules, games, chance, quiet)
     return result.wins[0] + result.draws / 2

@@ -1,9 +1,10 @@
 """Playing many games and counting."""
 
 import random
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -15,14 +16,15 @@ from ..engine.rules import Rules, read_rules
 from ..engine.state import MOST_PLAYERS
 from ..inputs import items, whole_number
 from ..play.bots import Bot, BotFunction
-from ..play.computers import read_bot
+from ..play.computers import hard, optimal, read_bot
 from ..play.seats import unused_name
 from ..play.watchdog import guarded
 from ..progress import progress
 from ..solver.choices import Indices
-from . import arrays
+from .arrays import ORDERS, ArrayPlayer, Outcomes, play_games
 from .chance import seeded, wilson_interval
-from .loop import Outcomes, Referee
+from .loop import Referee, endless
+from .players import TablePlayer, engine_player, optimal_player
 from .policy import NeedsSimulation, tabulate
 
 if TYPE_CHECKING:
@@ -30,7 +32,7 @@ if TYPE_CHECKING:
     from pandas import DataFrame
 
 MOST_GAMES = 1_000_000_000
-ARRAY_BATCH, ENGINE_BATCH = 50_000, 500  # Only one batch is in memory at a time.
+BATCH, TRIAL_BATCH = 50_000, 200
 
 
 @dataclass(frozen=True)
@@ -90,55 +92,77 @@ def simulate(
         raise ValueError(f"simulate takes 2 to {MOST_PLAYERS} bots, not {len(seated)}.")
     games, rules = read_games(games), read_rules(rules)
     with seeded(seed) as chance:
-        return guarded(lambda: by_fastest_path(seated, rules, games, chance), seated)
+        return guarded(lambda: run(seated, rules, games, chance), seated)
 
 
 def read_games(games: object) -> int:
     return whole_number("games", games, 1, MOST_GAMES)
 
 
-def by_fastest_path(bots: Sequence[Bot], rules: Rules, games: int, chance: random.Random) -> Simulation:
-    with suppress(NeedsSimulation):
-        return by_arrays(bots, rules, games, chance)
-    return by_engine(bots, rules, games, chance)
+def run(bots: Sequence[Bot], rules: Rules, games: int, chance: random.Random, quiet: bool = False) -> Simulation:
+    with progress("Simulating", games, "games") as advance:
+        shown = 0
+
+        def report(played: int) -> None:
+            nonlocal shown
+            if played > shown and not quiet:
+                advance(played - shown)
+                shown = played
+
+        with suppress(NeedsSimulation):
+            return count(bots, in_arrays(bots, rules, games, chance, report))
+        return count(bots, one_by_one(bots, rules, games, chance, report))
 
 
-def by_arrays(bots: Sequence[Bot], rules: Rules, games: int, chance: random.Random) -> Simulation:
-    machines: list[arrays.Machine] = []
+def array_player(bot: Bot, rules: Rules, chance: random.Random) -> ArrayPlayer:
+    if optimal in bot.styles:
+        return optimal_player(rules)
+    if hard in bot.styles:
+        return engine_player(bot, rules, chance)
+    return TablePlayer(tabulate(bot, rules), np.random.default_rng(chance.getrandbits(128)))
+
+
+def in_arrays(
+    bots: Sequence[Bot], rules: Rules, games: int, chance: random.Random, report: Callable[[int], None]
+) -> Iterator[Outcomes]:
+    players: dict[int, ArrayPlayer] = {}  # Seats with the same function share its table.
     for bot in bots:
-        twin = next((machine for machine in machines if machine.policy.bot.styles == bot.styles), None)
-        machines.append(twin or arrays.Machine(tabulate(bot, rules)))
-    dice, whims = (np.random.default_rng(chance.getrandbits(128)) for _ in range(2))
+        if id(bot.styles[0]) not in players:
+            players[id(bot.styles[0])] = array_player(bot, rules, chance)
+    seated, dice = [players[id(bot.styles[0])] for bot in bots], np.random.default_rng(chance.getrandbits(128))
 
     def draw(numbers: Indices) -> Indices:
-        return dice.integers(arrays.ORDERS, size=len(numbers), dtype=np.int32)
+        return dice.integers(ORDERS, size=len(numbers), dtype=np.int32)
 
-    return count(bots, games, ARRAY_BATCH, lambda size: arrays.play_games(machines, size, draw, whims))
+    # With a student's bot, a small first batch finds out quickly if the games will not end.
+    trial = 0 if all(bot.built_in for bot in bots) else min(games, TRIAL_BATCH)
+    for first, last in pairwise(sorted({0, *range(trial, games, BATCH), games})):
+        outcomes = play_games(seated, rules, last - first, draw, lambda played: report(first + played))  # noqa: B023
+        if outcomes is None:
+            raise endless(bots[0])
+        yield outcomes
 
 
-def by_engine(bots: Sequence[Bot], rules: Rules, games: int, chance: random.Random, quiet: bool = False) -> Simulation:
+def one_by_one(
+    bots: Sequence[Bot], rules: Rules, games: int, chance: random.Random, report: Callable[[int], None]
+) -> Iterator[Outcomes]:
     referee = Referee(chance)
-    return count(bots, games, ENGINE_BATCH, lambda size: referee.play_games(bots, rules, size), quiet)
+    for first in range(0, games, TRIAL_BATCH):
+        ends = [referee.play_game(bots, rules) for _ in range(min(TRIAL_BATCH, games - first))]
+        report(first + len(ends))
+        yield Outcomes(np.array([end.scores for end in ends]).T, np.array([end.turn for end in ends]))
 
 
-def count(
-    bots: Sequence[Bot], games: int, batch: int, play: Callable[[int], Outcomes], quiet: bool = False
-) -> Simulation:
-    seats = np.arange(len(bots))[:, None]
+def count(bots: Sequence[Bot], batches: Iterable[Outcomes]) -> Simulation:
+    """Only one batch is in memory at a time."""
+    seats, games = np.arange(len(bots))[:, None], 0
     wins, points, turns = np.zeros((3, len(bots)), np.int64)
-    played = 0
-    with progress("Simulating", games, "games") as advance:
-        while played < games:
-            # A small first batch, so that bots that cannot finish a game are found out quickly.
-            size = min(games - played, batch if played else batch // 50)
-            outcomes = play(size)
-            leaders = outcomes.scores == outcomes.scores.max(axis=0)
-            wins += (leaders & (leaders.sum(axis=0) == 1)).sum(axis=1)
-            points += outcomes.scores.sum(axis=1, dtype=np.int64)
-            turns += ((outcomes.turns - seats + len(bots) - 1) // len(bots)).sum(axis=1)
-            played += size
-            if not quiet:
-                advance(size)
+    for outcomes in batches:
+        leaders = outcomes.scores == outcomes.scores.max(axis=0)
+        wins += (leaders & (leaders.sum(axis=0) == 1)).sum(axis=1)
+        points += outcomes.scores.sum(axis=1, dtype=np.int64)
+        turns += ((outcomes.turns - seats + len(bots) - 1) // len(bots)).sum(axis=1)
+        games += len(outcomes.turns)
     names: list[str] = []
     for bot in bots:
         names.append(unused_name(bot.name, names))

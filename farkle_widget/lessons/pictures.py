@@ -122,7 +122,7 @@ def cutoffs_by_lead(my_score: int = 4000) -> None:
     outlooks = [outlook(State(STANDARD, (mine, rival)), 0) for rival in rivals]
     ax = axes(None, height=4, xlabel=f"The rival's score, when yours is {mine:,}", ylabel="Best play banks from")
     for dice, (label, colour, marker) in LINES.items():
-        cutoffs = [STEP * int(np.argmax(bank[1:] >= roll[1:, dice - 1]) + 1) for bank, roll, _ in outlooks]
+        cutoffs = [STEP * int(np.argmax(bank[1:] >= roll[1:, dice - 1]) + 1) for bank, roll in outlooks]
         ax.plot(rivals, cutoffs, color=colour, marker=marker, markersize=4, label=f"{label} left")
         ax.axhline(solve_turn().bank_at[dice], color=colour, linestyle=":", linewidth=1)
     ax.set_title("Playing to win (solid) and playing for points (dotted)")

@@ -2,11 +2,12 @@
 
 import inspect
 from dataclasses import replace
+from functools import lru_cache
 from typing import Literal
 
-from ..engine.rules import STEP
-from ..engine.scoring import ALL_DICE, Keep, options
-from ..engine.state import Action, Move, State
+from ..engine.rules import STEP, Rules
+from ..engine.scoring import ALL_DICE, Dice, Keep, options
+from ..engine.state import Action, Move
 from ..inputs import one_of, show
 from ..solver.advice import best_move
 from ..solver.outlook import height_for, points_outlook
@@ -34,26 +35,26 @@ def medium(turn: Turn) -> Action:
 def hard(turn: Turn) -> Action | Move:
     mine, *rivals = turn.scores
     lead, last_round = mine - max(rivals), turn.last_round
-    if lead + turn.points > 0 and (last_round or mine + turn.points >= turn.rules.target) and turn.can_bank:
+    if (last_round or mine + turn.points >= turn.rules.target) and lead + turn.points > 0 and turn.can_bank:
         return "bank"
-    keep = richest_keep(turn._state)
-    points = turn.points_before + keep.points
+    at_stake = turn.points_before
+    keep = richest_keep(turn.throw, at_stake, turn._state.least_bank, turn.rules)
+    points = at_stake + keep.points
     if (last_round and lead + points < 0) or keep.dice_left == ALL_DICE:
         return Move(keep.faces, "roll")
     lines = HARD_AHEAD if lead >= 1500 else HARD_BEHIND if lead <= -1000 else HARD_LEVEL
     return Move(keep.faces, "bank" if points >= lines[keep.dice_left] else "roll")
 
 
-def richest_keep(state: State) -> Keep:
+@lru_cache(maxsize=50_000)
+def richest_keep(throw: Dice, at_stake: int, least_bank: int, rules: Rules) -> Keep:
     """The set that leaves the turn with the most expected points."""
-    keeps, best = options(state.dice, state.rules)
-    if len(keeps) == 1:
-        return best
-    height = height_for((state.turn_points + best.points) // STEP)
-    bank, roll, _ = points_outlook(state.rules, state.least_bank, 0.0, height)
+    keeps, best = options(throw, rules)
+    height = height_for((at_stake + best.points) // STEP)
+    bank, roll = points_outlook(rules, least_bank, 0.0, height)
 
     def promise(keep: Keep) -> float:
-        steps = (state.turn_points + keep.points) // STEP
+        steps = (at_stake + keep.points) // STEP
         return float(max(bank.item(steps), roll.item(steps, keep.dice_left - 1)))
 
     return max(keeps.values(), key=promise)

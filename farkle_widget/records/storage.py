@@ -9,8 +9,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from filelock import FileLock, Timeout
-
 from ..inputs import player_name
 from .format import MOST_BYTES, Document, Records, Unreadable, empty_document, parse, records_of, serialise
 from .location import DEFAULT_FILE, FileName, locate
@@ -52,6 +50,8 @@ def locked(path: Path, patience: float) -> Iterator[None]:
 
     The system releases the lock of a process that dies, so a lock file left behind blocks nobody.
     """
+    from filelock import FileLock, Timeout  # Slow to import, and not needed before the first save.
+
     lock = FileLock(path.with_name(f".{path.name}.lock"), mode=0o666)  # Every user of a shared folder needs it.
     deadline = time.monotonic() + LONGEST_QUEUE
     while not lock.is_locked:

@@ -25,7 +25,7 @@ def valued_moves(state: State) -> list[tuple[float, bool, int, Dice]]:
     """(value, banks, points, faces) for each legal move. Among equal values that favours banking, then points."""
     keeps, richest = options(state.dice, state.rules)
     at_stake, least = state.turn_points, state.least_bank
-    bank, roll, _ = outlook(state, at_stake + richest.points)
+    bank, roll = outlook(state, at_stake + richest.points)
     valued = []
     for faces, points, dice_left in keeps.values():
         steps = (at_stake + points) // STEP

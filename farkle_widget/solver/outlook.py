@@ -1,22 +1,21 @@
 """What banking and rolling are worth to the player whose turn it is, in any game."""
 
-from collections import defaultdict
-from collections.abc import Iterable
 from functools import lru_cache
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
 
 from ..engine.rules import STEP, Rules
 from ..engine.state import State
-from .choices import Values
+from .choices import Indices, Values
 from .duel import duel_table
 from .race import bank_values, end_of_turn
 from .turn import roll_for_points, roll_values
 
 LEAST_HEIGHT = 96  # steps; few turns go higher, so one solve serves a whole turn
-COLUMNS_AT_ONCE = 128  # More would spill out of the processor's cache.
-MOST_REMEMBERED = 12_000  # positions, of about 4 kB each
+BLOCK = 10  # steps each way
+MOST_REMEMBERED = 60_000  # positions, of about 4 kB each: room for all of Classic, which only a simulation needs
 
 
 class Outlook(NamedTuple):
@@ -24,7 +23,14 @@ class Outlook(NamedTuple):
 
     bank: Values  # [steps at stake]
     roll: Values  # [steps at stake, dice - 1]
-    bust: float
+
+
+class Columns(NamedTuple):
+    """Many outlooks, with one more axis each. A column holds good below its height, and banks from there up."""
+
+    bank: Values
+    roll: Values
+    heights: Indices
 
 
 # All that a racing turn depends on: the rules, the scores from the mover's on, and the turns left in the last round.
@@ -58,41 +64,40 @@ def outlook(state: State, points: int) -> Outlook:
     return known
 
 
-def prepare(states: Iterable[State]) -> None:
-    """Solves many racing turns ahead of need, which is about fifty times faster than one by one."""
-    alike = defaultdict(list)
-    for position in dict.fromkeys(map(position_of, states)):
-        if position not in _solved:
-            rules, scores, still_to_play = position
-            alike[rules, len(scores), still_to_play].append(position)
-    for positions in alike.values():
-        positions.sort(key=lambda position: position[1])  # so that turns of like height share a solve
-        for first in range(0, len(positions), COLUMNS_AT_ONCE):
-            solve_together(positions[first : first + COLUMNS_AT_ONCE], LEAST_HEIGHT)
+def solve_nearby(state: State) -> None:
+    """Solves a duel's position along with a block of its neighbours, for about twice the cost of one alone."""
+    rules, scores, still_to_play = position = position_of(state)
+    if len(scores) != 2 or position in _solved:
+        return
+    span = BLOCK * STEP
+    mine, theirs = (range(score // span * span, (score // span + 1) * span, STEP) for score in scores)
+    racing = still_to_play is None
+    block = [pair for pair in product(mine, theirs) if pair[0] < rules.target and (pair[1] < rules.target) == racing]
+    solve_together([(rules, pair, still_to_play) for pair in block], LEAST_HEIGHT)
+
+
+def solve_columns(rules: Rules, scores: Indices, still_to_play: int | None, height: int = 1) -> Columns:
+    """Solves racing turns side by side. `scores[seat, column]` is in steps, with the mover's seat first."""
+    mine, rivals, table = scores[0], scores[1:], duel_table(rules)
+    bank, heights = bank_values(rules, table, mine, rivals, still_to_play, height)
+    bust = end_of_turn(rules, table, mine, rivals, still_to_play)
+    return Columns(bank, roll_values(rules, bank, bust, heights).clip(0, 1), heights)
 
 
 def solve_together(positions: list[Position], height: int) -> list[Outlook]:
     rules, _, still_to_play = positions[0]
     scores = np.array([position[1] for position in positions]).T // STEP
-    mine, rivals, table = scores[0], scores[1:], duel_table(rules)
-    bank, heights = bank_values(rules, table, mine, rivals, still_to_play, height)
-    bust = end_of_turn(rules, table, mine, rivals, still_to_play)
-    order = np.argsort(-heights)
-    roll = roll_values(rules, bank[:, order], bust[order], heights[order]).clip(0, 1)
-    outlooks = [
-        Outlook(bank[: heights[column], column].copy(), roll[: heights[column], :, place].copy(), float(bust[column]))
-        for column, place in enumerate(np.argsort(order))
-    ]
+    bank, roll, heights = solve_columns(rules, scores, still_to_play, height)
+    outlooks = [Outlook(bank[:top, column].copy(), roll[:top, :, column].copy()) for column, top in enumerate(heights)]
     if len(_solved) > MOST_REMEMBERED:
-        for oldest in list(_solved)[: MOST_REMEMBERED // 4]:
-            _solved.pop(oldest, None)
+        _solved.clear()
     _solved.update(zip(positions, outlooks, strict=True))
     return outlooks
 
 
 @lru_cache(maxsize=256)
 def points_outlook(rules: Rules, least_bank: int, bonus: float, height: int) -> Outlook:
-    return Outlook(*roll_for_points(rules, least_bank, bonus, height), bust=0.0)
+    return Outlook(*roll_for_points(rules, least_bank, bonus, height))
 
 
 @lru_cache(maxsize=256)

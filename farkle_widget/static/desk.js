@@ -100,11 +100,12 @@ function listen(model, event, signal, handler) {
   model.on(event, handler);
   signal.addEventListener("abort", () => model.off(event, handler));
 }
-function connect(model, signal, onSettled) {
+function connect(model, signal, watched, onUpdate) {
   const view = uniqueId();
   let pending = [];
   let lastId = 0;
   let timer = 0;
+  let updateDue = false;
   let delay = "";
   let problem = "";
   const text = h("span", { role: "alert" });
@@ -140,18 +141,25 @@ function connect(model, signal, onSettled) {
     }
     if (pending.push({ id: lastId, type, onAnswer }) === 1) expectAnswer();
   }
-  function takeReply() {
+  function takeUpdate() {
+    updateDue = false;
+    if (signal.aborted) return;
     const reply = model.get("_replies")[view];
     const answered = reply && pending.find(({ id }) => id === reply.id);
-    if (!answered || signal.aborted) return;
+    if (!answered) return onUpdate();
     pending = pending.filter(({ id }) => id > reply.id);
     if (pending.length) expectAnswer();
     else setDelay("");
     if (reply.error) report(reply.error);
-    onSettled();
+    onUpdate();
     if (reply.data) answered.onAnswer?.(reply.data);
   }
-  listen(model, "change:_replies", signal, () => queueMicrotask(takeReply));
+  for (const trait of [...watched, "_replies"]) {
+    listen(model, `change:${trait}`, signal, () => {
+      if (!updateDue) queueMicrotask(takeUpdate);
+      updateDue = true;
+    });
+  }
   listen(model, "msg:custom", signal, ({ label, progress }) => {
     if (!pending.length) return;
     setDelay(`${label}…`, expectAnswer, SILENT_MS);
@@ -212,7 +220,7 @@ function leaderboard(kernel, signal, back) {
 }
 function mount(model, el, signal) {
   const root = themedRoot("fk-desk", "Farkle classroom", signal);
-  const kernel = connect(model, signal, () => void 0);
+  const kernel = connect(model, signal, [], () => void 0);
   const page = h("div");
   const link = linkParameters();
   let polling = new AbortController();

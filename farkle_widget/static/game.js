@@ -112,11 +112,12 @@ function listen(model, event, signal, handler) {
   model.on(event, handler);
   signal.addEventListener("abort", () => model.off(event, handler));
 }
-function connect(model, signal, onSettled) {
+function connect(model, signal, watched, onUpdate) {
   const view = uniqueId();
   let pending = [];
   let lastId = 0;
   let timer = 0;
+  let updateDue = false;
   let delay = "";
   let problem = "";
   const text = h("span", { role: "alert" });
@@ -152,18 +153,25 @@ function connect(model, signal, onSettled) {
     }
     if (pending.push({ id: lastId, type, onAnswer }) === 1) expectAnswer();
   }
-  function takeReply() {
+  function takeUpdate() {
+    updateDue = false;
+    if (signal.aborted) return;
     const reply = model.get("_replies")[view];
     const answered = reply && pending.find(({ id }) => id === reply.id);
-    if (!answered || signal.aborted) return;
+    if (!answered) return onUpdate();
     pending = pending.filter(({ id }) => id > reply.id);
     if (pending.length) expectAnswer();
     else setDelay("");
     if (reply.error) report(reply.error);
-    onSettled();
+    onUpdate();
     if (reply.data) answered.onAnswer?.(reply.data);
   }
-  listen(model, "change:_replies", signal, () => queueMicrotask(takeReply));
+  for (const trait of [...watched, "_replies"]) {
+    listen(model, `change:${trait}`, signal, () => {
+      if (!updateDue) queueMicrotask(takeUpdate);
+      updateDue = true;
+    });
+  }
   listen(model, "msg:custom", signal, ({ label, progress }) => {
     if (!pending.length) return;
     setDelay(`${label}…`, expectAnswer, SILENT_MS);
@@ -262,7 +270,8 @@ function createDice(onTap, onTrayTap) {
 }
 
 // src/words.ts
-var points = (value) => Math.round(value).toLocaleString("en-US");
+var grouped = new Intl.NumberFormat("en-US", { maximumFractionDigits: 0 });
+var points = (value) => grouped.format(value);
 var percent = (chance) => `${(100 * chance).toFixed(1)}%`;
 var capital = (word) => word.charAt(0).toUpperCase() + word.slice(1);
 var diceCount = (count) => count === 1 ? "1 die" : `${count} dice`;
@@ -796,7 +805,7 @@ function mount(model, el, signal) {
   let review = null;
   let toldNotice = "";
   const root = themedRoot("fk-game", "Farkle", signal);
-  const kernel = connect(model, signal, sync);
+  const kernel = connect(model, signal, [...OPTIONS, "_board", "_records", "selection"], sync);
   const playback = createPlayback(signal, onFrame);
   const table2 = createTable({ tap, act, autoSelect, hint, say, leaveRetry, skip: playback.skip });
   const result = createResult(signal, () => menu.newGame(), openReview);
@@ -861,7 +870,6 @@ function mount(model, el, signal) {
     draw();
   }
   function sync() {
-    if (signal.aborted) return;
     const [previous, latest] = [board, model.get("_board")];
     const moved = latest.revision !== previous.revision;
     if (moved) [board, retry] = [latest, null];
@@ -948,9 +956,6 @@ function mount(model, el, signal) {
     return key in shortcuts;
   }
   guardKeys(root, signal, onKey);
-  for (const name of [...OPTIONS, "_board", "_records", "selection"]) {
-    listen(model, `change:${name}`, signal, () => queueMicrotask(sync));
-  }
   root.append(menu.element, h("div", "fk-body", felt, ...menu.sheet.elements, kernel.notice), voice);
   el.append(root);
   selected = toMask(model.get("selection"));

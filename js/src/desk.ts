@@ -73,7 +73,7 @@ function leaderboard(kernel: Kernel, signal: AbortSignal, back: (() => void) | n
 
 function mount(model: AnyModel, el: HTMLElement, signal: AbortSignal) {
   const root = themedRoot("fk-desk", "Farkle classroom", signal);
-  const kernel = connect(model, signal, () => undefined);
+  const kernel = connect(model, signal, [], () => undefined);
   const page = h("div");
   const link = linkParameters();
   let polling = new AbortController();

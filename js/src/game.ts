@@ -3,7 +3,7 @@
 import type { AnyModel, RenderProps } from "@anywidget/types";
 import { focused, fromKernel, h } from "./dom";
 import { linkParameters, themedRoot } from "./host";
-import { connect, listen } from "./kernel";
+import { connect } from "./kernel";
 import { guardKeys } from "./keys";
 import { createMenu } from "./menu";
 import { createPlayback } from "./playback";
@@ -28,7 +28,7 @@ function mount(model: AnyModel<Traits>, el: HTMLElement, signal: AbortSignal) {
   let toldNotice = "";
 
   const root = themedRoot("fk-game", "Farkle", signal);
-  const kernel = connect(model as AnyModel, signal, sync);
+  const kernel = connect(model as AnyModel, signal, [...OPTIONS, "_board", "_records", "selection"], sync);
   const playback = createPlayback(signal, onFrame);
   const table = createTable({ tap, act, autoSelect, hint, say, leaveRetry, skip: playback.skip });
   const result = createResult(signal, () => menu.newGame(), openReview);
@@ -104,7 +104,6 @@ function mount(model: AnyModel<Traits>, el: HTMLElement, signal: AbortSignal) {
 
   /** Catches up with the traits. Safe to call at any time. */
   function sync() {
-    if (signal.aborted) return;
     const [previous, latest] = [board, model.get("_board")];
     const moved = latest.revision !== previous.revision;
     if (moved) [board, retry] = [latest, null];
@@ -204,9 +203,6 @@ function mount(model: AnyModel<Traits>, el: HTMLElement, signal: AbortSignal) {
   }
 
   guardKeys(root, signal, onKey);
-  for (const name of [...OPTIONS, "_board", "_records", "selection"]) {
-    listen(model as AnyModel, `change:${name}`, signal, () => queueMicrotask(sync));
-  }
   root.append(menu.element, h("div", "fk-body", felt, ...menu.sheet.elements, kernel.notice), voice);
   el.append(root);
   selected = toMask(model.get("selection"));

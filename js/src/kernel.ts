@@ -17,17 +17,18 @@ interface Request {
   onAnswer?: (data: never) => void;
 }
 
-export function listen(model: AnyModel, event: string, signal: AbortSignal, handler: (...data: never[]) => void) {
+function listen(model: AnyModel, event: string, signal: AbortSignal, handler: (...data: never[]) => void) {
   model.on(event, handler as () => void);
   signal.addEventListener("abort", () => model.off(event, handler as () => void));
 }
 
-/** `onSettled` is called after each answer, once the traits that came with it are in place. */
-export function connect(model: AnyModel, signal: AbortSignal, onSettled: () => void) {
+/** `onUpdate` is called after each answer, and whenever a `watched` trait changes. */
+export function connect(model: AnyModel, signal: AbortSignal, watched: string[], onUpdate: () => void) {
   const view = uniqueId();
   let pending: Request[] = [];
   let lastId = 0;
   let timer = 0;
+  let updateDue = false;
   let delay = "";
   let problem = "";
 
@@ -70,20 +71,27 @@ export function connect(model: AnyModel, signal: AbortSignal, onSettled: () => v
     if (pending.push({ id: lastId, type, onAnswer }) === 1) expectAnswer();
   }
 
-  function takeReply() {
+  function takeUpdate() {
+    updateDue = false;
+    if (signal.aborted) return;
     const reply = (model.get("_replies") as Answering["_replies"])[view];
     const answered = reply && pending.find(({ id }) => id === reply.id);
-    if (!answered || signal.aborted) return;
+    if (!answered) return onUpdate();
     pending = pending.filter(({ id }) => id > reply.id);
     if (pending.length) expectAnswer();
     else setDelay("");
     if (reply.error) report(reply.error);
-    onSettled();
+    onUpdate();
     if (reply.data) answered.onAnswer?.(reply.data as never);
   }
 
-  // Deferred, because marimo sets an update's traits one at a time.
-  listen(model, "change:_replies", signal, () => queueMicrotask(takeReply));
+  // One update changes several traits, and is taken once, when they are all in place.
+  for (const trait of [...watched, "_replies"]) {
+    listen(model, `change:${trait}`, signal, () => {
+      if (!updateDue) queueMicrotask(takeUpdate);
+      updateDue = true;
+    });
+  }
   listen(model, "msg:custom", signal, ({ label, progress }: { label: string; progress: number }) => {
     if (!pending.length) return;
     setDelay(`${label}…`, expectAnswer, SILENT_MS);

@@ -1,4 +1,6 @@
-export const points = (value: number) => Math.round(value).toLocaleString("en-US");
+const grouped = new Intl.NumberFormat("en-US", { maximumFractionDigits: 0 });
+
+export const points = (value: number) => grouped.format(value);
 
 export const percent = (chance: number) => `${(100 * chance).toFixed(1)}%`;
 
