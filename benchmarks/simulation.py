@@ -9,7 +9,7 @@ from common import peak_megabytes, seconds
 
 import farkle_widget as fk
 
-REPEATS = 3  # interleaved, keeping each one's best, so that a busy moment favours nobody
+REPEATS = 2  # interleaved, keeping each one's best, so that a busy moment favours nobody
 
 
 def student(turn: Any) -> str:
@@ -47,9 +47,9 @@ if __name__ == "__main__":
         "Medium v Medium": (partial(fk.simulate, ["medium", "medium"]), 2_000_000),
         "student v Medium": (partial(fk.simulate, [student, "medium"]), 2_000_000),
         "Hard v Hard": (partial(fk.simulate, ["hard", "hard"]), 5000),
-        "Optimal v Medium": (partial(fk.simulate, ["optimal", "medium"]), 20_000),
-        "Optimal v Optimal": (partial(fk.simulate, ["optimal", "optimal"]), 20_000),
-        "Optimal v Hard": (partial(fk.simulate, ["optimal", "hard"]), 20_000),
+        "Optimal v Medium": (partial(fk.simulate, ["optimal", "medium"]), 50_000),
+        "Optimal v Optimal": (partial(fk.simulate, ["optimal", "optimal"]), 50_000),
+        "Optimal v Hard": (partial(fk.simulate, ["optimal", "hard"]), 50_000),
         "two score-watching students": (partial(fk.simulate, [chaser, chaser]), 5000),
         "score-watching student v Optimal": (partial(fk.simulate, [chaser, "optimal"]), 10_000),
     }

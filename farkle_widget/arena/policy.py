@@ -54,6 +54,10 @@ class WatchedTurn(Turn):
         self.saw_scores = True
         return self._state
 
+    def _look_at_everything(self) -> State:
+        self.saw_dice = self.saw_scores = True
+        return self._state
+
 
 @lru_cache(maxsize=256)
 def lookalikes(dice: int, rules: Rules) -> list[tuple[Keep, float, list[Dice]]]:

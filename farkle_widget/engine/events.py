@@ -35,4 +35,5 @@ def throw_event(state: State, dice: Dice) -> Event:
 
 
 def move_event(state: State, move: Move) -> Event:
-    return Event(move.action, tuple(sorted(move.keep)), state, play(state, move))
+    faces = tuple(sorted(move.keep))
+    return Event(move.action, faces, state, play(state, Move(faces, move.action)))

@@ -96,8 +96,8 @@ def land(state: State, dice: Dice) -> State:
 
 
 def play(state: State, move: Move) -> State:
-    """The position after a move. After a roll, the dice are still to be thrown."""
-    keep = options(state.dice, state.rules).keeps.get(tuple(sorted(move.keep)))
+    """The position after a move, whose faces are sorted. After a roll, the dice are still to be thrown."""
+    keep = options(state.dice, state.rules).keeps.get(move.keep)
     if keep is None:
         raise IllegalMove(why_not_kept(state, move.keep))
     points = state.turn_points + keep.points

@@ -1,4 +1,4 @@
-"""The four computers, written as any student's bot could be."""
+"""The four computers. Like a student's bot, each is a function of the turn."""
 
 import inspect
 from dataclasses import replace
@@ -33,17 +33,17 @@ def medium(turn: Turn) -> Action:
 
 
 def hard(turn: Turn) -> Action | Move:
-    mine, *rivals = turn.scores
-    lead, last_round = mine - max(rivals), turn.last_round
-    if (last_round or mine + turn.points >= turn.rules.target) and lead + turn.points > 0 and turn.can_bank:
+    state = turn._look_at_everything()
+    scores, rules, at_stake = state.scores_from_mover, state.rules, state.turn_points
+    mine, last_round, most = scores[0], state.last_round, turn.points
+    lead = mine - max(scores[1:] or scores)
+    if (last_round or mine + most >= rules.target) and lead + most > 0 and turn.can_bank:
         return "bank"
-    at_stake = turn.points_before
-    keep = richest_keep(turn.throw, at_stake, turn._state.least_bank, turn.rules)
-    points = at_stake + keep.points
-    if (last_round and lead + points < 0) or keep.dice_left == ALL_DICE:
-        return Move(keep.faces, "roll")
+    faces, gain, dice_left = richest_keep(state.dice, at_stake, state.least_bank, rules)
+    if (last_round and lead + at_stake + gain < 0) or dice_left == ALL_DICE:
+        return Move(faces, "roll")
     lines = HARD_AHEAD if lead >= 1500 else HARD_BEHIND if lead <= -1000 else HARD_LEVEL
-    return Move(keep.faces, "bank" if points >= lines[keep.dice_left] else "roll")
+    return Move(faces, "bank" if at_stake + gain >= lines[dice_left] else "roll")
 
 
 @lru_cache(maxsize=50_000)
@@ -61,8 +61,7 @@ def richest_keep(throw: Dice, at_stake: int, least_bank: int, rules: Rules) -> K
 
 
 def optimal(turn: Turn) -> Move:
-    turn._look_at_dice()
-    return best_move(turn._look_at_scores())
+    return best_move(turn._look_at_everything())
 
 
 def computer(difficulty: Difficulty) -> Bot:

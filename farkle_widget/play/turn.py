@@ -69,11 +69,14 @@ class Turn:
     def last_round(self) -> bool:
         return self._look_at_scores().last_round
 
-    # The arena overrides these two to learn what a bot's answer depends on.
+    # The arena overrides these to learn what a bot's answer depends on.
     def _look_at_dice(self) -> State:
         return self._state
 
     def _look_at_scores(self) -> State:
+        return self._state
+
+    def _look_at_everything(self) -> State:
         return self._state
 
     def __repr__(self) -> str:

@@ -1,0 +1,90 @@
+"""The documentation's examples, the package as installed, and the layout of the code."""
+
+import ast
+import doctest
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+
+import pytest
+from helpers import PROJECT
+
+import farkle_widget as fk
+
+PAGES = [PROJECT / "README.md", *sorted((PROJECT / "docs").glob("*.md"))]
+PACKAGE = PROJECT / "farkle_widget"
+# Each may import only from those before it.
+LAYERS = ["inputs", "progress", "display", "engine", "solver", "coach", "play", "records", "arena", "lessons", "widget"]
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_examples_run_and_links_lead_somewhere(page):
+    text, names = page.read_text(encoding="utf-8"), {"fk": fk}
+    for language, code in re.findall(r"^```(python|pycon)\n(.*?)^```", text, re.DOTALL | re.MULTILINE):
+        if language == "python":
+            exec(code, names)
+        else:
+            example = doctest.DocTestParser().get_doctest(code, names, page.name, str(page), 0)
+            runner = doctest.DocTestRunner(optionflags=doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE)
+            assert runner.run(example, clear_globs=False).failed == 0
+            names = example.globs
+    for link in re.findall(r"]\((?!http)([^)#]+)", text):
+        assert (page.parent / link).exists()
+
+
+def test_every_public_name_is_documented():
+    manual = "".join(page.read_text(encoding="utf-8") for page in PAGES)
+    assert [name for name in fk.__all__ if f"fk.{name}" not in manual] == []
+
+
+def test_notebooks_are_saved_without_outputs():
+    for notebook in (PROJECT / "examples").glob("**/[!.]*.ipynb"):
+        assert not any(cell.get("outputs") for cell in json.loads(notebook.read_bytes())["cells"]), notebook
+
+
+def test_imports_run_one_way_and_only_the_widget_knows_anywidget():
+    for module in PACKAGE.glob("*/*.py"):
+        layer = module.parent.name
+        for node in ast.walk(ast.parse(module.read_text(encoding="utf-8"))):
+            if isinstance(node, ast.ImportFrom) and node.level == 2:
+                assert LAYERS.index((node.module or node.names[0].name).split(".")[0]) < LAYERS.index(layer), module
+            elif isinstance(node, ast.Import) and layer != "widget":
+                assert node.names[0].name not in ("anywidget", "ipywidgets", "traitlets"), module
+
+
+def test_the_bundle_is_small_and_names_no_address():
+    bundle = b"".join(path.read_bytes() for path in (PACKAGE / "static").iterdir())
+    assert len(bundle) < 100_000
+    assert not re.search(rb"https?://|@import|url\(", bundle)
+
+
+@pytest.mark.skipif(os.name != "posix", reason="hides Node by way of links")
+@pytest.mark.parametrize("source", ["wheel", "git"])
+def test_it_installs_and_plays_outside_the_checkout_without_node(source, tmp_path):
+    (tmp_path / "bin").mkdir()
+    environment = {"PATH": str(tmp_path / "bin"), "HOME": str(tmp_path), "PYTHONPATH": str(tmp_path / "site")}
+
+    def python(*arguments):
+        return subprocess.run([sys.executable, *arguments], env=environment, check=True, stdout=subprocess.PIPE).stdout
+
+    offline = "--no-deps", "--no-build-isolation", "--no-index", "--quiet"
+    if source == "git":
+        if not (shutil.which("git") and (PROJECT / ".git").exists()):
+            pytest.skip("not a git checkout")
+        (tmp_path / "bin" / "git").symlink_to(shutil.which("git"))
+        package = f"git+{PROJECT.as_uri()}"
+    else:
+        python("-m", "pip", "wheel", *offline, PROJECT)
+        (package,) = tmp_path.glob("*-py3-none-any.whl")
+        assert package.stat().st_size < 1_000_000
+    python("-m", "pip", "install", *offline, "--target", "site", package)
+    script = """if True:
+        import farkle_widget as fk
+        game = fk.FarkleWidget(difficulty="optimal", coach=True, seed=1, rolls=[[1, 1, 1, 2, 3, 4]])
+        game.roll(); game.auto_select(); game.bank()
+        print(game.scores["You"], "render" in game._esm, ".fk-chart" in game.review()._repr_html_(), fk.__file__)
+    """
+    assert python("-c", script).decode().startswith(f"1000 True True {tmp_path / 'site'}")
