@@ -7,7 +7,7 @@ from ..play.game import Game
 from ..records.keeper import Keeper
 from ..records.updates import Conditions, result_key, updates_for
 from ..solver.advice import best_move
-from ..solver.duel import duel_table
+from ..solver.outlook import outlook
 from .base import Json
 from .frames import frames, log
 from .panels import how_to_play, result_panel, scoring_table
@@ -28,8 +28,8 @@ class Sitting:
     def solve_ahead(self, coach: bool) -> None:
         """House rules take seconds to solve, which is better spent before a game than in the middle of a move."""
         needed = coach or any(optimal in seat.bot.styles for seat in self.game.seats if seat.bot)
-        if needed and not self.game.state.solo:
-            duel_table(self.game.state.rules)
+        if needed and not self.game.finished:
+            outlook(self.game.state, 0)
 
     def hint(self) -> tuple[Move, str]:
         move = best_move(self.game.state)
