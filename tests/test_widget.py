@@ -206,7 +206,7 @@ def test_the_rules_panel_follows_house_rules():
     rules = fk.Rules(
         target=3000, opening_minimum=500, last_round=False, multiples="double", straight=0, two_triplets=2500
     )
-    board = prepared(rules=rules)._board
+    board = prepared(rules=rules)._setup
     points = {row["name"]: row["points"] for row in board["scoring"]}
     assert (points["Five of a kind"], points["Two triplets"], "Straight" in points) == ("4 × triple", "2,500", False)
     assert board["howToPlay"][-2:] == [

@@ -25,6 +25,7 @@ class Mark(NamedTuple):
 
 
 SYMBOLS = {"Farkle": "✕", "Mistake": "◆"}
+DOT_COLUMNS = 32
 PERCENT = "{:.0%}".format
 
 
@@ -100,16 +101,15 @@ def bar_chart(title: str, description: str, chances: Mapping[int, float], width:
     return chart(title, description, x, y, bars)
 
 
-def stack_dots(values: Sequence[int], columns: int = 24) -> list[tuple[float, int]]:
-    """For each value, the middle of its column and its height in the stack, from 1."""
-    ticks = round_ticks(min(values), max(values))
-    width = (ticks[-1] - ticks[0]) / columns
+def stack_dots(values: Sequence[int]) -> list[tuple[int, int]]:
+    """For each value, the round number that it is drawn at, and its height in that stack, from 1."""
+    width = 100 * max(1, round((max(values) - min(values)) / 100 / DOT_COLUMNS))
     heights: Counter[int] = Counter()
     dots = []
     for value in values:
-        column = round((value - ticks[0]) / width)
+        column = round(value / width)
         heights[column] += 1
-        dots.append((ticks[0] + column * width, heights[column]))
+        dots.append((column * width, heights[column]))
     return dots
 
 

@@ -33,7 +33,7 @@ def luck_and_skill(seed: Seed = "lesson 1") -> None:
     }
     everything = [points for scores in rows.values() for points in scores]
     span = [min(everything), max(everything)]  # so that both rows share their columns
-    stacks = [stack_dots([*scores, *span], columns=50)[:-2] for scores in rows.values()]
+    stacks = [stack_dots([*scores, *span])[:-2] for scores in rows.values()]
     storey = 2 + max(height for dots in stacks for _, height in dots)
     ax = axes(None, height=4.2, xlabel="Score after ten turns", title="What spreads the scores more?")
     for floor, dots, colour in zip((storey, 0), stacks, (GREEN, BLUE), strict=True):

@@ -795,7 +795,8 @@ function createTable(moves) {
 var OPTIONS = ["mode", "difficulty", "opponents", "seed", "require_minimum", "coach", "hints"];
 var MOVES_THE_GAME = ["roll", "bank", "new", "set"];
 function mount(model, el, signal) {
-  let board = model.get("_board");
+  const readBoard = () => ({ ...model.get("_setup"), ...model.get("_board"), log: model.get("_log") });
+  let board = readBoard();
   let records = model.get("_records");
   let frame = board.frames[0];
   let selected = 0;
@@ -870,7 +871,7 @@ function mount(model, el, signal) {
     draw();
   }
   function sync() {
-    const [previous, latest] = [board, model.get("_board")];
+    const [previous, latest] = [board, readBoard()];
     const moved = latest.revision !== previous.revision;
     if (moved) [board, retry] = [latest, null];
     if (!retry && (moved || !kernel.awaits("select", "roll", "bank"))) selected = toMask(model.get("selection"));

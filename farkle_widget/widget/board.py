@@ -22,7 +22,6 @@ from ..records.updates import set_minimum
 from .base import HOST_TRAITS, AnsweringWidget, Json
 from .frames import positions
 from .options import Option, Selection, link_options, read_records, read_selection, switch
-from .panels import records_panel
 from .prompts import review_panel
 from .sitting import Sitting
 
@@ -70,6 +69,8 @@ class FarkleWidget(AnsweringWidget):
     winner = traitlets.Unicode(None, allow_none=True, read_only=True).tag(sync=True)
 
     _board = traitlets.Dict().tag(sync=True)
+    _setup = traitlets.Dict().tag(sync=True)
+    _log = traitlets.List[Json]().tag(sync=True)
     _records = traitlets.Dict().tag(sync=True)
     _browser_may_write: ClassVar = ("mode", "difficulty", "opponents", "seed", "require_minimum", "coach", "selection")
 
@@ -159,12 +160,12 @@ class FarkleWidget(AnsweringWidget):
             self._sitting.solve_ahead(self.coach)
             coach = self.coach
         finally:  # An interrupted solve must not leave the old game on screen.
-            self._publish(self._sitting.board(coach), selection)
+            self._publish(self._sitting.news(coach), selection)
 
-    def _publish(self, board: Json, selection: list[int]) -> None:
+    def _publish(self, news: Json, selection: list[int]) -> None:
         """Copies the game into the traits, all at once for the browser and for observers alike."""
         game = self._sitting.game
-        stamp = {"game": self._games, "revision": self._board.get("revision", 0) + 1}
+        news["_board"] |= {"game": self._games, "revision": self._board.get("revision", 0) + 1}
         shown = {
             "dice": list(game.state.dice),
             "tray": list(game.state.tray),
@@ -173,11 +174,9 @@ class FarkleWidget(AnsweringWidget):
             "finished": game.finished,
             "winner": game.winner,
             "selection": selection,
-            "_board": stamp | board,
-            "_records": records_panel(self._sitting.keeper, game),
         }
         with self.hold_sync(), self.hold_trait_notifications():
-            for name, value in shown.items():
+            for name, value in (shown | news).items():
                 self.set_trait(name, value)
 
     def _check_option(self, name: str, value: Any) -> None:
@@ -242,4 +241,4 @@ class FarkleWidget(AnsweringWidget):
 
     def _after_answering(self) -> None:
         self._sitting.file_records()
-        self._records = records_panel(self._sitting.keeper, self._sitting.game)
+        self._records = self._sitting.records()

@@ -1,4 +1,4 @@
-"""The contents of the rules, records and result panels."""
+"""The contents of the set-up, rules, records and result panels."""
 
 from datetime import date
 from functools import lru_cache
@@ -55,6 +55,20 @@ def how_to_play(game: Game) -> list[str]:
         *([f"Your first bank must be {rules.opening_minimum:,} or more."] if rules.opening_minimum else []),
         goal,
     ]
+
+
+def setup_panel(game: Game) -> Json:
+    solo = game.state.solo
+    return {
+        "seats": [{"name": name, "level": bot and (bot.name if bot.built_in else "Bot")} for name, bot in game.seats],
+        "customOpponents": not isinstance(game.opponents, int),
+        "houseRules": game.has_house_rules,
+        "target": None if solo else game.rules.target,
+        "turns": DAILY_TURNS if solo else None,
+        "minimum": game.rules.opening_minimum,
+        "scoring": scoring_table(game.rules),
+        "howToPlay": how_to_play(game),
+    }
 
 
 def records_panel(keeper: Keeper, game: Game) -> Json:

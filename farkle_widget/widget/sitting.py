@@ -10,7 +10,7 @@ from ..solver.advice import best_move
 from ..solver.outlook import outlook
 from .base import Json
 from .frames import frames, log
-from .panels import how_to_play, result_panel, scoring_table
+from .panels import records_panel, result_panel, setup_panel
 from .prompts import coached_prompt, prompt
 
 
@@ -42,25 +42,23 @@ class Sitting:
         if fresh and fresh[0] is self.game.events[0]:
             self._attempt = self.keeper.records.seeds.get(result_key(self.game) or "", {}).get("starts", 1)
 
-    def board(self, coach: bool) -> Json:
-        """All that the browser draws, with frames for what has happened since the last call."""
+    def news(self, coach: bool) -> Json:
+        """The widget's private traits, with frames for what has happened since the last call.
+
+        There are several so that a throw, which must be quick, does not send the rules and the log again.
+        """
         game, state = self.game, self.game.state
         events, self._shown = game.events[self._shown :], len(game.events)
         self._coached |= coach and bool(state.dice)
-        return {
+        board = {
             "started": bool(game.events),
-            "seats": [
-                {"name": name, "level": bot and (bot.name if bot.built_in else "Bot")} for name, bot in game.seats
-            ],
-            "customOpponents": not isinstance(game.opponents, int),
-            "houseRules": game.has_house_rules,
-            "target": None if state.solo else state.rules.target,
-            "turns": state.ends_at if state.solo else None,
-            "minimum": game.rules.opening_minimum,
-            "scoring": scoring_table(game.rules),
-            "howToPlay": how_to_play(game),
             "frames": frames(game, events),
-            "log": log(game),
             "prompt": None if game.finished else coached_prompt(state) if coach else prompt(state),
             "result": result_panel(game, self.conditions) if game.finished else None,
         }
+        if events and not any(event.ends_turn for event in events):
+            return {"_board": board}
+        return {"_board": board, "_setup": setup_panel(game), "_log": log(game), "_records": self.records()}
+
+    def records(self) -> Json:
+        return records_panel(self.keeper, self.game)

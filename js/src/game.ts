@@ -17,7 +17,8 @@ const OPTIONS = ["mode", "difficulty", "opponents", "seed", "require_minimum", "
 const MOVES_THE_GAME = ["roll", "bank", "new", "set"];
 
 function mount(model: AnyModel<Traits>, el: HTMLElement, signal: AbortSignal) {
-  let board = model.get("_board");
+  const readBoard = () => ({ ...model.get("_setup"), ...model.get("_board"), log: model.get("_log") });
+  let board = readBoard();
   let records = model.get("_records");
   let frame = board.frames[0];
   let selected: Mask = 0;
@@ -104,7 +105,7 @@ function mount(model: AnyModel<Traits>, el: HTMLElement, signal: AbortSignal) {
 
   /** Catches up with the traits. Safe to call at any time. */
   function sync() {
-    const [previous, latest] = [board, model.get("_board")];
+    const [previous, latest] = [board, readBoard()];
     const moved = latest.revision !== previous.revision;
     if (moved) [board, retry] = [latest, null];
     // While taps are on their way, the kernel's selection is older than ours.

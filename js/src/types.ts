@@ -44,10 +44,7 @@ export interface Result {
   daily: { bestPlay: number | null; marks: string; turns: number[]; dated: boolean; summary: string } | null;
 }
 
-export interface Board {
-  game: number;
-  revision: number;
-  started: boolean;
+interface Setup {
   seats: { name: string; level: string | null }[];
   customOpponents: boolean;
   houseRules: boolean;
@@ -56,10 +53,19 @@ export interface Board {
   minimum: number;
   scoring: { name: string; dice: number[]; points: string }[];
   howToPlay: string[];
+}
+
+interface Play {
+  game: number;
+  revision: number;
+  started: boolean;
   frames: [Frame, ...Frame[]];
-  log: { seat: number; round: number; story: string; points: number }[];
   prompt: Prompt | null;
   result: Result | null;
+}
+
+export interface Board extends Setup, Play {
+  log: { seat: number; round: number; story: string; points: number }[];
 }
 
 export interface Records {
@@ -101,6 +107,8 @@ export interface Answering {
 
 export interface Traits extends Options, Answering {
   selection: number[];
-  _board: Board;
+  _board: Play;
+  _setup: Setup;
+  _log: Board["log"];
   _records: Records;
 }

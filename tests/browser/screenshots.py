@@ -1,0 +1,47 @@
+"""Retakes the README's pictures in real JupyterLab: python tests/browser/screenshots.py"""
+
+import tempfile
+from pathlib import Path
+
+from player import Board, launch
+from playwright.sync_api import sync_playwright
+from servers import in_kernel, open_notebook, serve, write_notebook
+
+IMAGES = Path(__file__).parents[2] / "docs" / "images"
+
+MID_GAME = """
+import farkle_widget as fk
+
+def play(game, until):
+    while not until():
+        if game.dice:
+            game.auto_select()
+        points = game.turn_points + fk.score([game.dice[index] for index in game.selection])
+        game.bank() if points >= 350 else game.roll()
+
+def worth_a_picture(game):
+    mid_race = 2500 < min(game.scores.values()) and max(game.scores.values()) < 8500
+    return game.finished or (mid_race and game.tray and fk.best_keep(game.dice) == (1, 4, 4, 4))
+
+for seed in range(1000):
+    game = fk.FarkleWidget(difficulty="hard", opponents=2, seed=seed, records=None)
+    play(game, lambda: worth_a_picture(game))
+    if not game.finished:
+        break
+game
+"""
+FINISHED = """
+over = fk.FarkleWidget(seed=11, records=None)
+play(over, lambda: over.finished)
+"""
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as name, serve("lab", Path(name)) as (address, _), sync_playwright() as tools:
+        write_notebook(Path(name) / "pictures.ipynb", MID_GAME, FINISHED + "over.review()")
+        page = launch(tools).new_page(viewport={"width": 1150, "height": 2400}, device_scale_factor=1.5)
+        open_notebook(page, "lab", address, "pictures.ipynb")
+        board = Board(page)
+        in_kernel(page, "game.auto_select()")
+        page.wait_for_timeout(1000)
+        board.root.screenshot(path=IMAGES / "board.png")
+        page.locator(".jp-RenderedHTML .fk-report").screenshot(path=IMAGES / "review.png")
