@@ -62,5 +62,7 @@ if __name__ == "__main__":
     for _ in range(REPEATS):
         for name, (run, games) in runs.items():
             rates[name] = max(rates[name], games / seconds(partial(run, games)))
+            if "peer" in runs:  # sampled throughout, so that it gets the machine's best moment
+                rates["peer"] = max(rates["peer"], 1000 / seconds(partial(peer, 1000)))
     for name, rate in rates.items():
         print(f"{name}: {rate:,.0f} games/s" + (f", {rate / rates['peer']:.1f} x the peer" if "peer" in rates else ""))

@@ -27,6 +27,12 @@ def suggestion(word: object, known: Iterable[str]) -> str:
     return f" Did you mean {close[0]!r}?" if close else ""
 
 
+def refuse_unknown(what: str, names: Iterable[str], known: Sequence[str]) -> None:
+    for name in names:
+        if name not in known:
+            raise TypeError(f"There is no {what} {name!r}.{suggestion(name, known)} Use {', '.join(known)}.")
+
+
 def one_of(what: str, value: object, words: Sequence[Word]) -> Word:
     for word in words:
         if isinstance(value, str) and value.strip().casefold() == word:

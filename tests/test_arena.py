@@ -181,6 +181,8 @@ def sets_points(turn):
     [
         (lambda turn: None, "returned None.*return"),
         (lambda turn: turn.points > 300, 'returned False.*"bank" if'),
+        (lambda turn: setattr(turn, "limit", 300), "tried to change the turn"),
+        (lambda turn: "bank" if turn.points < 300 else "roll", "never banks with the 300 that a first bank needs"),
         (lambda turn: np.True_, "returned True"),
         (lambda turn: "bnak", "Did you mean 'bank'"),
         (lambda turn: turn.pionts, "Did you mean 'points'"),
@@ -272,6 +274,18 @@ def test_a_tournament_finishes_despite_broken_bots(impatient):
     assert result.grid["Ana"]["Medium"] == pytest.approx(both_seatings) == 1 - result.grid["Medium"]["Ana"]
     assert (result.grid["Ana"]["Medium"].exact, result.grid["Ana"]["<i>"].exact) == (True, False)
     assert "<i>" not in result._repr_html_()
+
+
+def test_a_stalemate_disqualifies_nobody():
+    result = fk.tournament({"A": banks_at(6000), "B": banks_at(7000), "M": "medium"})
+    assert (list(result.leaderboard), list(result.errors)) == (["M", "A", "B"], ["A v B"])
+    alone = fk.tournament({"M": "medium", "Broken": lambda turn: None})
+    assert "M: no rival finished" in repr(alone)
+    assert "nan" not in alone._repr_html_()
+
+
+def test_a_turns_points_do_not_depend_on_the_target():
+    assert fk.expected_points("hard", fk.Rules(target=1000, opening_minimum=1000)) == pytest.approx(591.03, abs=0.01)
 
 
 def test_results_draw_themselves():

@@ -81,7 +81,8 @@ def test_the_self_check_takes_fractions_decimals_and_percentages(answer):
         ("2c", "lots", "not a number"),
         ("2c", float("nan"), "not a number"),
         ("2g", "1/43", "Not yet"),
-        ("2d", 4100, "Not yet"),
+        ("2d", 4100, "Close"),
+        ("2d", 1296, "Not yet"),
     ],
 )
 def test_the_self_check_explains_a_wrong_answer(exercise, answer, words):
@@ -90,5 +91,10 @@ def test_the_self_check_explains_a_wrong_answer(exercise, answer, words):
     assert words in repr(verdict)
 
 
+def test_the_self_check_forgives_rounding():
+    assert all([check("1b", 0.38), check("1b", "37%"), check("1c", 1070), check("1c", 1075)])
+
+
 def test_the_self_check_reads_thousands():
+    assert "comma" in repr(check("2d", 4, 96))
     assert all(check("2d", answer) for answer in (4096, "4,096", "4 096", 4096.0))

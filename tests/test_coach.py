@@ -119,7 +119,7 @@ def test_more_players_are_marked_as_estimates_and_names_stay_text():
 @pytest.mark.parametrize(
     ("scores", "at_stake", "dice", "sentence"),
     [
-        ((0, 0), 0, (1, 2, 3, 3, 4, 6), "Keep a 1 and roll five dice: you need 300 to get on the board."),
+        ((0, 0), 0, (1, 2, 3, 3, 4, 6), "Keep a 1 and roll five dice: a first bank needs 300."),
         ((500, 500), 0, (1, 5, 2, 3, 3, 4), "the extra dice are worth more than the 50 points you pass up"),
         ((500, 500), 500, (1, 2, 3), "Keep a 1 and bank 600: rolling two dice would lose it 44% of the time."),
         ((500, 500), 500, (1,), "hot dice Farkle only 2% of the time"),

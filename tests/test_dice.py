@@ -55,8 +55,10 @@ def test_a_class_meets_the_same_dice_at_each_turn_whatever_was_chosen():
 
 
 def test_a_game_keeps_the_date_on_which_it_began(monkeypatch):
+    monkeypatch.setattr(dice, "today", lambda: DAY - timedelta(1))
+    game = fk.FarkleWidget("daily")  # and left open overnight
     monkeypatch.setattr(dice, "today", lambda: DAY)
-    game = fk.FarkleWidget("daily")
+    game.roll()
     monkeypatch.setattr(dice, "today", lambda: DAY + timedelta(1))
     assert play_out(game).scores == play_out(fk.FarkleWidget("daily", seed=DAY, records=None)).scores
     assert fk.load_records().best_daily == game.scores["You"]
@@ -83,6 +85,7 @@ def test_a_computers_whims_do_not_move_the_dice():
     "seed",
     [
         DAY, "2026-12-25", " 2026/12/25 ", "2026-12-25T23:59:00Z", datetime(2026, 12, 25, 23), np.datetime64(DAY),
+        "25 Dec 2026", "December 25th, 2026", "2026-12-25 9:30", "2026–12–25",
         datetime(2026, 12, 24, 20, tzinfo=timezone(timedelta(hours=-8))),
     ],
 )  # fmt: skip
@@ -97,6 +100,8 @@ def test_dates_as_people_give_them(seed):
         ("3.4.26", "ambiguous"),
         ("25/12/2026", "year last.*2026-12-25"),
         ("2026-02-30", "impossible date.*2026-12-25"),
+        ("2026-12-255", "impossible date"),
+        ("31 April 2026", "impossible date"),
         ("2026-13-01", "impossible date"),
         ("x" * 201, "at most 200"),
         (1.5, "a date, text or a whole number"),

@@ -81,6 +81,24 @@ def test_only_the_players_own_bank_ends_a_run_of_farkles(lucky):
     assert (records.longest_farkle_streak, records.farkle_streak) == (2, 1)
 
 
+def test_two_boards_share_one_run_of_farkles(lucky):
+    mine = [THOUSAND, FARKLE, FARKLE, THOUSAND, FARKLE]
+    one = lucky(*(throw for own in mine for throw in (own, FARKLE)))
+    other = fk.FarkleWidget()
+    for board in one, other, other, one, one:
+        take_turn(board)
+    assert fk.load_records().longest_farkle_streak == 2
+
+
+@pytest.mark.parametrize("rehearsal", [{"mode": "classic"}, {"mode": "daily", "rules": fk.Rules(straight=0)}])
+def test_any_look_at_a_seeds_dice_counts_as_an_attempt(rehearsal):
+    game = fk.FarkleWidget("daily", seed="a")
+    game.roll()
+    fk.FarkleWidget(seed="A", **rehearsal).roll()
+    assert "attempt 2" in play_out(game)._board["result"]["detail"]
+    assert fk.load_records().seeds["a"]["attempt"] == 2
+
+
 def test_daily_keeps_the_first_and_the_best():
     scores = [play_out(fk.FarkleWidget("daily"), line).scores["You"] for line in (3000, 300, 600)]
     records = fk.load_records()
@@ -96,6 +114,7 @@ def test_daily_keeps_the_first_and_the_best():
         ({"mode": "daily", "rolls": []}, []),
         ({"rules": fk.Rules(straight=3000)}, []),
         ({"mode": "daily", "seed": "a", "rules": fk.Rules(straight=3000)}, []),
+        ({"seed": date(2020, 2, 2)}, []),
         ({"opponents": ["easy"]}, []),
         ({"seed": "a"}, []),
         ({"mode": "daily", "seed": " Period 3"}, ["period 3"]),
@@ -105,7 +124,7 @@ def test_daily_keeps_the_first_and_the_best():
 def test_special_games_leave_the_all_time_records_alone(options, seeds):
     play_out(fk.FarkleWidget(**{"mode": "quick"} | options))
     records = fk.load_records()
-    assert list(records.seeds) == seeds
+    assert [seed for seed, result in records.seeds.items() if "first" in result] == seeds
     records.seeds = {}
     assert records == records_format.Records()
 

@@ -36,7 +36,7 @@ def test_options_as_people_give_them():
         ("opponents", 4, "from 1 to 3"),
         ("opponents", True, "from 1 to 3"),
         ("opponents", [], "1 to 3 players"),
-        ("opponents", "hard", "must be a list"),
+        ("opponents", "two", "must be a list"),
         ("opponents", [fk.Human("you")], "different names"),
         ("player", " ", "empty"),
         ("player", "x" * 101, "at most 100"),
@@ -60,6 +60,14 @@ def test_a_bad_option_is_refused_and_changes_nothing(game, name, value, cause):
 def test_a_misspelt_option_is_refused():
     with pytest.raises(TypeError, match="Did you mean 'difficulty'"):
         fk.FarkleWidget(dificulty="hard")
+    with pytest.raises(TypeError, match=r"Did you mean 'target'.*two_triplets"):
+        fk.Rules(targt=5000)
+
+
+def test_a_given_minimum_outlasts_a_change_of_player():
+    game = fk.FarkleWidget(require_minimum=False)
+    game.player = "Ben"
+    assert game.require_minimum is False
 
 
 def test_changing_an_option_starts_a_new_game(game):

@@ -10,7 +10,7 @@ import numpy as np
 from ..engine.rules import STEP, Rules
 from ..play.bots import Bot
 from ..solver.choices import Values
-from .loop import MOST_ROUNDS, endless
+from .loop import MOST_ROUNDS, Stalemate
 from .policy import Policy, tabulate
 
 UNFINISHED = 1e-12
@@ -47,7 +47,7 @@ def first_seat_chance(one: Journey, two: Journey) -> float:
         np.pad(totals, ((0, turns + 1 - len(totals)), (0, width - totals.shape[1]))) for totals in journeys
     )
     if first[turns - 1, :top].sum() * second[turns - 1, :top].sum() > 1e-9:
-        raise endless(one.policy.bot)
+        raise Stalemate([one.policy.bot, two.policy.bot])
     if not rules.last_round:
         return float(first[:, top:].sum(axis=1) @ second.sum(axis=1))
 

@@ -20,12 +20,14 @@ BANKLESS_TURNS = 2000  # in a row, before a bot is told that it never banks
 Thrower = Callable[[int], Dice]
 
 
-def endless(bot: Bot) -> BotError:
-    return bot.mistake(
-        None,
-        f"and its rivals had not finished a game after {MOST_ROUNDS:,} turns each, because they hardly ever bank. "
-        "Bank sooner, or lower the target or the opening minimum.",
-    )
+class Stalemate(BotError):
+    """No single bot is to blame."""
+
+    def __init__(self, bots: Sequence[Bot]) -> None:
+        super().__init__(
+            f"{' and '.join(bot.name for bot in bots)} hardly ever bank, so a game can pass {MOST_ROUNDS:,} rounds. "
+            "Bank sooner, or lower the target or the opening minimum."
+        )
 
 
 @cache
@@ -68,4 +70,4 @@ class Referee:
             state = self.play_turn(state, bots[turn % len(bots)])
             if state.ends_at == turn + 1:
                 return state
-        raise endless(bots[0])
+        raise Stalemate(bots)

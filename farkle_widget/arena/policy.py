@@ -44,7 +44,11 @@ class Branch:
 
 
 class WatchedTurn(Turn):
-    saw_dice = saw_scores = False
+    __slots__ = ("saw_dice", "saw_scores")
+
+    def __init__(self, state: State) -> None:
+        Turn.__init__(self, state)
+        self.saw_dice = self.saw_scores = False
 
     def _look_at_dice(self) -> State:
         self.saw_dice = True
@@ -141,7 +145,8 @@ class Table:
         if not self._bot.built_in and (shared_randomness() != shared or self._changes_its_mind()):
             raise NeedsSimulation(f"{self._bot.name} is random or remembers earlier throws")
         if chances.keys() == {FARKLE}:
-            raise self._bot.never_banks(next((state for state, to in self._asked if state.turn_points >= 500), None))
+            examples = (state for state, _ in (self._usual or self)._asked if state.turn_points >= 500)
+            raise self._bot.never_banks(next(examples, self._asked[-1][0])._replace(scores=self._start.scores))
         for points, reached in cut_short:
             chances[points, 0] += reached
         return {points: chance for (points, _), chance in chances.items()}

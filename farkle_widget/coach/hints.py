@@ -44,7 +44,7 @@ def why_roll(state: State, move: Move) -> str:
         gain = "the extra dice are" if keep.dice_left > richest.dice_left else "room below the target is"
         return f"{gain} worth more than the {richest.points - keep.points:,} points you pass up"
     if points < state.least_bank:
-        return f"you need {state.least_bank:,} to get on the board"
+        return f"a first bank needs {state.least_bank:,}"
     if state.last_round and mine + points < max(rivals):
         return "banking now would lose the game"
     if rivals and mine + points >= state.rules.target and (state.last_round or state.rules.last_round):

@@ -75,15 +75,17 @@ class Review:
             *map(self._verdict, self._people),
             *([note(ESTIMATE_NOTE)] if self.estimated else []),
             self._chart(),
-            self._table(),
             tag("p", "Costliest decisions", class_="fk-heading"),
             *(cards or [note("None: every move was the best one, or as good as.")]),
+            self._table(),
+            note("Accuracy is 100% for perfect play and 0% for moves picked blindly. It sets the grade."),
         )
 
     def _verdict(self, name: str) -> Html:
         player = self.players[name]
-        luck, loss = self._signed(player.luck + player.rivals_luck), self._signed(-player.loss)
-        words = f": the dice were worth {luck} and mistakes {loss}, in {self._measure().lower()}."
+        luck, loss = player.luck + player.rivals_luck, self._amount(player.loss)
+        fortune = "good luck added" if luck >= 0 else "bad luck cost"
+        words = f": {fortune} {self._cost(abs(luck))}, and mistakes cost {loss}."
         grade = tag(
             "b", player.grade or "–", class_="fk-grade", role="img", aria_label=f"Grade {player.grade or 'none'}"
         )
@@ -100,7 +102,7 @@ class Review:
         return amount if amount == self._amount(0) else f"{'+' if value > 0 else '−'}{amount}"
 
     def _cost(self, loss: float) -> str:
-        return f"{loss:,.0f} points" if self._solo else f"{loss:.1%} to win"
+        return f"{loss:,.0f} points" if self._solo else f"{loss:.1%} in chance to win"
 
     def _costliest(self) -> list[Decision]:
         visible = 1 if self._solo else 0.001
@@ -147,7 +149,7 @@ class Review:
             f"and {self._amount(values[-1])} after the last move. {'. '.join(mark.title for mark in marks)}"
         )
         x = Axis(round_ticks(0, max(times[-1], 5), most=6))
-        return line_chart(f"{self._measure()}, by turn", description, x, y, lines, marks)
+        return line_chart(f"{self._measure()}, by turns played", description, x, y, lines, marks)
 
     def _table(self) -> Html:
         players = self.players.values()

@@ -16,7 +16,10 @@ Seed = date | str | int
 
 LONGEST_SEED = 200
 DATE_FORMS = 'Write a date year first, as "2026-12-25", or pass a datetime.date.'
-YEAR_FIRST = re.compile(r"(\d{4})[-/.](\d{1,2})[-/.](\d{1,2})([T ]\d\d:\d\d.*)?", re.IGNORECASE)
+MONTHS = ("JAN", "FEB", "MAR", "APR", "MAY", "JUN", "JUL", "AUG", "SEP", "OCT", "NOV", "DEC")
+DAY, MONTH, YEAR = r"(?P<day>\d\d?)(?:ST|ND|RD|TH)?", rf"(?P<month>{'|'.join(MONTHS)})[A-Z.]*", r"(?P<year>\d{4})"
+DAY_MONTH, MONTH_DAY = re.compile(f"{DAY}[ -]{MONTH},?[ -]{YEAR}"), re.compile(f"{MONTH} {DAY},? {YEAR}")
+YEAR_FIRST = re.compile(r"(\d{4})[-/.](\d+)[-/.](\d+)(?:[T ](\d\d?)(:\d\d.*))?")
 YEAR_LAST = re.compile(r"\d{1,2}([-/.])\d{1,2}\1(\d{2}|\d{4})")
 
 
@@ -66,7 +69,10 @@ def prepared_dice(throws: Sequence[Dice], afterwards: DiceSource) -> DiceSource:
             return afterwards(due)
         throw = throws[due.in_game - 1]
         if len(throw) != due.size:
-            raise ValueError(f"Prepared throw {due.in_game}, {list(throw)}, has {len(throw)} dice; {due.size} are due.")
+            raise ValueError(
+                f"Prepared throw {due.in_game}, {list(throw)}, has {len(throw)} dice, but {due.size} are due for "
+                f"player {due.seat}. The move was undone."
+            )
         return throw
 
     return source
@@ -89,17 +95,24 @@ def read_seed(seed: object) -> Seed | None:
     if not isinstance(seed, str):
         raise ValueError(f"seed must be None, a date, text or a whole number, not {show(seed)}.")
     text = plain_text("seed", seed, LONGEST_SEED)
-    if YEAR_LAST.fullmatch(text):
+    return read_date(text) or text or None
+
+
+def read_date(text: str) -> Seed | None:
+    """None for text that is not meant as a date. A mistyped date must not pass for a class seed."""
+    plain = re.sub("[\u2010-\u2015]", "-", text.upper())  # Word processors turn hyphens into dashes.
+    if YEAR_LAST.fullmatch(plain):
         raise ValueError(f"The seed {text!r} has the year last, and such dates can be ambiguous. {DATE_FORMS}")
-    if written := YEAR_FIRST.fullmatch(text):
-        year, month, day, time = written.groups("")
-        try:
-            return read_seed(
-                datetime.fromisoformat(f"{year}-{month:0>2}-{day:0>2}{time.upper().replace('Z', '+00:00')}")
-            )
-        except (ValueError, OverflowError) as error:
-            raise ValueError(f"The seed {text!r} is an impossible date: {error}. {DATE_FORMS}") from None
-    return text or None
+    try:
+        if written := YEAR_FIRST.fullmatch(plain):
+            year, month, day, hour, rest = written.groups("")
+            time = f"T{hour:0>2}{rest.replace('Z', '+00:00')}" if hour else ""
+            return read_seed(datetime.fromisoformat(f"{year}-{month:0>2}-{day:0>2}{time}"))
+        if written := DAY_MONTH.fullmatch(plain) or MONTH_DAY.fullmatch(plain):
+            return date(int(written["year"]), MONTHS.index(written["month"]) + 1, int(written["day"]))
+    except (ValueError, OverflowError) as error:
+        raise ValueError(f"The seed {text!r} is an impossible date: {error}. {DATE_FORMS}") from None
+    return None
 
 
 def read_rolls(rolls: object) -> tuple[Dice, ...] | None:

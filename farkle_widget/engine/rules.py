@@ -1,9 +1,9 @@
 """The numbers that a house may change."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from typing import Literal
 
-from ..inputs import one_of, show, whole_number, yes_or_no
+from ..inputs import one_of, refuse_unknown, show, whole_number, yes_or_no
 
 STEP = 50  # Every score is a multiple of this, so the solver counts in steps.
 HIGHEST_TARGET = 50_000
@@ -30,6 +30,10 @@ class Rules:
     three_pairs: int = 1500
     four_and_pair: int = 1500
     two_triplets: int = 0
+
+    def __new__(cls, *_: object, **given: object) -> "Rules":
+        refuse_unknown("rule", given, [field.name for field in fields(cls)])
+        return super().__new__(cls)
 
     def __post_init__(self) -> None:
         checked: dict[str, object] = {

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import NamedTuple
 
+from ..display.markup import report, tag
 from ..inputs import one_of, show
 from .questions import QUESTIONS, Question
 
@@ -28,6 +29,9 @@ class Verdict:
 
     def __repr__(self) -> str:
         return self.words
+
+    def _repr_html_(self) -> str:
+        return report(tag("p", self.words, class_="fk-problem fk-right" if self.right else "fk-problem"))
 
 
 class Given(NamedTuple):
@@ -56,20 +60,26 @@ def mark(question: Question, given: Given) -> Verdict:
     miss = abs(float(given.value) - truth)
     if math.isclose(given.value, truth, rel_tol=1e-9):
         return Verdict(True, "✓ Right.")
+    if question.kind == "amount" and given.last_place == 1 and given.value % 10 == 0 and given.value >= 1000:
+        given = Given(given.value, Fraction(10))  # 1070 is three figures
     if question.kind != "whole":
         # The slack forgives a student who worked from rounded figures.
-        if miss <= given.last_place / 2 or (given.last_place and miss < 5e-4 * truth):
+        if miss <= given.last_place / 2 + 1e-12 or (given.last_place and miss < 5e-4 * truth):
             if given.value / given.last_place >= 10 ** (FEWEST_DIGITS[question.kind] - 1):
-                return Verdict(True, f"✓ Right: {truth:.4g}, to four figures.")
+                return Verdict(True, f"✓ Right. It is about {truth:,.{4 if truth < 1 else 1}f}.")
             return Verdict(False, "Not precise enough to tell. Give another digit or two.")
         if question.kind == "chance" and abs(1 - given.value - truth) <= given.last_place / 2 + 1e-9:
             return Verdict(False, "✗ That is the chance of the opposite event.")
+    if question.kind != "chance" and miss < 0.01 * truth:
+        return Verdict(False, "Close. Check the last digits, and do not round yet.")
     return Verdict(False, f"✗ Not yet. {question.nudge}")
 
 
-def check(exercise: str, answer: object) -> Verdict:
+def check(exercise: str, answer: object, *after_a_comma: object) -> Verdict:
     """Marks an answer, such as check("2a", "1/3"). A wrong answer gets a nudge, never the solution."""
     question = QUESTIONS[one_of("The exercise", exercise, list(QUESTIONS))]
+    if after_a_comma:
+        return Verdict(False, "Python reads a comma as the start of another number. Write 1200, or 0.25.")
     if answer is None or answer is ... or str(answer).strip() in ("", "..."):
         return Verdict(False, "Put your answer in place of the three dots, and run the cell again.")
     if (given := read_answer(answer, question.kind == "chance")) is None:

@@ -69,6 +69,7 @@ def running_share(dice: int = 3, throws: int = 10_000, seed: Seed | None = None)
         is_farkle = {faces: not keeps(faces) for faces in set(every_throw(dice))}
         for _ in range(5):
             ax.plot(counts, np.cumsum([is_farkle[throw(dice)] for _ in counts]) / counts, linewidth=1)
+    ax.xaxis.set_major_formatter("{x:,.0f}")
     ax.axhline(float(exact), color="black", linestyle="--", label=f"exact: {exact}")
     ax.legend()
 
@@ -76,7 +77,7 @@ def running_share(dice: int = 3, throws: int = 10_000, seed: Seed | None = None)
 def thirty_intervals(games: int = 1000, seed: Seed | None = None) -> None:
     """Thirty simulations of Medium against Medium, each with its 95% interval, against the exact chance."""
     exact, misses = win_chance("medium", "medium"), 0
-    ax = axes(None, xlabel=f"Simulation, of {games:,} games each", ylabel="First player's chance to win")
+    ax = axes(None, height=4.4, xlabel=f"Simulation, of {games:,} games each", ylabel="First player's chance to win")
     with seeded(seed) as chance:
         for run in range(1, 31):
             result = simulate(["medium", "medium"], games, seed=chance.getrandbits(64))
@@ -86,8 +87,9 @@ def thirty_intervals(games: int = 1000, seed: Seed | None = None) -> None:
             ax.vlines(run, low, high, color=RED if missed else GREEN)
             ax.plot(run, won / games, "X" if missed else "o", color=RED if missed else GREEN)
     ax.axhline(exact, color="black", linestyle="--", label=f"exact: {exact:.4f}")
-    ax.set_title(f"{misses} of 30 intervals miss the exact value (marked ×)")
-    ax.legend()
+    ax.set_title(f"Intervals that miss the exact value (marked ×): {misses} of 30")
+    ax.set_ylim(0.3, 0.76)  # fixed, so that runs of different sizes can be compared by eye
+    ax.legend(loc="lower right")
 
 
 def bank_or_roll() -> None:
@@ -110,7 +112,7 @@ def bank_lines() -> None:
     lines = range(STEP, 1050, STEP)
     ax = axes(None, xlabel="The bot banks from", ylabel="Expected points per turn", xticks=lines[1::2])
     ax.plot(lines, [expected_points(bank_at(line)) for line in lines], "o-", color=GREEN, label="one fixed line")
-    ax.axhline(expected_points("medium"), color=BLUE, linestyle=":", label="Medium, which counts the dice left")
+    ax.axhline(expected_points("medium"), color=BLUE, linestyle=":", label="Medium")
     ax.axhline(solve_turn().expected_points, color="black", linestyle="--", label="the best possible")
     ax.grid(alpha=0.25)
     ax.legend(loc="center right")

@@ -42,7 +42,7 @@ QUESTIONS = {
     "1b": Question(
         "chance",
         lambda: mean(Fraction(points > SAMPLE_BEST_PLAY) for points in SAMPLE_CLASS),
-        "Count the scores above 6,000, out of eight.",
+        "Count the scores above 6,000, and write that as a fraction of all eight.",
     ),
     "1c": Question(
         "amount",
@@ -71,7 +71,7 @@ QUESTIONS = {
         lambda: sum(300 + score([face]) for face in (1, 5)) / 6,
         "Multiply each result by its chance and add. A Farkle is worth 0.",
     ),
-    "4c": Question("amount", one_die_played_on, "The same sum as before, with the two values just printed."),
+    "4c": Question("amount", one_die_played_on, "The same calculation as before, with the two values just printed."),
     "4d": Question("chance", lambda: hot_dice_chance(2), "Both dice must show a 1 or a 5."),
     "4e": Question("whole", lambda: solve_turn().bank_at[2], "Find the first point where that line is below zero."),
     "5a": Question("amount", lambda: expected_points(bank_at(500)), "Change the bot's line, and use expected_points."),
@@ -82,7 +82,7 @@ QUESTIONS = {
     ),
     "5c": Question("chance", lambda: win_chance(bank_at(300), "medium"), "In win_chance, the first bot moves first."),
     "6a": Question("chance", lambda: Fraction(1, 6) + Fraction(1, 6) / 2, "A 1 wins, and a 5 draws, which is half."),
-    "6b": Question("chance", worth_of_banking_past_the_target, 'Find the line with action="bank" above.'),
+    "6b": Question("chance", worth_of_banking_past_the_target, "Find the line for bank, in chance to win, at the top."),
     "6c": Question("chance", lambda: solve_game().win_chance(0, 0), "At the start, both scores are 0."),
     "6d": Question("chance", lambda: solve_game().win_chance(0, 5000), "Your own score comes first."),
 }

@@ -1,6 +1,7 @@
 """Asking a bot for its move, and explaining what went wrong when it has none."""
 
 import random
+import re
 import traceback
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -57,14 +58,15 @@ class Bot:
             return keep, "roll"
         return keep, action
 
-    def mistake(self, state: State | None, problem: str) -> BotError:
-        error = BotError(f"{self.name} {problem}" + (f"\nThe position: {describe(state)}." if state else ""))
+    def mistake(self, state: State, problem: str) -> BotError:
+        error = BotError(f"{self.name} {problem}\nThe position: {describe(state)}.")
         error._culprit = self
         return error
 
-    def never_banks(self, example: State | None) -> BotError:
+    def never_banks(self, example: State) -> BotError:
         advice = 'Make it return "bank" when turn.points is high enough.'
-        return self.mistake(example, f"never banks, so each of its turns ends in a Farkle. {advice}")
+        when = f" with the {example.least_bank:,} that a first bank needs" if example.least_bank else ""
+        return self.mistake(example, f"never banks{when}, so each of its turns ends in a Farkle. {advice}")
 
 
 def read_answer(answer: object, turn: Turn) -> tuple[Keep, Action]:
@@ -75,11 +77,11 @@ def read_answer(answer: object, turn: Turn) -> tuple[Keep, Action]:
     try:
         keep = allowed[answer.keep]
     except (KeyError, TypeError):
-        keep = read_keep(answer.keep, state, allowed)
+        keep = find_keep(answer.keep, state, allowed)
     return keep, read_action(answer.action)
 
 
-def read_keep(wanted: object, state: State, allowed: dict[Dice, Keep]) -> Keep:
+def find_keep(wanted: object, state: State, allowed: dict[Dice, Keep]) -> Keep:
     try:
         faces = tuple(sorted(read_dice(wanted, "keep")))
     except ValueError as error:
@@ -104,6 +106,6 @@ def explain_exception(error: BaseException) -> str:
     where = ""
     if frames := traceback.extract_tb(error.__traceback__)[1:]:  # The first frame is our own call.
         where = f" at line {frames[0].lineno}" + (f" ({frames[0].line})" if frames[0].line else "")
-    if isinstance(error, AttributeError) and ("setter" in str(error) or "can't set" in str(error)):
+    if isinstance(error, AttributeError) and re.search("setter|can't set|Turn' object has no attribute", str(error)):
         return f"tried to change the turn{where}. A bot can only look: copy the value into a variable of your own."
     return f"stopped with an error{where}. {type(error).__name__}: {error}"

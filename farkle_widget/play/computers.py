@@ -37,7 +37,7 @@ def hard(turn: Turn) -> Action | Move:
     scores, rules, at_stake = state.scores_from_mover, state.rules, state.turn_points
     mine, last_round, most = scores[0], state.last_round, turn.points
     lead = mine - max(scores[1:] or scores)
-    if (last_round or mine + most >= rules.target) and lead + most > 0 and turn.can_bank:
+    if (last_round or mine + most >= rules.target) and lead + most > 0 and turn.can_bank and not state.solo:
         return "bank"
     faces, gain, dice_left = richest_keep(state.dice, at_stake, state.least_bank, rules)
     if (last_round and lead + at_stake + gain < 0) or dice_left == ALL_DICE:

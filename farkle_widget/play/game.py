@@ -35,7 +35,7 @@ def rules_for(mode: Mode, rules: Rules) -> Rules:
 
 
 class Game:
-    """Farkle without a screen. The options are FarkleWidget's, and moves name the faces to keep."""
+    """Farkle without a screen. The options are FarkleWidget's; moves name the faces to keep."""
 
     def __init__(
         self,
@@ -51,17 +51,14 @@ class Game:
         self.mode, self.difficulty = read_mode(mode), read_difficulty(difficulty)
         self.opponents, self.rolls = read_opponents(opponents), sources.read_rolls(rolls)
         self.rules = rules_for(self.mode, read_rules(rules))
-        self.day = sources.today()
-        self.seed = sources.read_seed(seed)
-        if self.mode == "daily" and self.seed is None:
-            self.seed = self.day
+        self._given_seed = sources.read_seed(seed)
+        self._choose_dice()
         seats = take_seats(player_name(player), self.opponents, self.difficulty)
         self.seats = seats[:1] if self.mode == "daily" else seats
-        self._source = self._choose_source()
         self._whims = random.Random(None if self.seed is None else sources.seed_key(self.seed))
         self.events: list[Event] = []
         self.state = start(self.rules, len(self.seats))
-        self.require_minimum(yes_or_no("require_minimum", require_minimum))
+        self.switch_minimum(yes_or_no("require_minimum", require_minimum))
 
     @property
     def has_house_rules(self) -> bool:
@@ -99,22 +96,27 @@ class Game:
         people = [seat.name for seat in self.seats if seat.bot is None]
         return Review(list(self.scores), people, self.events, self.state)
 
-    def require_minimum(self, required: bool) -> None:
+    def switch_minimum(self, required: bool) -> None:
+        """`rules` stays as the house set it; `state.rules` is what is in force."""
         self.state = self.state._replace(rules=self.rules if required else replace(self.rules, opening_minimum=0))
 
-    def _choose_source(self) -> sources.DiceSource:
+    def _choose_dice(self) -> None:
+        self.day = sources.today()
+        self.seed = self.day if self.mode == "daily" and self._given_seed is None else self._given_seed
         source: sources.DiceSource = sources.fresh_dice
         if self.mode == "daily" and isinstance(self.seed, date):
             source = sources.daily_dice(self.seed)
         elif self.seed is not None:
             source = sources.class_dice(self.seed)
-        return source if self.rolls is None else sources.prepared_dice(self.rolls, source)
+        self._source = source if self.rolls is None else sources.prepared_dice(self.rolls, source)
 
     def _record(self, event: Event) -> None:
         self.events.append(event)
         self.state = event.after
 
     def _throw(self) -> None:
+        if not self.events:
+            self._choose_dice()  # A game begins with its first throw: the board may have stood open overnight.
         self._record(throw_event(self.state, self._source(throw_due(self.state, self.events))))
 
     @contextmanager

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ..engine.state import MOST_PLAYERS
 from ..inputs import folded, items, player_name, whole_number
 from .bots import Bot, BotFunction
-from .computers import Difficulty, computer, read_bot
+from .computers import DIFFICULTIES, Difficulty, computer, read_bot
 
 COMPUTER_NAMES = ("Nova", "Juno", "Rex")
 
@@ -34,9 +34,10 @@ class Seat(NamedTuple):
 
 def read_opponents(opponents: object) -> Opponents:
     most = MOST_PLAYERS - 1
+    is_level = isinstance(opponents, str) and folded(opponents) in DIFFICULTIES
     if isinstance(opponents, numbers.Number):
         return whole_number("opponents", opponents, 1, most)
-    if isinstance(opponents, Human) or callable(opponents):
+    if is_level or isinstance(opponents, Human) or callable(opponents):
         opponents = [opponents]
     listed = items(f"opponents, unless a number from 1 to {most},", opponents, '["hard", my_bot, Human("Ben")]')
     if not 1 <= len(listed) <= most:

@@ -23,12 +23,14 @@ class Keeper:
         self.notice = ""  # for the player
         self._unsaved: list[Update] = []
         self._set_aside = ""
+        self._seen: str | None = None  # the fingerprint of the file as last read or written
         self.refresh()
 
     def refresh(self) -> None:
         """Takes in what other games have saved. Creates nothing."""
-        if self.path is None or self._unsaved:
+        if self.path is None or self._unsaved or (seen := storage.fingerprint(self.path)) == self._seen:
             return
+        self._seen = seen
         try:
             self.records, self.notice = records_of(storage.read(self.path), self.player), self._set_aside
         except Damaged as cause:
@@ -37,8 +39,10 @@ class Keeper:
             self.notice = not_saving(self.path, cause)
 
     def apply(self, updates: Iterable[Update]) -> None:
-        updates = list(updates)
-        before = copy.deepcopy(self.records) if updates else self.records
+        if not (updates := list(updates)):
+            return
+        self.refresh()
+        before = copy.deepcopy(self.records)
         for update in updates:
             update(self.records)
         if self.path is not None and self.records != before:
@@ -71,7 +75,7 @@ class Keeper:
             update(records)
         file_records(document, self.player, records)
         storage.replace(path, document)
-        self.records, self._unsaved = records, []
+        self.records, self._unsaved, self._seen = records, [], storage.fingerprint(path)
         if aside:
             with suppress(OSError):
                 storage.copy_permissions(aside.stat(), path)

@@ -1,6 +1,7 @@
 """Which events set which records."""
 
 from collections.abc import Iterator, Sequence
+from datetime import date
 from functools import partial
 from typing import NamedTuple
 
@@ -23,8 +24,14 @@ class Conditions(NamedTuple):
 
 def result_key(game: Game) -> str | None:
     """The date or class seed under which this game's score is filed, if it is."""
-    comparable = game.mode == "daily" and game.rolls is None and not game.has_house_rules
-    return seed_key(game.seed) if comparable and game.seed is not None else None
+    return dice_key(game) if game.mode == "daily" and not game.has_house_rules else None
+
+
+def dice_key(game: Game) -> str | None:
+    """The date or class seed whose ten turns this game gives away. A race on a class seed does too."""
+    if game.seed is None or game.rolls is not None or (game.mode != "daily" and isinstance(game.seed, date)):
+        return None
+    return seed_key(game.seed)
 
 
 def counts_for_all_time(game: Game) -> bool:
@@ -36,8 +43,8 @@ def counts_for_all_time(game: Game) -> bool:
 def updates_for(game: Game, events: Sequence[Event], conditions: Conditions) -> Iterator[Update]:
     key, counts = result_key(game), counts_for_all_time(game)
     for event in events:
-        if key is not None and event is game.events[0]:
-            yield partial(start_seed, key)
+        if event is game.events[0] and (shown := dice_key(game)) is not None:
+            yield partial(start_seed, shown)
         if counts and event.seat == PLAYER and event.ends_turn:
             yield partial(bank, event.banked) if event.kind == "bank" else farkle
         if not event.after.finished:

@@ -188,6 +188,12 @@ var toMask = (positions) => positions.reduce((mask, position) => mask | 1 << pos
 var has = (mask, position) => Boolean(mask & 1 << position);
 var toPositions = (mask) => POSITIONS.filter((position) => has(mask, position));
 var fits = (prompt, mask) => Object.keys(prompt.choices).some((key) => (Number(key) & mask) === mask);
+function completion(prompt, selected) {
+  const masks = Object.keys(prompt.choices).map(Number);
+  const larger = masks.filter((mask) => (mask & selected) === selected);
+  larger.sort((a, b) => toPositions(a).length - toPositions(b).length);
+  return prompt.choices[larger[0] ?? 0];
+}
 function refusal(prompt, selected, position, face2) {
   if (fits(prompt, selected | 1 << position)) return null;
   return fits(prompt, 1 << position) ? `That ${face2} does not score together with the dice you have picked.` : `A ${face2} does not score in this throw.`;
@@ -313,12 +319,19 @@ function createResult(signal, onAgain, onReview) {
       marks.hidden = !(box.hidden = copied);
       if (copied) copy.focus();
     }
-    return { marks, box, copy };
+    return { marks, key: h("small", { "aria-hidden": "true" }, daily.key), box, copy };
   }
   function build({ title, detail, daily, celebrate }) {
     const share = daily && sharing(daily);
     const buttons = [button("fk-action fk-roll", onAgain, "Play again"), button("fk-action", onReview, "Review")];
-    const parts = [h("b", "fk-headline", title), h("p", {}, detail), share?.marks, share?.box, daily && statistics];
+    const parts = [
+      h("b", "fk-headline", title),
+      h("p", {}, detail),
+      share?.marks,
+      share?.key,
+      share?.box,
+      daily && statistics
+    ];
     element.replaceChildren(...present(parts), h("div", "fk-result-buttons", ...buttons, share?.copy));
     if (celebrate) throwConfetti(element);
     if (daily?.dated) timer = setInterval(() => setText(countdown, untilMidnight()), 1e4);
@@ -698,20 +711,20 @@ function gauge() {
   const draw = (name, text) => [setText(label, name), setText(value, text)];
   return { element: h("div", "fk-gauge", label, " ", value), draw };
 }
-function caption({ frame, choice, selected, phase }) {
+function caption({ frame, choice, goal, phase }) {
   if (phase === "playback") return frame.reading;
   if (choice) return choice.diceLeft === 6 ? `${choice.reading} · hot dice!` : choice.reading;
   if (!frame.dice.length) return frame.kind === "over" ? "" : "Roll to start the turn";
-  return selected ? "Keep picking to complete the set" : "Pick the dice to keep";
+  return goal ? `Keep picking for ${goal.reading}` : "Pick the dice to keep";
 }
 function createTable(moves) {
   const cards = createCards();
   const dice = createDice(moves.tap, () => moves.say("Dice that are set aside stay there for this turn."));
   const [total, reading] = [h("b", "fk-turn-points"), h("span", "fk-reading")];
-  const goal = h("small");
-  const flag = h("span", "fk-flag", "Last round ", goal);
+  const toBeat = h("small");
+  const flag = h("span", "fk-flag", "Last round ", toBeat);
   const banner = h("div", { class: "fk-banner-slot", "aria-hidden": "true" });
-  const turn = h("div", "fk-turn", h("div", {}, total, h("small", {}, " this turn")), reading, banner);
+  const turn = h("div", "fk-turn", h("div", {}, total, h("small", {}, " this turn")), reading, flag, banner);
   const message = h("p", "fk-message");
   const back = button("fk-quiet", moves.leaveRetry, "Back to the review");
   let scene;
@@ -734,8 +747,7 @@ function createTable(moves) {
     "fk-play",
     turn,
     dice.table,
-    h("div", "fk-tray-line", dice.tray, flag),
-    coach,
+    h("div", "fk-tray-line", dice.tray, coach),
     h("div", "fk-actions", helper.element, roll.element, bank.element),
     h("div", "fk-foot", message, back)
   );
@@ -748,7 +760,7 @@ function createTable(moves) {
     setEnabled(roll.element, live && (Boolean(choice) || !frame.dice.length));
     setEnabled(bank.element, Boolean(choice?.canBank));
     const opening = live && !frame.dice.length ? diceCount(6) : "";
-    setText(roll.detail, choice ? `+${points(choice.points)} · ${diceCount(choice.diceLeft)}` : opening);
+    setText(roll.detail, choice ? `keep ${points(choice.points)} · ${diceCount(choice.diceLeft)}` : opening);
     const whole = frame.turnPoints ? ` · ${points(atStake)} in all` : "";
     const remark2 = choice?.canBank ? whole : ` · needs ${points(frame.needs)}`;
     setText(bank.detail, choice ? `+${points(choice.points)}${remark2}` : "");
@@ -780,10 +792,11 @@ function createTable(moves) {
     setText(reading, caption(next));
     setText(message, next.message);
     play.dataset.kind = frame.kind;
-    setText(goal, `beat ${points(Math.max(...frame.scores))}`);
+    setText(toBeat, `beat ${points(Math.max(...frame.scores))}`);
     flag.hidden = !frame.lastRound;
     back.hidden = phase !== "retry";
     coach.hidden = !next.coach;
+    coach.style.visibility = phase === "retry" ? "hidden" : "";
     play.inert = phase === "over";
     drawButtons(next);
     drawCoach(next);
@@ -804,6 +817,7 @@ function mount(model, el, signal) {
   let advised = null;
   let retry = null;
   let review = null;
+  let retryButton = null;
   let toldNotice = "";
   const root = themedRoot("fk-game", "Farkle", signal);
   const kernel = connect(model, signal, [...OPTIONS, "_board", "_records", "selection"], sync);
@@ -832,11 +846,13 @@ function mount(model, el, signal) {
     const hadFocus = root.contains(focused(root));
     const now = phase();
     if (now !== "playback") records = model.get("_records");
+    const offered = now === "playback" ? null : (retry ?? board).prompt;
     table2.draw({
       board,
       frame: retry?.frame ?? frame,
       selected: now === "playback" ? toMask(frame.picked) : selected,
-      choice: now === "playback" ? void 0 : (retry ?? board).prompt?.choices[selected],
+      choice: offered?.choices[selected],
+      goal: selected && offered ? completion(offered, selected) : void 0,
       phase: now,
       coach: model.get("coach"),
       hints: model.get("hints"),
@@ -917,6 +933,7 @@ function mount(model, el, signal) {
   function hint() {
     if (retry || !prompt()?.auto || !model.get("coach") || !model.get("hints")) return;
     kernel.ask("hint", { revision: board.revision }, ({ text, action }) => {
+      if (kernel.awaits("select")) return;
       advised = action;
       say(text);
     });
@@ -926,7 +943,10 @@ function mount(model, el, signal) {
       review = fromKernel(html);
       review.querySelectorAll("[data-retry]").forEach((again, index) => {
         again.classList.add("fk-quiet");
-        again.addEventListener("click", () => startRetry(retries[index] ?? null));
+        again.addEventListener("click", () => {
+          retryButton = again;
+          startRetry(retries[index] ?? null);
+        });
       });
       menu.sheet.open("Review", review);
     });
@@ -941,6 +961,7 @@ function mount(model, el, signal) {
     [retry, selected, message] = [null, 0, ""];
     draw();
     if (review) menu.sheet.open("Review", review);
+    retryButton?.focus();
   }
   function onKey(key) {
     const covered = Boolean(menu.sheet.current()) || menu.sheet.asking();

@@ -12,7 +12,7 @@ from ..engine.dice import Seed, read_rolls, read_seed
 from ..engine.rules import Rules, read_rules
 from ..engine.scoring import options
 from ..engine.state import IllegalMove, State, why_not_kept
-from ..inputs import player_name, suggestion
+from ..inputs import player_name, refuse_unknown
 from ..play.computers import Difficulty, read_difficulty
 from ..play.game import Game, read_mode
 from ..play.seats import Opponents, read_opponents, take_seats
@@ -26,6 +26,7 @@ from .prompts import review_panel
 from .sitting import Sitting
 
 GAME_OPTIONS = ("mode", "difficulty", "opponents", "seed", "rolls", "rules", "player")  # A change starts a new game.
+OTHER_OPTIONS = ("records", "require_minimum", "coach", "hints")
 
 
 class FarkleWidget(AnsweringWidget):
@@ -89,11 +90,9 @@ class FarkleWidget(AnsweringWidget):
         hints: bool = True,
         **widget_keywords: Any,
     ) -> None:
-        for unknown in widget_keywords.keys() - HOST_TRAITS:
-            known = [*GAME_OPTIONS, "records", "require_minimum", "coach", "hints"]
-            raise TypeError(f"There is no option {unknown!r}.{suggestion(unknown, known)} Use {', '.join(known)}.")
+        refuse_unknown("option", widget_keywords.keys() - HOST_TRAITS, GAME_OPTIONS + OTHER_OPTIONS)
         self._ready = self._followed_link = False
-        self._games = 0
+        self._games, self._uses_saved_minimum = 0, require_minimum is None
         self.mode, self.difficulty, self.opponents, self.seed = mode, difficulty, opponents, seed
         self.rolls, self.rules, self.player, self.records = rolls, rules, player, records
         self.coach, self.hints = coach, hints
@@ -191,7 +190,8 @@ class FarkleWidget(AnsweringWidget):
         with self._turnstile:
             if change.name in ("player", "records"):
                 self._start(keeper := Keeper(self.records, self.player))
-                self.require_minimum = keeper.records.require_minimum
+                if self._uses_saved_minimum:
+                    self.require_minimum = keeper.records.require_minimum
             else:
                 self.new_game()
 
@@ -201,7 +201,7 @@ class FarkleWidget(AnsweringWidget):
             return
         with self._turnstile:
             if change.name == "require_minimum":
-                self._sitting.game.require_minimum(change.new)
+                self._sitting.game.switch_minimum(change.new)
                 self._sitting.keeper.apply([partial(set_minimum, change.new)])
             self._show(self.selection)
 

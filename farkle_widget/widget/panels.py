@@ -13,7 +13,7 @@ from ..records.updates import Conditions, counts_for_all_time, result_key
 from .base import Json
 from .frames import headline
 
-TURN_MARKS = {1000: "🔥", 500: "⭐", 1: "🎲", 0: "💥"}  # by least points; they differ in shape, not only in colour
+TURN_MARKS = {1000: "🔥", 500: "⭐", 50: "🎲", 0: "💥"}  # by least points; they differ in shape, not only in colour
 
 
 @lru_cache(maxsize=16)
@@ -110,6 +110,7 @@ def result_panel(game: Game, conditions: Conditions) -> Json:
     daily = {
         "bestPlay": best_play,
         "marks": marks,
+        "key": " · ".join(f"{mark} {f'{least:,}+' if least else 'Farkle'}" for least, mark in TURN_MARKS.items()),
         "turns": turns,
         "dated": game.seed == game.day,
         "summary": f"Farkle {title}: {headline(game)}\n{marks}\n{remarked.capitalize()}",

@@ -70,7 +70,7 @@ def retry(review: Review, decision: Decision) -> Json:
             "verdicts": {action: verdict(value) for (faces, action), value in values.items() if faces == keep.faces}
         }
 
-    frame = picture("throw", state, f"Turn {decision.turn} again: find the best move. This changes nothing.")
+    frame = picture("throw", state, f"Turn {decision.turn} again: find the best move. This is only practice.")
     return {"frame": frame, "prompt": prompt(state, verdicts)}
 
 

@@ -5,7 +5,7 @@ from ..engine.state import Move
 from ..play.computers import optimal
 from ..play.game import Game
 from ..records.keeper import Keeper
-from ..records.updates import Conditions, result_key, updates_for
+from ..records.updates import Conditions, dice_key, updates_for
 from ..solver.advice import best_move
 from ..solver.outlook import outlook
 from .base import Json
@@ -38,9 +38,10 @@ class Sitting:
 
     def file_records(self) -> None:
         fresh, self._filed = self.game.events[self._filed :], len(self.game.events)
+        if fresh and self.game.finished:
+            self.keeper.refresh()  # The same dice may have been played meanwhile on another board.
+            self._attempt = self.keeper.records.seeds.get(dice_key(self.game) or "", {}).get("starts", 1)
         self.keeper.apply(updates_for(self.game, fresh, self.conditions))
-        if fresh and fresh[0] is self.game.events[0]:
-            self._attempt = self.keeper.records.seeds.get(result_key(self.game) or "", {}).get("starts", 1)
 
     def news(self, coach: bool) -> Json:
         """The widget's private traits, with frames for what has happened since the last call.

@@ -8,7 +8,7 @@ import { guardKeys } from "./keys";
 import { createMenu } from "./menu";
 import { createPlayback } from "./playback";
 import { createResult } from "./result";
-import { has, refusal, toMask, toPositions } from "./selection";
+import { completion, has, refusal, toMask, toPositions } from "./selection";
 import { createTable, type Scene } from "./table";
 import type { Action, Frame, Mask, Options, Retry, Review, Traits } from "./types";
 import { percent, points } from "./words";
@@ -26,6 +26,7 @@ function mount(model: AnyModel<Traits>, el: HTMLElement, signal: AbortSignal) {
   let advised: Action | null = null;
   let retry: Retry | null = null;
   let review: HTMLElement | null = null;
+  let retryButton: HTMLElement | null = null;
   let toldNotice = "";
 
   const root = themedRoot("fk-game", "Farkle", signal);
@@ -59,11 +60,13 @@ function mount(model: AnyModel<Traits>, el: HTMLElement, signal: AbortSignal) {
     const hadFocus = root.contains(focused(root));
     const now = phase();
     if (now !== "playback") records = model.get("_records"); // Any sooner would give the ending away.
+    const offered = now === "playback" ? null : (retry ?? board).prompt;
     table.draw({
       board,
       frame: retry?.frame ?? frame,
       selected: now === "playback" ? toMask(frame.picked) : selected,
-      choice: now === "playback" ? undefined : (retry ?? board).prompt?.choices[selected],
+      choice: offered?.choices[selected],
+      goal: selected && offered ? completion(offered, selected) : undefined,
       phase: now,
       coach: model.get("coach"),
       hints: model.get("hints"),
@@ -157,6 +160,7 @@ function mount(model: AnyModel<Traits>, el: HTMLElement, signal: AbortSignal) {
   function hint() {
     if (retry || !prompt()?.auto || !model.get("coach") || !model.get("hints")) return;
     kernel.ask<{ text: string; action: Action }>("hint", { revision: board.revision }, ({ text, action }) => {
+      if (kernel.awaits("select")) return; // Other dice have been picked since.
       advised = action;
       say(text);
     });
@@ -165,9 +169,12 @@ function mount(model: AnyModel<Traits>, el: HTMLElement, signal: AbortSignal) {
   function openReview() {
     kernel.ask<Review>("review", {}, ({ html, retries }) => {
       review = fromKernel(html);
-      review.querySelectorAll("[data-retry]").forEach((again, index) => {
+      review.querySelectorAll<HTMLElement>("[data-retry]").forEach((again, index) => {
         again.classList.add("fk-quiet");
-        again.addEventListener("click", () => startRetry(retries[index] ?? null));
+        again.addEventListener("click", () => {
+          retryButton = again;
+          startRetry(retries[index] ?? null);
+        });
       });
       menu.sheet.open("Review", review);
     });
@@ -184,6 +191,7 @@ function mount(model: AnyModel<Traits>, el: HTMLElement, signal: AbortSignal) {
     [retry, selected, message] = [null, 0, ""];
     draw();
     if (review) menu.sheet.open("Review", review);
+    retryButton?.focus();
   }
 
   function onKey(key: string) {

@@ -47,13 +47,20 @@ export function createResult(signal: AbortSignal, onAgain: () => void, onReview:
       marks.hidden = !(box.hidden = copied);
       if (copied) copy.focus();
     }
-    return { marks, box, copy };
+    return { marks, key: h("small", { "aria-hidden": "true" }, daily.key), box, copy };
   }
 
   function build({ title, detail, daily, celebrate }: Result) {
     const share = daily && sharing(daily);
     const buttons = [button("fk-action fk-roll", onAgain, "Play again"), button("fk-action", onReview, "Review")];
-    const parts = [h("b", "fk-headline", title), h("p", {}, detail), share?.marks, share?.box, daily && statistics];
+    const parts = [
+      h("b", "fk-headline", title),
+      h("p", {}, detail),
+      share?.marks,
+      share?.key,
+      share?.box,
+      daily && statistics,
+    ];
     element.replaceChildren(...present(parts), h("div", "fk-result-buttons", ...buttons, share?.copy));
     if (celebrate) throwConfetti(element);
     if (daily?.dated) timer = setInterval(() => setText(countdown, untilMidnight()), 10_000);

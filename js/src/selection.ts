@@ -12,6 +12,14 @@ export const toPositions = (mask: Mask) => POSITIONS.filter((position) => has(ma
 
 const fits = (prompt: Prompt, mask: Mask) => Object.keys(prompt.choices).some((key) => (Number(key) & mask) === mask);
 
+/** The smallest scoring set that the selection is part of. */
+export function completion(prompt: Prompt, selected: Mask) {
+  const masks = Object.keys(prompt.choices).map(Number);
+  const larger = masks.filter((mask) => (mask & selected) === selected);
+  larger.sort((a, b) => toPositions(a).length - toPositions(b).length);
+  return prompt.choices[larger[0] ?? 0];
+}
+
 /** Why a die cannot join the selection; nothing if it can. */
 export function refusal(prompt: Prompt, selected: Mask, position: number, face: number) {
   if (fits(prompt, selected | (1 << position))) return null;

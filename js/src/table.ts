@@ -11,6 +11,8 @@ export interface Scene {
   frame: Frame;
   selected: Mask;
   choice: Choice | undefined;
+  /** What an unfinished selection is on its way to. */
+  goal: Choice | undefined;
   /** Whether it is a person's move, computers are being played back, or a past position is being retried. */
   phase: "move" | "playback" | "retry" | "over";
   coach: boolean;
@@ -43,21 +45,21 @@ function gauge() {
   return { element: h("div", "fk-gauge", label, " ", value), draw };
 }
 
-function caption({ frame, choice, selected, phase }: Scene) {
+function caption({ frame, choice, goal, phase }: Scene) {
   if (phase === "playback") return frame.reading;
   if (choice) return choice.diceLeft === 6 ? `${choice.reading} · hot dice!` : choice.reading;
   if (!frame.dice.length) return frame.kind === "over" ? "" : "Roll to start the turn";
-  return selected ? "Keep picking to complete the set" : "Pick the dice to keep";
+  return goal ? `Keep picking for ${goal.reading}` : "Pick the dice to keep";
 }
 
 export function createTable(moves: Moves) {
   const cards = createCards();
   const dice = createDice(moves.tap, () => moves.say("Dice that are set aside stay there for this turn."));
   const [total, reading] = [h("b", "fk-turn-points"), h("span", "fk-reading")];
-  const goal = h("small");
-  const flag = h("span", "fk-flag", "Last round ", goal);
+  const toBeat = h("small");
+  const flag = h("span", "fk-flag", "Last round ", toBeat);
   const banner = h("div", { class: "fk-banner-slot", "aria-hidden": "true" });
-  const turn = h("div", "fk-turn", h("div", {}, total, h("small", {}, " this turn")), reading, banner);
+  const turn = h("div", "fk-turn", h("div", {}, total, h("small", {}, " this turn")), reading, flag, banner);
   const message = h("p", "fk-message");
   const back = button("fk-quiet", moves.leaveRetry, "Back to the review");
 
@@ -79,8 +81,7 @@ export function createTable(moves: Moves) {
     "fk-play",
     turn,
     dice.table,
-    h("div", "fk-tray-line", dice.tray, flag),
-    coach,
+    h("div", "fk-tray-line", dice.tray, coach),
     h("div", "fk-actions", helper.element, roll.element, bank.element),
     h("div", "fk-foot", message, back),
   );
@@ -94,7 +95,7 @@ export function createTable(moves: Moves) {
     setEnabled(roll.element, live && (Boolean(choice) || !frame.dice.length));
     setEnabled(bank.element, Boolean(choice?.canBank));
     const opening = live && !frame.dice.length ? diceCount(6) : "";
-    setText(roll.detail, choice ? `+${points(choice.points)} · ${diceCount(choice.diceLeft)}` : opening);
+    setText(roll.detail, choice ? `keep ${points(choice.points)} · ${diceCount(choice.diceLeft)}` : opening);
     const whole = frame.turnPoints ? ` · ${points(atStake)} in all` : "";
     const remark = choice?.canBank ? whole : ` · needs ${points(frame.needs)}`;
     setText(bank.detail, choice ? `+${points(choice.points)}${remark}` : "");
@@ -129,10 +130,11 @@ export function createTable(moves: Moves) {
     setText(reading, caption(next));
     setText(message, next.message);
     play.dataset.kind = frame.kind;
-    setText(goal, `beat ${points(Math.max(...frame.scores))}`);
+    setText(toBeat, `beat ${points(Math.max(...frame.scores))}`);
     flag.hidden = !frame.lastRound;
     back.hidden = phase !== "retry";
     coach.hidden = !next.coach;
+    coach.style.visibility = phase === "retry" ? "hidden" : ""; // The odds would give the answer away.
     play.inert = phase === "over";
     drawButtons(next);
     drawCoach(next);

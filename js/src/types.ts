@@ -41,7 +41,14 @@ export interface Result {
   title: string;
   detail: string;
   celebrate: boolean;
-  daily: { bestPlay: number | null; marks: string; turns: number[]; dated: boolean; summary: string } | null;
+  daily: {
+    bestPlay: number | null;
+    marks: string;
+    key: string;
+    turns: number[];
+    dated: boolean;
+    summary: string;
+  } | null;
 }
 
 interface Setup {

@@ -26,6 +26,7 @@ def test_taps_build_a_selection_and_a_useless_die_shakes(show):
     assert board.faces() == game.dice
     board.dice.nth(0).click()
     expect(board.roll).to_be_disabled()
+    expect(board.find(".fk-reading")).to_have_text("Keep picking for three 4s")
     board.page.wait_for_function("document.getAnimations().length === 0")
     shakes = "die => { die.click(); return die.firstChild.getAnimations().length }"
     assert board.dice.nth(3).evaluate(shakes) == 1
@@ -34,7 +35,7 @@ def test_taps_build_a_selection_and_a_useless_die_shakes(show):
         board.dice.nth(index).click()
     expect(board.find(".fk-reading")).to_have_text("three 4s + a 1")
     for button in board.roll, board.bank:
-        expect(button).to_contain_text("+500")
+        expect(button).to_contain_text("500")
     board.settle()
     assert game.selection == [0, 1, 2, 4]
     rolled(board).find(".fk-tray .fk-face").first.click()
@@ -111,7 +112,7 @@ def test_playback_locks_input_keeps_the_ending_back_and_can_be_skipped(show):
 
 
 def test_banners_and_a_steady_height(show):
-    board = show(prepared(STRAIGHT, FARKLE, mode="daily"), instant=False)
+    board = show(prepared(STRAIGHT, FARKLE, mode="daily", coach=True), instant=False)
     heights = {board.root.bounding_box()["height"]}
     rolled(board).auto.click()
     heights.add(board.root.bounding_box()["height"])
