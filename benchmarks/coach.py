@@ -2,11 +2,15 @@
 
 from common import seconds, typical_and_worst
 
+import numpy as np
+
 import farkle_widget as fk
 from farkle_widget.solver import outlook
 
 
 def action_times(game: fk.FarkleWidget) -> list[float]:
+    game.new_game()
+    outlook._solved.clear()
     times = []
     while not game.finished:
         if game.dice:
@@ -16,18 +20,18 @@ def action_times(game: fk.FarkleWidget) -> list[float]:
     return times
 
 
+def review_time(game: fk.FarkleWidget) -> float:
+    outlook._solved.clear()
+    return seconds(lambda: game.review()._repr_html_())
+
+
 if __name__ == "__main__":
-    fk.advise([1], scores=(0, 0))
     for opponents in 1, 3:
         added, reviews = [], []
         for seed in range(20):
-            plain, coached = (
-                fk.FarkleWidget(opponents=opponents, seed=seed, records=None, coach=on) for on in (False, True)
-            )
-            outlook._solved.clear()
-            added += [after - before for before, after in zip(action_times(plain), action_times(coached), strict=True)]
-            outlook._solved.clear()
-            reviews.append(seconds(lambda game=plain: game.review()._repr_html_()))
-        print(
-            f"{opponents + 1} players: the coach adds {typical_and_worst(added)}; review {typical_and_worst(reviews)}"
-        )
+            games = [fk.FarkleWidget(opponents=opponents, seed=seed, records=None, coach=on) for on in (False, True)]
+            # Each action's best of three, so that a garbage collection is not blamed on the coach.
+            plain, coached = (np.min([action_times(game) for _ in range(3)], axis=0) for game in games)
+            added += list(coached - plain)
+            reviews.append(review_time(games[0]))
+        print(f"{opponents + 1} players: coach adds {typical_and_worst(added)}; review {typical_and_worst(reviews)}")

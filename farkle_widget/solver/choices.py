@@ -30,7 +30,8 @@ class Choices(NamedTuple):
 
     offsets: Indices  # per choice: 6 x (steps gained) + (dice left - 1)
     rounds: list[Indices]  # per round, two lines of row numbers: each column is a pair to compare
-    chances: Values  # [dice thrown - 1, row]: the chance that the row is the best that the throw offers
+    best_rows: Indices  # per class: the row that ends up with the best of its choices
+    chances: Values  # [dice thrown - 1, class]
     longest_gain: int  # in steps
 
 
@@ -72,7 +73,5 @@ def choices(rules: Rules) -> Choices:
     while compared := play_round(entrants, rows):
         rounds.append(np.array(compared).T.copy())
         rows += len(compared)
-    chances = np.zeros((ALL_DICE, rows))
-    for (winner,), chance in zip(entrants, classes.values(), strict=True):
-        chances[:, winner] += chance
-    return Choices(np.array(offsets), rounds, chances, offsets[-1] // ALL_DICE)
+    best_rows, chances = np.array([row for (row,) in entrants]), np.stack(list(classes.values()), axis=1)
+    return Choices(np.array(offsets), rounds, best_rows, chances, offsets[-1] // ALL_DICE)

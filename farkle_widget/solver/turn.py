@@ -40,11 +40,12 @@ def roll_values(rules: Rules, bank: Values, bust: Values, heights: Indices) -> V
 
 def solve_band(rules: Rules, best: Values, bust: Values, steps: int) -> Values:
     """Raises the lowest `steps` of `best` from the worth of banking to the better of banking and rolling."""
-    offsets, rounds, chances, _ = choices(rules)
+    offsets, rounds, best_rows, chances, _ = choices(rules)
     chances, width = chances.astype(best.dtype), len(bust)
-    sheet = np.empty((chances.shape[1], width), best.dtype)
+    sizes = [len(offsets), *(pairs.shape[1] for pairs in rounds)]
+    sheet, by_class = np.empty((1 + sum(sizes), width), best.dtype), np.empty((len(best_rows), width), best.dtype)
     sheet[FARKLE_ROW] = bust
-    outcomes, *winners = np.split(sheet[1:], np.cumsum([len(offsets)] + [pairs.shape[1] for pairs in rounds])[:-1])
+    outcomes, *winners = np.split(sheet[1:], np.cumsum(sizes)[:-1])
     scratch = [np.empty((2, *rows.shape), best.dtype) for rows in winners]
     comparisons = [(pairs, both, *both, rows) for pairs, both, rows in zip(rounds, scratch, winners, strict=True)]
     roll, flat = np.empty_like(best[:steps]), best.reshape(-1, width)
@@ -54,8 +55,9 @@ def solve_band(rules: Rules, best: Values, bust: Values, steps: int) -> Values:
         for pairs, both, left, right, rows in comparisons:
             sheet.take(pairs, 0, both, "clip")
             np.maximum(left, right, out=rows)
+        sheet.take(best_rows, 0, by_class, "clip")
         now = best[step]
-        np.maximum(now, np.dot(chances, sheet, out=roll[step]), out=now)
+        np.maximum(now, np.dot(chances, by_class, out=roll[step]), out=now)
     return roll
 
 

@@ -43,6 +43,7 @@ function fromKernel(html) {
 function setText(element, text) {
   if (element.textContent !== text) element.textContent = text;
 }
+var reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
 var uniqueId = () => `fk-${Math.random().toString(36).slice(2)}`;
 
 // src/dice.ts

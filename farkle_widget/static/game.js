@@ -44,13 +44,15 @@ function setText(element, text) {
   if (element.textContent !== text) element.textContent = text;
 }
 function setEnabled(element, enabled) {
-  element.setAttribute("aria-disabled", String(!enabled));
+  if (element.ariaDisabled !== String(!enabled)) element.ariaDisabled = String(!enabled);
 }
 function focused(near) {
   return near.getRootNode().activeElement;
 }
+var reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
+var mayMove = () => !reducedMotion.matches;
 function animate(element, keyframes, options) {
-  if (!matchMedia("(prefers-reduced-motion: reduce)").matches) element.animate(keyframes, options);
+  if (mayMove()) element.animate(keyframes, options);
 }
 var uniqueId = () => `fk-${Math.random().toString(36).slice(2)}`;
 
@@ -249,7 +251,7 @@ function createDice(onTap, onTrayTap) {
     const raised = dice.filter((die) => die.holder.ariaPressed === "true").map((die) => die.cube);
     raised.sort((a, b) => Number(a.dataset.face) - Number(b.dataset.face));
     const earlier = shown?.tray.length ?? 0;
-    const origins = frame.tray.length - earlier === raised.length ? raised.map((d) => d.getBoundingClientRect()) : [];
+    const origins = mayMove() && frame.tray.length - earlier === raised.length ? raised.map((d) => d.getBoundingClientRect()) : [];
     const faces = frame.tray.map(face);
     kept.replaceChildren(...faces);
     kept.ariaLabel = `Set aside: ${frame.tray.join(", ") || "nothing"}`;

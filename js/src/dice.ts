@@ -1,6 +1,6 @@
 /** The dice on the table and in the tray. The six buttons are reused, so the focus survives a throw. */
 
-import { animate, h, setEnabled } from "./dom";
+import { animate, h, mayMove, setEnabled } from "./dom";
 import { has } from "./selection";
 import type { Frame, Mask } from "./types";
 
@@ -59,7 +59,8 @@ export function createDice(onTap: (position: number) => void, onTrayTap: () => v
     const raised = dice.filter((die) => die.holder.ariaPressed === "true").map((die) => die.cube);
     raised.sort((a, b) => Number(a.dataset.face) - Number(b.dataset.face));
     const earlier = shown?.tray.length ?? 0;
-    const origins = frame.tray.length - earlier === raised.length ? raised.map((d) => d.getBoundingClientRect()) : [];
+    const origins =
+      mayMove() && frame.tray.length - earlier === raised.length ? raised.map((d) => d.getBoundingClientRect()) : [];
     const faces = frame.tray.map(face);
     kept.replaceChildren(...faces);
     kept.ariaLabel = `Set aside: ${frame.tray.join(", ") || "nothing"}`;

@@ -40,15 +40,19 @@ export function setText(element: Element, text: string) {
 
 /** A really disabled button would drop the focus, and the keys with it. */
 export function setEnabled(element: Element, enabled: boolean) {
-  element.setAttribute("aria-disabled", String(!enabled));
+  if (element.ariaDisabled !== String(!enabled)) element.ariaDisabled = String(!enabled);
 }
 
 export function focused(near: Node) {
   return (near.getRootNode() as Document | ShadowRoot).activeElement;
 }
 
+const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
+
+export const mayMove = () => !reducedMotion.matches;
+
 export function animate(element: Element, keyframes: Keyframe[], options: KeyframeAnimationOptions) {
-  if (!matchMedia("(prefers-reduced-motion: reduce)").matches) element.animate(keyframes, options);
+  if (mayMove()) element.animate(keyframes, options);
 }
 
 export const uniqueId = () => `fk-${Math.random().toString(36).slice(2)}`;
