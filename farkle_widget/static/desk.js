@@ -95,7 +95,7 @@ function downloadCsv(name, text) {
 var SLOW_MS = 1200;
 var SILENT_MS = 5e3;
 var WAITING = "Waiting for Python. The game carries on when it is free.";
-var SILENT = "Still waiting for Python. If the kernel was restarted or is not running, run the cell again.";
+var SILENT = "Still waiting for Python. If the kernel was restarted or has stopped, run the cell again or reload the page.";
 var GONE = "Python is no longer connected. Run the cell again, or reload the page.";
 function listen(model, event, signal, handler) {
   model.on(event, handler);

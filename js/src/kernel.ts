@@ -8,7 +8,8 @@ const SLOW_MS = 1200;
 const SILENT_MS = 5000;
 const WAITING = "Waiting for Python. The game carries on when it is free.";
 // A busy kernel and a dead one look the same from here.
-const SILENT = "Still waiting for Python. If the kernel was restarted or is not running, run the cell again.";
+const SILENT =
+  "Still waiting for Python. If the kernel was restarted or has stopped, run the cell again or reload the page.";
 const GONE = "Python is no longer connected. Run the cell again, or reload the page.";
 
 interface Request {
