@@ -62,7 +62,10 @@ def settle(rules: Rules, table: Values, mine: Indices, theirs: Indices, slope: V
     open_ = np.arange(len(mine))
     while len(open_):
         bust = 1 - guess[open_[::-1]]
-        value = roll_values(rules, bank.take(open_, axis=1), bust, heights[open_])[0, -1].astype(float)
+        # Single precision is twice as fast. Measuring from the worth of a Farkle keeps the numbers small, so that its
+        # rounding does not add up over a long race.
+        above_bust = (bank.take(open_, axis=1) - bust).astype(np.float32)
+        value = bust + roll_values(rules, above_bust, np.zeros_like(bust), heights[open_])[0, -1]
         moved = abs(bust - tried[open_]) > SETTLED / 2  # Any closer, and rounding would swamp the slope.
         slope[open_[moved]] = ((value - found[open_])[moved] / (bust - tried[open_])[moved]).clip(0, 0.999)
         tried[open_], found[open_] = bust, value

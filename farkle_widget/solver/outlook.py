@@ -80,7 +80,7 @@ def solve_columns(rules: Rules, scores: Indices, still_to_play: int | None, heig
     """Solves racing turns side by side. `scores[seat, column]` is in steps, with the mover's seat first."""
     mine, rivals, table = scores[0], scores[1:], duel_table(rules)
     bank, heights = bank_values(rules, table, mine, rivals, still_to_play, height)
-    bust = end_of_turn(rules, table, mine, rivals, still_to_play)
+    bank, bust = bank.astype(np.float32), end_of_turn(rules, table, mine, rivals, still_to_play)
     return Columns(bank, roll_values(rules, bank, bust, heights).clip(0, 1), heights)
 
 

@@ -100,4 +100,4 @@ def bank_values(
     ceiling = 1 - float(farkle_chance(ALL_DICE, rules)) * (1 - bust)
     in_doubt = bank[:limit] < ceiling - 100 * NEGLIGIBLE
     heights = np.maximum((in_doubt * (steps[:limit] + 1)).max(axis=0), height)
-    return bank[: heights.max() + gain].astype(np.float32), heights
+    return bank[: heights.max() + gain], heights
