@@ -8,8 +8,8 @@ from collections.abc import Callable, Iterable
 from ..coach.analysis import Decision
 from ..coach.hints import hint
 from ..coach.review import Review
-from ..engine.scoring import Keep, options, reading
-from ..engine.state import Move, State
+from ..engine.scoring import Dice, Keep, options, reading
+from ..engine.state import Action, Move, State
 from ..solver.advice import ranked_moves
 from ..solver.odds import farkle_chance
 from .base import Json
@@ -42,10 +42,14 @@ def prompt(state: State, extras: Callable[[Keep], Json] = lambda keep: {}) -> Js
     }
 
 
+def move_values(state: State) -> dict[tuple[Dice, Action], float]:
+    return {(move.keep, move.action): move.value for move in ranked_moves(state)}
+
+
 def coached_prompt(state: State) -> Json:
     if not state.dice:
         return prompt(state)
-    values = {(move.keep, move.action): move.value for move in ranked_moves(state)}
+    values = move_values(state)
 
     def odds(keep: Keep) -> Json:
         risk = farkle_chance(keep.dice_left, state.rules)
@@ -58,7 +62,7 @@ def coached_prompt(state: State) -> Json:
 def retry(review: Review, decision: Decision) -> Json:
     """A past position with a verdict for each move, to be retried in the browser alone."""
     state, best = decision._state, decision.best
-    values = {(move.keep, move.action): move.value for move in ranked_moves(state)}
+    values = move_values(state)
 
     def verdict(value: float) -> Json:
         if value == best.value:
