@@ -5,12 +5,12 @@ from common import seconds, typical_and_worst
 import numpy as np
 
 import farkle_widget as fk
-from farkle_widget.solver import outlook
+from farkle_widget.solver import turn_values
 
 
 def action_times(game: fk.FarkleWidget) -> list[float]:
     game.new_game()
-    outlook._solved.clear()
+    turn_values._solved.clear()
     times = []
     while not game.finished:
         if game.dice:
@@ -21,7 +21,7 @@ def action_times(game: fk.FarkleWidget) -> list[float]:
 
 
 def review_time(game: fk.FarkleWidget) -> float:
-    outlook._solved.clear()
+    turn_values._solved.clear()
     return seconds(lambda: game.review()._repr_html_())
 
 

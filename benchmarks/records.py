@@ -10,10 +10,10 @@ from statistics import median
 from common import seconds
 
 import numpy as np
+from farkle_widget.records.keeper import Keeper
 
 from farkle_widget.records import storage
 from farkle_widget.records.format import Records, empty_document, file_records
-from farkle_widget.records.keeper import Keeper
 from farkle_widget.records.updates import farkle
 
 SCHOOL_DAYS = 190

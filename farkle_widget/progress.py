@@ -25,10 +25,11 @@ def progress(label: str, total: int, unit: str) -> Iterator[Callable[[int], None
         elif bar is not None:
             bar.update(amount)
         elif time.monotonic() - began > PATIENCE:
-            # Made late because, in a notebook, even a hidden bar leaves an output behind.
+            # Made late because, in a notebook, even a hidden bar leaves an output behind. It stays when it is
+            # full because voila, and Lab after a reload, show an error in place of a widget that was closed.
             from tqdm.auto import tqdm
 
-            bar = stack.enter_context(tqdm(desc=label, total=total, initial=done, unit=f" {unit}", leave=False))
+            bar = stack.enter_context(tqdm(desc=label, total=total, initial=done, unit=f" {unit}"))
 
     with ExitStack() as stack:
         yield advance

@@ -1,11 +1,16 @@
 """Shorthand for driving games in tests."""
 
+import itertools
+import os
+import subprocess
+import sys
 from pathlib import Path
 
 import farkle_widget as fk
 from farkle_widget.widget.frames import positions
 
 PROJECT = Path(__file__).parent.parent
+REQUEST_NUMBERS = itertools.count(1)
 
 FARKLE = [2, 2, 3, 3, 4, 6]
 FIFTY = [5, 2, 3, 3, 4, 6]
@@ -46,12 +51,18 @@ def take_turn(game):
         game.bank()
 
 
+def play_turn(game, line=300):
+    """Auto-selects and rolls until the turn reaches `line`."""
+    game.dice or game.roll()
+    while game.dice:
+        game.auto_select()
+        points = game.turn_points + fk.score([game.dice[index] for index in game.selection], game.rules)
+        game.bank() if points >= line else game.roll()
+
+
 def play_out(game, line=300):
     while not game.finished:
-        if game.dice:
-            game.auto_select()
-        points = game.turn_points + fk.score([game.dice[index] for index in game.selection])
-        game.bank() if points >= line else game.roll()
+        play_turn(game, line)
     return game
 
 
@@ -59,21 +70,48 @@ def play_best(game):
     """Follows the hints to the end."""
     game.coach = True
     while not game.finished:
-        action = ask(game, "hint")["data"]["action"] if game.dice else "roll"
+        action = ask(game, "GetHint")["data"]["action"] if game.dice else "roll"
         getattr(game, action)()
     return game
 
 
-def ask(widget, kind, **details):
+def play_randomly(game, chance, moves=10**9):
+    """For a Game."""
+    while not game.finished and (moves := moves - 1) >= 0:
+        game.play(chance.choice(game.legal_moves)) if game.dice else game.roll()
+    return game
+
+
+def ask(widget, kind, number=None, **details):
     """Sends what the browser would, and returns the reply."""
-    revision = getattr(widget, "_board", {}).get("revision")
-    widget._handle_custom_msg({"view": "test", "id": 1, "type": kind, "revision": revision} | details, [])
+    if kind in ("Select", "MakeMove", "GetHint"):
+        details.setdefault("revision", widget._play["revision"])
+    message = {"view": "test", "id": number or next(REQUEST_NUMBERS), "type": kind, "details": details}
+    widget._handle_custom_msg(message, [])
     return widget._replies["test"]
 
 
+def hello(widget, **details):
+    usual = {"browser": "0123456789abcdef", "name": None, "reloaded": False, "seed": None, "daily": None}
+    return ask(widget, "Hello", **usual | details)
+
+
+def opened(**options):
+    """A widget with a browser in front of it."""
+    hello(widget := fk.FarkleWidget(**options))
+    return widget
+
+
 def snapshot(game):
-    names = ("dice", "selection", "tray", "turn_points", "scores", "finished", "winner", "mode", "_board")
+    names = ("dice", "selection", "tray", "turn_points", "scores", "finished", "winner", "mode", "_play")
     return repr([getattr(game, name) for name in names])
+
+
+def python(script, **options):
+    environment = os.environ | {"PYTHONPATH": os.pathsep.join([str(PROJECT), str(PROJECT / "tests")])}
+    return subprocess.Popen(
+        [sys.executable, "-c", script], stdout=subprocess.PIPE, text=True, env=environment, **options
+    )
 
 
 def banks_at(line):

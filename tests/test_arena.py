@@ -10,7 +10,7 @@ import pytest
 from helpers import HOUSES, THOUSAND, banks_at, prepared, take_turn
 
 import farkle_widget as fk
-from farkle_widget.arena import arrays, loop, players, policy
+from farkle_widget.arena import arrays, players, policy, referee
 from farkle_widget.play import watchdog
 from farkle_widget.play.computers import read_bot
 
@@ -125,7 +125,7 @@ def test_arrays_match_the_engine_on_the_same_dice(rules, seats):
     outcomes = arrays.play_games(seated, rules, games, draw, lambda played: None)
     for game in range(games):
         faces = (tuple(int(digit) + 1 for digit in np.base_repr(number, 6).zfill(6)) for number in numbers[game])
-        state = loop.Referee(random.Random(), lambda dice, faces=faces: next(faces)[:dice]).play_game(bots, rules)
+        state = referee.Referee(random.Random(), lambda dice, faces=faces: next(faces)[:dice]).play_game(bots, rules)
         assert (state.scores, state.turn) == (tuple(outcomes.scores[:, game]), outcomes.turns[game])
 
 

@@ -1,27 +1,35 @@
 import csv
 import io
-from fractions import Fraction
+from datetime import timedelta
 from pathlib import Path
 
 import pytest
-from helpers import ask, play_out
+from helpers import ask, hello, play_out, play_turn
 
 import farkle_widget as fk
-from farkle_widget.lessons import check
+from farkle_widget.engine import dice
+from farkle_widget.reports.charts import stack_dots
+from farkle_widget.widget import classroom
 
 
-def join(name, **link):
-    room = fk.Classroom()
-    ask(room.children[0], "hello", **link or {"seed": "Period 3"})
-    ask(room.children[0], "join", name=name)
-    return room.children[1]
+def visit(browser="a" * 16, **link):
+    (page,) = fk.Classroom().children
+    hello(page, browser=browser, **{"seed": "Period 3"} | link)
+    return page
+
+
+def join(name, browser="a" * 16, **link):
+    page = visit(browser, **link)
+    assert ask(page, "SetName", name=name, browser=browser, sure=False)["data"] == {"taken": False}
+    return page
 
 
 def test_the_leaderboard_shows_first_attempts_and_one_line_per_student():
     first = play_out(join("Ana"), 2000).scores["Ana"]
     best = play_out(join("ana "), 300).scores["ana"]
-    join("Ben").roll()
-    play_out(join("Ben"))
+    (ben := join("Ben")).roll()
+    ask(ben, "NewGame")
+    play_out(ben)
     join("Cy").roll()
     results = fk.class_results("period 3")
     assert results.scores == {"Ben": best, "Ana": first}
@@ -43,58 +51,108 @@ def test_names_stay_text():
 
 
 def test_the_link_chooses_the_game_and_the_coach_is_locked_away():
-    daily, free = join("Ana", daily="1"), join("Ben", daily=None)
+    daily, free = join("Ana", seed=None, daily="1"), join("Ben", seed=None)
     assert (daily.mode, daily.seed, daily.hints, free.mode) == ("daily", None, False, "classic")
 
 
 def test_the_projector_is_sent_results_only_when_they_change():
     (desk,) = fk.Classroom(seed="Period 3").children
-    empty = ask(desk, "results", seen=None)["data"]
+    hello(desk)
+    empty = ask(desk, "GetStandings", seen=None)["data"]
     assert "Nobody has finished" in empty["html"]
-    assert ask(desk, "results", seen=empty["version"])["data"] is None
+    assert ask(desk, "GetStandings", seen=empty["version"])["data"] is None
     play_out(join("Ana"))
-    assert "Ana" in ask(desk, "results", seen=empty["version"])["data"]["csv"]
+    assert "Ana" in ask(desk, "GetStandings", seen=empty["version"])["data"]["csv"]
 
 
 def test_an_empty_name_is_refused():
-    room = fk.Classroom()
-    assert "empty" in ask(room.children[0], "join", name="  ")["error"]
-    assert len(room.children) == 1
+    page = visit()
+    assert "empty" in ask(page, "SetName", name="  ", browser="a" * 16, sure=False)["error"]
+    assert "name first" in ask(page, "MakeMove", action="roll", selection=[])["error"]
+    assert (page._desk["student"], list(Path().iterdir())) == (None, [])
 
 
-@pytest.mark.parametrize(
-    "answer", ["5/18", " 60 / 216", 5 / 18, Fraction(5, 18), 0.28, ".278", "0,278", "27.8%", "28 %", 27.8]
-)
-def test_the_self_check_takes_fractions_decimals_and_percentages(answer):
-    assert check("2c", answer)
+@pytest.mark.parametrize("reloaded", [True, False], ids=["the same tab", "a new tab"])
+def test_the_page_resumes_by_itself_and_that_is_no_new_attempt(reloaded):
+    before = join("Ana")
+    for _ in range(7):
+        play_turn(before)
+    after = visit(name="Ana", reloaded=reloaded)
+    assert (after._desk["student"], after.code, after._play["offer"]) == ("Ana", before.code, None)
+    play_out(after)
+    results = fk.class_results("period 3")
+    assert (results.scores, "restarted" in repr(results)) == (after.scores, False)
+    again = visit(name="Ana", reloaded=reloaded)
+    assert again._desk["student"] == ("Ana" if reloaded else None)
+    assert (f"{after.scores['Ana']:,}" in again._desk["remark"]) == reloaded
 
 
-@pytest.mark.parametrize(
-    ("exercise", "answer", "words"),
-    [
-        ("2c", ..., "three dots"),
-        ("2c", "64/216", "Not yet"),
-        ("2c", 0.27, "Not yet"),
-        ("2c", 0.3, "another digit"),
-        ("2c", "13/18", "opposite"),
-        ("2c", "1/0", "not a number"),
-        ("2c", "lots", "not a number"),
-        ("2c", float("nan"), "not a number"),
-        ("2g", "1/43", "Not yet"),
-        ("2d", 4100, "Close"),
-        ("2d", 1296, "Not yet"),
-    ],
-)
-def test_the_self_check_explains_a_wrong_answer(exercise, answer, words):
-    verdict = check(exercise, answer)
-    assert not verdict
-    assert words in repr(verdict)
+def test_only_a_game_on_the_pages_own_dice_is_resumed():
+    join("Ana").roll()
+    for link in {"seed": "period 4"}, {"seed": None, "daily": "1"}, {"seed": None}:
+        page = join("Ana", **link)
+        assert (page._play["inProgress"], page._play["offer"]) == (False, None)
 
 
-def test_the_self_check_forgives_rounding():
-    assert all([check("1b", 0.38), check("1b", "37%"), check("1c", 1070), check("1c", 1075)])
+@pytest.mark.parametrize(("hours", "by_itself"), [(0, True), (9, False)])
+def test_yesterdays_daily_resumes_by_itself_only_just_after_midnight(monkeypatch, hours, by_itself):
+    join("Ana", seed=None, daily="1").roll()
+    tomorrow, later = dice.today() + timedelta(1), classroom.now() + timedelta(hours=hours)
+    monkeypatch.setattr(dice, "today", lambda: tomorrow)
+    monkeypatch.setattr(classroom, "now", lambda: later)
+    page = join("Ana", seed=None, daily="1")
+    assert (page._play["inProgress"], page._play["offer"] is None) == (by_itself, by_itself)
 
 
-def test_the_self_check_reads_thousands():
-    assert "comma" in repr(check("2d", 4, 96))
-    assert all(check("2d", answer) for answer in (4096, "4,096", "4 096", 4096.0))
+def test_a_second_ana_is_asked_and_both_results_count():
+    first, second = join("Ana"), visit("b" * 16)
+    assert ask(second, "SetName", name="ana ", browser="b" * 16, sure=False)["data"] == {"taken": True}
+    assert second._desk["student"] is None
+    ask(second, "SetName", name="Ana B", browser="b" * 16, sure=False)
+    scores = play_out(first).scores | play_out(second, 1000).scores
+    assert fk.class_results("period 3").scores == scores
+
+
+def test_the_same_ana_on_a_second_device_says_so_once_and_goes_on():
+    (phone := join("Ana")).roll()
+    laptop = visit("b" * 16, name="Ana", reloaded=True)
+    assert laptop._desk["student"] is None
+    ask(laptop, "SetName", name="Ana", browser="b" * 16, sure=True)
+    assert laptop.code == phone.code == join("Ana", "b" * 16).code
+
+
+def test_changing_name_destroys_no_game():
+    (page := join("Ana")).roll()
+    code = page.code
+    for name in "Ben", "Ana":
+        ask(page, "Leave")
+        ask(page, "SetName", name=name, browser="a" * 16, sure=False)
+        assert (page.code == code) == (name == "Ana")
+
+
+@pytest.mark.parametrize("link", [{}, {"seed": None, "daily": "1"}])
+def test_a_class_game_locks_the_minimum_and_the_set_up(link):
+    fk.FarkleWidget(player="Ana").require_minimum = False
+    page = join("Ana", **link)
+    for name, value in {"require_minimum": False, "mode": "quick", "seed": "mine"}.items():
+        assert "cannot be changed" in ask(page, "SetOption", name=name, value=value)["error"]
+        page.set_state({name: value})
+    assert (page.require_minimum, page.mode, page.seed != "mine") == (True, "daily", True)
+
+
+def test_a_score_made_with_the_minimum_off_says_so_everywhere():
+    game = play_out(fk.FarkleWidget("daily", require_minimum=False))
+    result, results, marked = game._play["result"], fk.class_results(), f"{game.scores['You']:,} (minimum off)"
+    assert result["detail"].endswith("· minimum off")
+    assert result["daily"]["summary"].endswith("Minimum off")
+    assert result["daily"]["bestHere"] == result["daily"]["bestEver"] == marked
+    assert [figure["value"] for figure in ask(game, "GetRecords")["data"]["figures"][2:]] == [marked] * 2
+    assert marked in repr(results)
+    assert "minimum off" in results._repr_html_()
+    assert results.to_csv().endswith("True,True\r\n")
+    assert fk.history().to_dataframe()["minimum_off"].tolist() == [True]
+
+
+def test_dots_stand_at_their_own_scores_and_never_overlap():
+    scores = [6350, 6450, 6350, 3000, 9000]
+    assert stack_dots(scores, 6000) == [(6350, 1), (6450, 3), (6350, 2), (3000, 1), (9000, 1)]

@@ -11,8 +11,6 @@ from farkle_widget.coach.analysis import GRADES
 from farkle_widget.coach.hints import hint
 from farkle_widget.engine.state import State
 from farkle_widget.play.computers import computer
-from farkle_widget.play.game import Game
-from farkle_widget.play.seats import Seat
 from farkle_widget.solver.advice import best_move
 
 
@@ -63,10 +61,10 @@ def test_the_computers_grades_land_in_order():
     def typical_grade(difficulty):
         accuracies = []
         for seed in range(25):
-            game = Game(seed=seed)
-            game.seats[0] = Seat("Bot", computer(difficulty))
+            game = fk.Game(seed=seed)
+            game.bots[0] = computer(difficulty)
             game.play_computers()
-            accuracies.append(game.review().players["Bot"].accuracy)
+            accuracies.append(game.review().players["You"].accuracy)
         return next(grade for grade, least in GRADES.items() if median(accuracies) >= least)
 
     assert [typical_grade(level) for level in ("optimal", "hard", "medium", "easy")] == ["A+", "A", "B", "C"]
@@ -120,11 +118,11 @@ def test_more_players_are_marked_as_estimates_and_names_stay_text():
     ("scores", "at_stake", "dice", "sentence"),
     [
         ((0, 0), 0, (1, 2, 3, 3, 4, 6), "Keep a 1 and roll five dice: a first bank needs 300."),
-        ((500, 500), 0, (1, 5, 2, 3, 3, 4), "the extra dice are worth more than the 50 points you pass up"),
+        ((500, 500), 0, (1, 5, 2, 3, 3, 4), "the extra die is worth more than the 50 points you pass up"),
         ((500, 500), 500, (1, 2, 3), "Keep a 1 and bank 600: rolling two dice would lose it 44% of the time."),
         ((500, 500), 500, (1,), "hot dice Farkle only 2% of the time"),
         ((9600, 9900), 300, (1, 5, 3), "stopping short of the target"),
-        ((9600, 9900), 350, (1, 3, 4), "too far from a sure win"),
+        ((9600, 9900), 350, (1, 3, 4), "open the last round with a 6.1% chance to win"),
         ((9000, 10_000), 500, (1, 2), "banking now would lose the game"),
         ((9500, 10_000), 500, (1, 2), "that wins the game"),
     ],
@@ -137,32 +135,33 @@ def test_hints_say_why(scores, at_stake, dice, sentence):
 def test_the_coach_sends_nothing_until_asked_for():
     game = prepared(THOUSAND)
     game.roll()
-    assert "odds" not in str(game._board)
-    assert ask(game, "hint")["data"] is None
-    assert ask(game, "review")["data"] is None
+    assert "Farkle risk" not in str(game._play)
+    assert ask(game, "GetHint")["data"] is None
+    assert ask(game, "GetReview")["data"] is None
     game.coach = True
-    odds = game._board["prompt"]["choices"]["7"]["odds"]
+    odds = game._play["prompt"]["choices"]["7"]["odds"]
     values = {move.action: move.value for move in fk.advise(THOUSAND, scores=(0, 0)) if move.keep == (1, 1, 1)}
-    assert odds == {"risk": 5 / 18, "fraction": "5/18", **values}
+    assert odds["risk"] == {"label": "Farkle risk: 5/18", "value": "27.8%"}
+    assert {action: odds[action]["value"] for action in values} == {key: f"{values[key]:.1%}" for key in values}
 
 
 def test_a_teacher_can_turn_hints_off():
     game = prepared(THOUSAND, hints=False)
     game.roll()
-    assert "error" in ask(game, "set", name="coach", value=True)
-    assert "error" in ask(game, "set", name="hints", value=True)
+    assert ask(game, "SetOption", name="coach", value=True)["error"]
+    assert ask(game, "SetOption", name="hints", value=True)["error"]
     game.coach = True
     before = snapshot(game)
-    assert ask(game, "hint")["data"] is None
+    assert ask(game, "GetHint")["data"] is None
     assert snapshot(game) == before
 
 
 def test_the_daily_summary_notes_hints_and_replays_and_shows_no_dice():
     game = play_out(fk.FarkleWidget("daily", seed="2026-01-02"))
-    title, marks, remarks = game._board["result"]["daily"]["summary"].splitlines()
+    title, marks, remarks = game._play["result"]["daily"]["summary"].splitlines()
     assert (title, len(marks)) == (f"Farkle Daily 2026-01-02: {game.scores['You']:,} points", 10)
     assert remarks == "First try, no hints"
     game.new_game()
-    daily = play_best(game)._board["result"]["daily"]
+    daily = play_best(game)._play["result"]["daily"]
     assert daily["bestPlay"] == game.scores["You"]
     assert daily["summary"].endswith(f"Coach on, {len(game.review().decisions)} hints, replay (attempt 2)")

@@ -6,8 +6,9 @@ import pytest
 from helpers import HOUSES
 
 import farkle_widget as fk
+from farkle_widget.engine.setup import DIFFICULTIES
 from farkle_widget.engine.state import State, play
-from farkle_widget.play.computers import DIFFICULTIES, computer
+from farkle_widget.play.computers import computer
 from farkle_widget.play.turn import Turn
 from farkle_widget.solver.odds import throws
 

@@ -1,6 +1,7 @@
 import random
 from collections import Counter
 from datetime import date, datetime, timedelta, timezone
+from functools import partial
 
 import numpy as np
 import pytest
@@ -9,25 +10,26 @@ from helpers import play_out
 import farkle_widget as fk
 from farkle_widget.engine import dice
 from farkle_widget.engine.dice import Due
-from farkle_widget.play.game import Game
 
 DAY = date(2026, 12, 25)
 
 
 def test_daily_dice_never_change():
-    assert [dice.daily_dice(DAY)(Due(6, throw, 1, 1, 1)) for throw in (1, 2, 3)] == [
+    assert [dice.daily_dice(DAY, Due(6, throw, 1, 1, 1)) for throw in (1, 2, 3)] == [
         (1, 1, 5, 2, 3, 6),
         (3, 5, 3, 3, 1, 3),
         (4, 1, 5, 5, 3, 1),
     ]
-    assert dice.daily_dice(date(2030, 1, 1))(Due(6, 40, 1, 1, 1)) == (1, 4, 1, 2, 6, 1)
+    assert dice.daily_dice(date(2030, 1, 1), Due(6, 40, 1, 1, 1)) == (1, 4, 1, 2, 6, 1)
 
 
 def test_class_dice_never_change():
-    assert dice.class_dice("Period 3")(Due(6, 9, 1, 2, 3)) == (2, 1, 3, 3, 5, 4)
+    assert dice.class_dice("Period 3", Due(6, 9, 1, 2, 3)) == (2, 1, 3, 3, 5, 4)
 
 
-@pytest.mark.parametrize("source", [dice.fresh_dice, dice.daily_dice(DAY), dice.class_dice("period 3")])
+@pytest.mark.parametrize(
+    "source", [dice.fresh_dice, partial(dice.daily_dice, DAY), partial(dice.class_dice, "period 3")]
+)
 def test_every_source_is_fair(source):
     counts = Counter(face for throw in range(1000) for face in source(Due(6, throw, 1, throw, 1)))
     assert sorted(counts) == [1, 2, 3, 4, 5, 6]
@@ -38,7 +40,7 @@ def test_daily_throws_are_numbered_across_the_game_and_take_the_first_faces():
     for line in 300, 800:
         throws = [
             event.dice
-            for event in play_out(fk.FarkleWidget("daily", seed=DAY), line)._sitting.game.events
+            for event in play_out(fk.FarkleWidget("daily", seed=DAY), line)._hand.game.transcript.events
             if event.is_throw
         ]
         for number, throw in enumerate(throws, 1):
@@ -47,7 +49,7 @@ def test_daily_throws_are_numbered_across_the_game_and_take_the_first_faces():
 
 def test_a_class_meets_the_same_dice_at_each_turn_whatever_was_chosen():
     def openings(seed, line):
-        events = play_out(fk.FarkleWidget("daily", seed=seed), line)._sitting.game.events
+        events = play_out(fk.FarkleWidget("daily", seed=seed), line)._hand.game.transcript.events
         return [event.dice for event in events if event.is_throw and not event.before.turn_points]
 
     assert openings("period 3", 300) == openings("  PERIOD 3 ", 900) != openings("period 4", 300)
@@ -75,7 +77,7 @@ def test_fresh_dice_ignore_the_shared_random_seed():
 
 def test_a_computers_whims_do_not_move_the_dice():
     def first_throws(difficulty):
-        events = play_out(fk.FarkleWidget("quick", difficulty, seed=3))._sitting.game.events
+        events = play_out(fk.FarkleWidget("quick", difficulty, seed=3))._hand.game.transcript.events
         return [event.dice for event in events if event.is_throw and not event.before.turn_points][:6]
 
     assert first_throws("easy") == first_throws("medium")
@@ -90,7 +92,17 @@ def test_a_computers_whims_do_not_move_the_dice():
     ],
 )  # fmt: skip
 def test_dates_as_people_give_them(seed):
-    assert Game("daily", seed=seed).seed == DAY
+    assert fk.FarkleWidget("daily", seed=seed).seed == DAY
+
+
+@pytest.mark.parametrize("seed", ["Sept 3, 2026", "3-Sep-2026", "sep. 3rd 2026", "3 september, 2026", "Sept. 3 2026"])
+def test_months_and_their_abbreviations(seed):
+    assert fk.FarkleWidget(seed=seed).seed == date(2026, 9, 3)
+
+
+@pytest.mark.parametrize("seed", ["Marketing 1 2026", "3 Junior 2026", "Decimals 4 2026", "Mon 1 2026", "2 Octal 2026"])
+def test_a_word_that_starts_like_a_month_makes_no_date(seed):
+    assert fk.FarkleWidget(seed=seed).seed == seed
 
 
 @pytest.mark.parametrize(

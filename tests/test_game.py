@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 from helpers import (
     FARKLE,
@@ -18,7 +20,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import farkle_widget as fk
-from farkle_widget.play.game import Game
 
 
 def refused(game, action, match=None):
@@ -67,12 +68,30 @@ def test_a_useless_selection_is_refused(selection):
 
 
 def test_dice_that_were_not_thrown_cannot_be_kept():
-    game = Game(rolls=[[1, 2, 3, 3, 4, 6]])
+    game = fk.Game(rolls=[[1, 2, 3, 3, 4, 6]])
     game.roll()
     before = game.state
     with pytest.raises(fk.IllegalMove, match="the throw was 1-2-3-3-4-6"):
-        game.roll([1, 1])
+        game.play(fk.Move([1, 1], "roll"))
     assert game.state == before
+
+
+def test_a_game_from_plain_python():
+    game = fk.Game(mode="quick", opponents=2, rolls=[FIFTY, [1, 1, 1, 2, 3], FARKLE, FARKLE])
+    assert game.legal_moves == []
+    game.roll()
+    assert game.legal_moves == [fk.Move((5,), "roll")]
+    for wrong, cause in ("bank", "legal_moves"), (fk.Move([5], "bank"), "300 or more"), (fk.Move([5], "x"), "action"):
+        with pytest.raises(fk.IllegalMove, match=cause):
+            game.play(wrong)
+    with pytest.raises(fk.IllegalMove, match="Keep some scoring dice"):
+        game.roll()
+    game.play(fk.Move([5], "roll"))
+    assert (game.dice, game.tray, game.turn_points) == ([1, 1, 1, 2, 3], [5], 50)
+    game.play(fk.advise(game.dice, 50, scores=(0, 0, 0))[0])
+    assert (game.scores, game.finished, game.winner) == ({"You": 1050, "Nova": 0, "Juno": 0}, False, None)
+    assert game.review().players["You"].loss == 0
+    assert list(Path().iterdir()) == []
 
 
 def test_combinations_never_span_two_throws():
@@ -171,7 +190,7 @@ def test_without_a_last_round_the_first_bank_wins():
     ],
 )
 def test_targets(options, target):
-    assert Game(**options).rules.target == target
+    assert fk.Game(**options).state.rules.target == target
 
 
 def test_daily_is_ten_solo_turns_whatever_the_score():
@@ -229,14 +248,15 @@ def test_fresh_dice_follow_prepared_throws_and_a_new_game_repeats_them():
     chance=st.randoms(use_true_random=True),
 )
 def test_invariants_of_whole_games(seed, mode, difficulty, opponents, rules, chance):
-    game = Game(mode, difficulty, opponents, seed, rules=rules)
+    game = fk.Game(mode, difficulty, opponents, seed, rules=rules)
     while not game.finished:
-        choices = fk.keeps(game.state.dice, rules)
-        faces = chance.choice(list(choices) or [()])
-        may_bank = faces and game.state.turn_points + choices[faces] >= game.state.least_bank
-        (game.bank if may_bank and chance.random() < 0.5 else game.roll)(faces)
+        needed = 0 if game.scores["You"] else rules.opening_minimum - game.turn_points
+        choices = fk.keeps(game.dice, rules)
+        banks = [(faces, "bank") for faces, points in choices.items() if points >= needed]
+        assert sorted(game.legal_moves) == sorted([(faces, "roll") for faces in choices] + banks)
+        game.play(chance.choice(game.legal_moves)) if choices else game.roll()
     totals, at_stake = [0] * len(game.seats), 0
-    for event, following in zip(game.events, [*game.events[1:], None], strict=True):
+    for event, following in zip(game.transcript.events, [*game.transcript.events[1:], None], strict=True):
         assert following is None or following.before == event.after
         if event.is_throw:
             assert len(event.dice) + len(event.before.tray) == 6
@@ -248,10 +268,10 @@ def test_invariants_of_whole_games(seed, mode, difficulty, opponents, rules, cha
             totals[event.seat] += at_stake
         at_stake *= not event.ends_turn
         assert (list(event.after.scores), event.after.turn_points) == (totals, at_stake)
-    endings = [event for event in game.events if event.ends_turn]
+    endings = [event for event in game.transcript.events if event.ends_turn]
     if mode == "daily":
         assert len(endings) == 10
     else:
-        last_round = [event for event in endings if max(event.before.scores) >= game.rules.target]
+        last_round = [event for event in endings if max(event.before.scores) >= game.state.rules.target]
         assert len(last_round) == (opponents if rules.last_round else 0)
         assert game.winner is None or game.scores[game.winner] > sorted(totals)[-2]

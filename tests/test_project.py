@@ -2,9 +2,11 @@
 
 import ast
 import doctest
+import importlib.util
 import json
 import os
 import re
+import runpy
 import shutil
 import subprocess
 import sys
@@ -13,11 +15,25 @@ import pytest
 from helpers import PROJECT
 
 import farkle_widget as fk
+from farkle_widget.widget import messages
 
 PAGES = [PROJECT / "README.md", *sorted((PROJECT / "docs").glob("*.md"))]
 PACKAGE = PROJECT / "farkle_widget"
 # Each may import only from those before it.
-LAYERS = ["inputs", "progress", "display", "engine", "solver", "coach", "play", "records", "arena", "lessons", "widget"]
+LAYERS = [
+    "inputs",
+    "progress",
+    "engine",
+    "solver",
+    "play",
+    "coach",
+    "records",
+    "arena",
+    "reports",
+    "api",
+    "lessons",
+    "widget",
+]
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
@@ -45,14 +61,45 @@ def test_notebooks_are_saved_without_outputs():
         assert not any(cell.get("outputs") for cell in json.loads(notebook.read_bytes())["cells"]), notebook
 
 
+def imported_by(source, package):
+    """Each module that the source imports, by its full name, however the import is written."""
+    for node in ast.walk(ast.parse(source)):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            origin = importlib.util.resolve_name("." * node.level + (node.module or ""), package)
+            yield from (f"{origin}.{alias.name}" for alias in node.names)
+
+
+def may_import(layer, name):
+    top, inner, *_ = *name.split("."), None
+    if top == "farkle_widget":
+        return inner in LAYERS[: LAYERS.index(layer) + 1]
+    return layer == "widget" or top not in ("anywidget", "ipywidgets", "traitlets")
+
+
 def test_imports_run_one_way_and_only_the_widget_knows_anywidget():
-    for module in PACKAGE.glob("*/*.py"):
-        layer = module.parent.name
-        for node in ast.walk(ast.parse(module.read_text(encoding="utf-8"))):
-            if isinstance(node, ast.ImportFrom) and node.level == 2:
-                assert LAYERS.index((node.module or node.names[0].name).split(".")[0]) < LAYERS.index(layer), module
-            elif isinstance(node, ast.Import) and layer != "widget":
-                assert node.names[0].name not in ("anywidget", "ipywidgets", "traitlets"), module
+    for module in set(PACKAGE.rglob("*.py")) - {PACKAGE / "__init__.py"}:
+        parts = module.relative_to(PROJECT).with_suffix("").parts
+        names = imported_by(module.read_text(encoding="utf-8"), ".".join(parts[:-1]))
+        assert [name for name in names if not may_import(parts[1], name)] == [], module
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "from anywidget import AnyWidget", "import os, traitlets", "import farkle_widget", "from .. import widget",
+        "from farkle_widget.coach import hints", "import farkle_widget.arena.exact", "from ..api import Game",
+    ],
+)  # fmt: skip
+def test_that_check_sees_every_way_to_write_an_import(line):
+    assert not all(may_import("play", name) for name in imported_by(line, "farkle_widget.play"))
+
+
+def test_the_front_ends_types_are_those_of_the_messages():
+    script = runpy.run_path(str(PROJECT / "js" / "write_messages.py"))
+    assert script["TARGET"].read_text(encoding="utf-8") == script["source"](), "Run js/write_messages.py"
+    assert set(messages.Traits.__annotations__) <= set(fk.FarkleWidget().get_state())
 
 
 def test_the_bundle_is_small_and_names_no_address():

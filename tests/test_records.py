@@ -4,19 +4,18 @@ import os
 import shutil
 import stat
 import subprocess
-import sys
 from datetime import date
 from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
 from filelock import FileLock
-from helpers import FARKLE, PROJECT, STRAIGHT, THOUSAND, THREE_THOUSAND, ask, play_out, take_turn
+from helpers import FARKLE, PROJECT, STRAIGHT, THOUSAND, THREE_THOUSAND, ask, hello, play_out, python, take_turn
 
 import farkle_widget as fk
 from farkle_widget.engine import dice
 from farkle_widget.records import format as records_format
-from farkle_widget.records import keeper
+from farkle_widget.records import player_files
 
 FILE = Path("farkle_records.json")
 FORMAT_1 = PROJECT / "tests" / "fixtures" / "records_format_1.json"  # Never edit: every version must open it.
@@ -36,13 +35,13 @@ def lucky(monkeypatch):
 
 
 def notice(game):
-    return game._records["notice"]
+    return game._notice
 
 
 def test_importing_and_showing_create_no_file():
     game = fk.FarkleWidget(require_minimum=False, mode="daily")
-    ask(game, "hello")
-    ask(game, "records")
+    hello(game)
+    ask(game, "GetRecords")
     fk.Classroom()
     assert fk.load_records().best_turn == 0
     assert list(Path().iterdir()) == []
@@ -95,7 +94,7 @@ def test_any_look_at_a_seeds_dice_counts_as_an_attempt(rehearsal):
     game = fk.FarkleWidget("daily", seed="a")
     game.roll()
     fk.FarkleWidget(seed="A", **rehearsal).roll()
-    assert "attempt 2" in play_out(game)._board["result"]["detail"]
+    assert "attempt 2" in play_out(game)._play["result"]["detail"]
     assert fk.load_records().seeds["a"]["attempt"] == 2
 
 
@@ -159,13 +158,6 @@ def test_thirty_processes_lose_nothing():
     assert [process.wait() for process in processes] == [0] * 30
     records = fk.load_records()
     assert records.wins["medium"] + records.losses["medium"] == decided > 270
-
-
-def python(script, **options):
-    environment = os.environ | {"PYTHONPATH": os.pathsep.join([str(PROJECT), str(PROJECT / "tests")])}
-    return subprocess.Popen(
-        [sys.executable, "-c", script], stdout=subprocess.PIPE, text=True, env=environment, **options
-    )
 
 
 def test_a_file_of_format_1_opens_whole_and_survives_a_save():
@@ -253,11 +245,13 @@ def test_in_a_read_only_folder_the_game_goes_on_and_says_so():
             os.seteuid(user or 65534)  # Root may write anywhere.
             game = play_out(fk.FarkleWidget("daily", records=f"{folder}/r.json"))
             os.seteuid(user)
-            print(game.finished, game._records["bestDaily"] > 0, end=" ")
-            print(game._records["notice"], os.listdir(folder), flush=True)
+            print(game.finished, game._files.records().best_daily > 0, end=" ")
+            print(game._notice, os.listdir(folder), flush=True)
         os._exit(0)
     """
-    assert python(script).communicate()[0] == "True True Records are not being saved to r.json: permission denied. []\n"
+    assert (
+        python(script).communicate()[0] == "True True Games are not being saved beside r.json: permission denied. []\n"
+    )
 
 
 def test_a_full_disk_loses_nothing_and_the_save_is_made_up_later(monkeypatch):
@@ -290,7 +284,7 @@ def test_a_process_killed_in_mid_save_loses_nothing_and_blocks_nobody():
 
 
 def test_a_stuck_lock_does_not_freeze_the_game(monkeypatch):
-    monkeypatch.setattr(keeper, "PATIENCE", 0.2)
+    monkeypatch.setattr(player_files, "PATIENCE", 0.2)
     with FileLock(".farkle_records.json.lock"):
         game = play_out(fk.FarkleWidget("daily"))
     assert "lock" in notice(game)

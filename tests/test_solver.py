@@ -9,10 +9,10 @@ import pytest
 from helpers import BUSCHE_NELLER, HOUSES
 
 import farkle_widget as fk
-from farkle_widget.arena.loop import Referee
+from farkle_widget.arena.referee import Referee
 from farkle_widget.play.computers import computer
 from farkle_widget.solver import duel, race
-from farkle_widget.solver.turn import roll_values
+from farkle_widget.solver.best_turn import roll_values
 
 QUICK = fk.Rules(target=4000)
 

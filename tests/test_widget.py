@@ -1,13 +1,18 @@
 """The widget's traits and messages, without a browser."""
 
+import gc
+import weakref
+
 import ipywidgets
 import numpy as np
 import pytest
 import traitlets
-from helpers import FARKLE, THOUSAND, ask, banks_at, prepared, snapshot, take_turn
+from helpers import FARKLE, THOUSAND, ask, banks_at, hello, prepared, snapshot, take_turn
 
 import farkle_widget as fk
 from farkle_widget.play.game import Game
+from farkle_widget.solver.duel import duel_table
+from farkle_widget.widget import messages
 
 
 @pytest.fixture
@@ -84,7 +89,7 @@ def test_options_link_to_other_controls(game):
     traitlets.link((menu, "value"), (game, "mode"))
     menu.value = "daily"
     assert list(game.scores) == ["You"]
-    ask(game, "set", name="mode", value="quick")
+    ask(game, "SetOption", name="mode", value="quick")
     assert menu.value == "quick"
 
 
@@ -98,37 +103,54 @@ def test_observers_see_a_whole_position(game):
 
 def test_an_action_carries_its_own_selection_and_is_played_once(game):
     game.selection = [0]
-    revision = game._board["revision"]
+    revision = game._play["revision"]
     for _ in range(2):
-        ask(game, "roll", selection=[0, 1, 2], revision=revision)
-    ask(game, "select", selection=[0], revision=revision)
-    ask(game, "new", revision=revision)
+        ask(game, "MakeMove", action="roll", selection=[0, 1, 2], revision=revision)
+    ask(game, "Select", selection=[0], revision=revision)
     assert (game.turn_points, game.dice, game.selection) == (1000, [5, 2, 3], [])
 
 
 def test_two_equal_throws_are_two_revisions():
     game = prepared([1] * 6, [1] * 6)
     game.roll()
-    revision = game._board["revision"]
-    ask(game, "roll", selection=[0, 1, 2, 3, 4, 5])
-    assert (game._board["revision"], game.selection) == (revision + 1, [])
+    revision = game._play["revision"]
+    ask(game, "MakeMove", action="roll", selection=[0, 1, 2, 3, 4, 5])
+    assert (game._play["revision"], game.selection) == (revision + 1, [])
 
 
 @pytest.mark.parametrize(
-    "message",
+    ("kind", "details"),
     [
-        {"type": "roll"}, {"type": "roll", "selection": [3]}, {"type": "bank", "selection": [0]},
-        {"type": "bank", "selection": "012"}, {"type": "roll", "selection": [0, 0, 0]}, {"type": ["roll"]},
-        {"type": "roll", "selection": [0], "revision": None}, {"type": "select", "selection": [[0]]},
-        {"type": "set", "name": "records", "value": "elsewhere.json"}, {"type": "set", "name": "mode", "value": 3},
-        {"type": "set", "name": ["mode"], "value": "quick"}, {"type": "set", "name": "player", "value": "Ben"},
-        {"type": "hello", "daily": "1"}, {"type": "nonsense"},
+        ("MakeMove", {}), ("MakeMove", {"action": "roll", "selection": [3]}),
+        ("MakeMove", {"action": "bank", "selection": [0]}), ("MakeMove", {"action": "bank", "selection": "012"}),
+        ("MakeMove", {"action": "roll", "selection": [0, 0, 0]}), ("MakeMove", {"action": "Roll", "selection": [0]}),
+        ("MakeMove", {"action": "roll", "selection": [0], "revision": None}), ("Select", {"selection": [[0]]}),
+        ("MakeMove", {"action": "roll", "selected": [0]}), ("NewGame", {"really": True}), ("Newgame", {}),
+        ("SetOption", {"name": "records", "value": "elsewhere.json"}), ("SetOption", {"name": "mode", "value": 3}),
+        ("SetOption", {"name": ["mode"], "value": "quick"}), ("SetOption", {"name": "player", "value": "Ben"}),
+        (["MakeMove"], {}), ("GetReview", {}), ("Leave", {}), ("Request", {}),
     ],
 )  # fmt: skip
-def test_a_bad_message_changes_nothing(game, message):
+def test_a_bad_or_misspelt_request_is_an_error_and_changes_nothing(game, kind, details):
     before = snapshot(game)
-    ask(game, **{"kind": message["type"]} | message)
+    assert ask(game, kind, **details)["error"]
     assert snapshot(game) == before
+
+
+def test_a_repeated_request_is_not_carried_out_again_but_its_answer_is_sent_again(game):
+    ask(game, "NewGame", number=10**9)
+    game.roll()
+    before, sent = snapshot(game), []
+    game._send = lambda message, buffers=None: sent.append(message["state"])
+    ask(game, "NewGame", number=10**9)
+    assert snapshot(game) == before
+    assert [set(state) for state in sent] == [set(messages.Traits.__annotations__)]
+
+
+def test_a_new_game_confirmed_behind_a_queued_move_is_carried_out(game):
+    ask(game, "MakeMove", action="roll", selection=[0, 1, 2])
+    ask(game, "NewGame")
+    assert (game.dice, game.turn_points) == ([], 0)
 
 
 @pytest.mark.parametrize("message", [None, "roll", [], {}, {"type": "roll", "view": 3, "id": "x"}])
@@ -146,7 +168,7 @@ def test_a_shapeless_message_is_ignored(game, message):
         {"selection": [3]},
         {"finished": True},
         {"mode": "x"},
-        {"_board": {}},
+        {"_play": {}},
         {"hints": False},
     ],
 )
@@ -179,28 +201,28 @@ def test_an_error_in_the_kernel_is_reported_and_the_game_survives(game, monkeypa
     before = snapshot(game)
     with monkeypatch.context() as patch:
         patch.setattr(Game, "play_computers", lambda _: 1 / 0)
-        assert "ZeroDivisionError" in ask(game, "bank", selection=[0, 1, 2])["error"]
+        assert "ZeroDivisionError" in ask(game, "MakeMove", action="bank", selection=[0, 1, 2])["error"]
     assert snapshot(game) == before
-    ask(game, "roll", selection=[0, 1, 2])
+    ask(game, "MakeMove", action="roll", selection=[0, 1, 2])
     assert game.turn_points == 1000
 
 
 def test_a_link_is_followed_once():
     game = prepared()
-    ask(game, "hello", daily="1")
+    hello(game, daily="1")
     assert game.mode == "daily"
     game.mode = "quick"
-    ask(game, "hello", daily="1")
+    hello(game, daily="1")
     assert game.mode == "quick"
-    ask(game := prepared(), "hello", seed="Period 3")
+    hello(game := prepared(), seed="Period 3")
     assert (game.mode, game.seed) == ("daily", "Period 3")
-    assert "ambiguous" in ask(prepared(), "hello", seed="03/04/2026")["error"]
+    assert "ambiguous" in hello(prepared(), seed="03/04/2026")["error"]
 
 
 def test_frames_show_a_score_only_when_it_is_banked():
     game = prepared(THOUSAND, [4, 4, 4, 2, 3, 6], FARKLE, opponents=2)
     take_turn(game)
-    assert [(frame["kind"], frame["scores"]) for frame in game._board["frames"]] == [
+    assert [(frame["kind"], frame["scores"]) for frame in game._play["frames"]] == [
         ("bank", (1000, 0, 0)),
         ("throw", (1000, 0, 0)),
         ("pick", (1000, 0, 0)),
@@ -214,7 +236,7 @@ def test_the_rules_panel_follows_house_rules():
     rules = fk.Rules(
         target=3000, opening_minimum=500, last_round=False, multiples="double", straight=0, two_triplets=2500
     )
-    board = prepared(rules=rules)._setup
+    board = prepared(rules=rules)._table
     points = {row["name"]: row["points"] for row in board["scoring"]}
     assert (points["Five of a kind"], points["Two triplets"], "Straight" in points) == ("4 × triple", "2,500", False)
     assert board["howToPlay"][-2:] == [
@@ -226,5 +248,60 @@ def test_the_rules_panel_follows_house_rules():
 def test_a_solve_begun_by_a_click_reports_its_progress():
     game, sent = prepared(rules=fk.Rules(target=950)), []
     game.send = sent.append
-    ask(game, "set", name="coach", value=True)
-    assert sent[-1] == {"progress": 100, "label": "Solving these rules"}
+    ask(game, "SetOption", name="coach", value=True)
+    assert sent[-1] == {"percent": 100, "label": "Solving these rules"}
+
+
+def test_house_rules_are_solved_only_once_the_board_is_showing():
+    solves = duel_table.cache_info().misses
+    game, sent = prepared(rules=fk.Rules(target=900), coach=True, difficulty="optimal"), []
+    assert duel_table.cache_info().misses == solves
+    game._send = lambda message, buffers=None: sent.append(message)
+    hello(game)
+    assert "_replies" in sent[0]["state"]
+    assert sent[-1]["content"] == {"percent": 100, "label": "Solving these rules"}
+
+
+@pytest.mark.parametrize(
+    ("cell", "link", "mode", "seed"),
+    [
+        ({"mode": "classic"}, {"daily": "1"}, "classic", None),
+        ({"mode": "quick"}, {"seed": "link"}, "quick", "link"),
+        ({"seed": "cell"}, {"seed": "link"}, "daily", "cell"),
+        ({"seed": None, "difficulty": "hard"}, {"seed": "link"}, "daily", "link"),
+    ],
+)
+def test_a_link_sets_only_what_the_cell_left_unsaid(cell, link, mode, seed):
+    hello(game := prepared(**cell), **link)
+    assert (game.mode, game.seed) == (mode, seed)
+
+
+def test_a_name_among_the_opponents_is_pointed_to_human():
+    with pytest.raises(ValueError, match=r"fk\.Human\('Ben'\)"):
+        fk.FarkleWidget(opponents=["Ben"])
+
+
+def test_pass_and_play_calls_nobody_you():
+    game = prepared(THOUSAND, FARKLE, opponents=[fk.Human("Ben")])
+    take_turn(game)
+    take_turn(game)
+    assert [frame["text"] for frame in game._play["frames"]][-1] == "Player 1's turn."
+    assert game.scores == {"You": 1000, "Ben": 0}
+
+
+def test_the_rules_panel_tells_of_draws_and_four_ones():
+    table = prepared()._table
+    assert {row["name"]: row["points"] for row in table["scoring"] if "1s" in row["name"]} == {
+        "Three 1s": "1,000",
+        "Four 1s": "1,100",
+    }
+    assert "draw" in table["howToPlay"][-1]
+
+
+def test_closed_widgets_are_freed():
+    widgets = [fk.FarkleWidget(records=None) for _ in range(20)]
+    alive = list(map(weakref.ref, widgets))
+    while widgets:
+        widgets.pop().close()
+    gc.collect()
+    assert [widget() for widget in alive] == [None] * 20

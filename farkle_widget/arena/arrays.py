@@ -10,7 +10,7 @@ from ..engine.rules import Rules
 from ..engine.scoring import ALL_DICE, Dice
 from ..solver.choices import Indices
 from ..solver.odds import DICE_COUNTS, throws
-from .loop import MOST_ROUNDS, every_throw
+from .referee import MOST_ROUNDS, every_throw
 
 ORDERS = 6**ALL_DICE  # A throw is drawn as one number below this; fewer dice use its leading base-6 digits.
 ROW = 512  # room for the 462 sorted throws of six dice

@@ -13,28 +13,18 @@ from ..play.bots import Bot, BotError
 from ..play.computers import read_bot
 from ..play.watchdog import guarded
 from ..progress import progress
-from .chance import seeded, wilson_interval
 from .exact import Journey, first_seat_chance, journey
 from .measures import sampled_wins
 from .policy import NeedsSimulation
-from .results import Figure, Tournament, margin
+from .results import Figure, Standings, margin
+from .sampling import seeded, wilson_interval
 from .simulation import Bots, read_entries, read_games
 
 GAME_BUDGET = 40_000  # shared among the pairs that must be simulated, so that a class does not wait long
 FEWEST_GAMES, USUAL_GAMES = 100, 2000  # per seating
 
 
-def tournament(
-    bots: Bots,
-    rules: Rules | None = None,
-    *,
-    games: int | None = None,
-    seed: Seed | None = None,
-) -> Tournament:
-    """Ranks {name: bot}. A bot that breaks or hangs is reported, and the rest finish.
-
-    `games` is per pair and seating, for pairs that must be simulated; by default it shrinks as the field grows.
-    """
+def standings(bots: Bots, rules: Rules | None, games: int | None, seed: Seed | None) -> Standings:
     entries, rules = read_entries(bots), read_rules(rules)
     if len(entries) < 2:
         raise ValueError('A tournament needs at least two bots, such as {"Ana": my_bot, "Medium": "medium"}.')
@@ -48,7 +38,7 @@ def tournament(
                 bot = read_bot(entry, name)
                 field[bot] = guarded(partial(journey_if_exact, bot, rules), [bot])
             except BotError as error:
-                errors[name] = str(error) if error._culprit else f"{name}: {error}"
+                errors[name] = str(error) if error.culprit else f"{name}: {error}"
         pairs = list(combinations(field, 2))
         sampled = sum(not (field[one] and field[two]) for one, two in pairs)
         games = games or max(FEWEST_GAMES, min(USUAL_GAMES, GAME_BUDGET // max(1, 2 * sampled)))
@@ -58,7 +48,7 @@ def tournament(
                     if one.name not in errors and two.name not in errors:
                         results[one, two] = guarded(partial(match, one, two, field, rules, games, chance), [one, two])
                 except BotError as error:
-                    errors[error._culprit.name if error._culprit else f"{one.name} v {two.name}"] = str(error)
+                    errors[error.culprit.name if error.culprit else f"{one.name} v {two.name}"] = str(error)
                 advance(1)
     return rank([bot.name for bot in field if bot.name not in errors], results, errors)
 
@@ -83,15 +73,15 @@ def match(
     return Figure(won / (2 * games), wilson_interval(won, 2 * games), f"simulated over {2 * games:,} games")
 
 
-def rank(names: list[str], results: Mapping[tuple[Bot, Bot], Figure], errors: dict[str, str]) -> Tournament:
+def rank(names: list[str], results: Mapping[tuple[Bot, Bot], Figure], errors: dict[str, str]) -> Standings:
     grid: dict[str, dict[str, Figure]] = {name: {} for name in names}
     for (one, two), chance in results.items():
         if one.name in grid and two.name in grid:
             low, high = chance.interval
             grid[one.name][two.name] = chance
-            grid[two.name][one.name] = Figure(1 - chance, (1 - high, 1 - low), chance._method)
+            grid[two.name][one.name] = Figure(1 - chance, (1 - high, 1 - low), chance.method)
     overall = {name: average(list(row.values())) for name, row in grid.items()}
-    return Tournament(dict(sorted(overall.items(), key=lambda entry: -entry[1])), grid, errors)
+    return Standings(dict(sorted(overall.items(), key=lambda entry: -entry[1])), grid, errors)
 
 
 def average(chances: list[Figure]) -> Figure:

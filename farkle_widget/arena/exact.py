@@ -10,8 +10,8 @@ import numpy as np
 from ..engine.rules import STEP, Rules
 from ..play.bots import Bot
 from ..solver.choices import Values
-from .loop import MOST_ROUNDS, Stalemate
 from .policy import Policy, tabulate
+from .referee import MOST_ROUNDS, Stalemate
 
 UNFINISHED = 1e-12
 

@@ -10,28 +10,25 @@ from ..play.computers import optimal, read_bot
 from ..play.watchdog import guarded
 from ..solver.advice import practice_turn
 from ..solver.duel import solve_game
-from .chance import seeded, wilson_interval
 from .exact import first_seat_chance, journey
-from .loop import Referee
 from .policy import NeedsSimulation, Policy
-from .results import SAMPLED_TURNS, Distribution, Figure
+from .referee import Referee
+from .results import SAMPLED_TURNS, Figure, TurnChances
+from .sampling import seeded, wilson_interval
 from .simulation import read_games, run
 
 
-def turn_distribution(
-    bot: BotFunction | str = "optimal", rules: Rules | None = None, *, seed: Seed | None = None
-) -> Distribution:
-    """The chance of each result of one turn, once on the board and with nobody to race. "optimal" plays for points."""
+def turn_chances(bot: BotFunction | str, rules: Rules | None, seed: Seed | None) -> TurnChances:
     player, rules = read_bot(bot), read_rules(rules)
 
-    def measure(chance: random.Random) -> Distribution:
+    def measure(chance: random.Random) -> TurnChances:
         try:
-            return Distribution(player.name, Policy(player, rules, racing=False).usual_turn)
+            return TurnChances(player.name, Policy(player, rules, racing=False).usual_turn)
         except NeedsSimulation as reason:
             referee, start = Referee(chance), practice_turn(rules)
             seen = Counter(referee.play_turn(start, player).scores[0] - start.scores[0] for _ in range(SAMPLED_TURNS))
             chances = {points: times / SAMPLED_TURNS for points, times in sorted(seen.items())}
-            return Distribution(player.name, chances, f"simulated over {SAMPLED_TURNS:,} turns, because {reason}")
+            return TurnChances(player.name, chances, f"simulated over {SAMPLED_TURNS:,} turns, because {reason}")
 
     with seeded(seed) as chance:
         return guarded(lambda: measure(chance), [player])
@@ -39,7 +36,7 @@ def turn_distribution(
 
 def expected_points(bot: BotFunction | str, rules: Rules | None = None, *, seed: Seed | None = None) -> Figure:
     """A bot's average points per turn, once on the board. Exact, unless the bot is random or remembers."""
-    return turn_distribution(bot, rules, seed=seed).mean
+    return turn_chances(bot, rules, seed).mean
 
 
 def win_chance(

@@ -11,10 +11,10 @@ from ..engine.state import State
 from ..play.bots import Bot
 from ..solver.choices import Indices
 from ..solver.odds import DICE_COUNTS
-from ..solver.outlook import Columns, solve_columns
+from ..solver.turn_values import Columns, solve_columns
 from .arrays import ROW, ArrayPlayer, Draw, LiveGames, slot_of, throw_slots
-from .loop import Referee
 from .policy import FIRST_THROW, Node, Policy, Table
+from .referee import Referee
 
 UNASKED = np.iinfo(np.int32).max
 COLUMNS_AT_ONCE = 160  # More would spill out of the processor's cache.

@@ -14,7 +14,7 @@ from ..play.bots import Bot, BotFunction
 from ..play.turn import Turn
 from ..solver.advice import practice_turn
 from ..solver.odds import throws
-from .chance import shared_randomness
+from .sampling import shared_randomness
 
 # A turn counts as banked on reaching a position less likely than this. Asking about every throw is slow, so
 # a bot that reads the dice is cut off sooner; its expected points are still right to five decimals.

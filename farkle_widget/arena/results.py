@@ -1,98 +1,62 @@
-"""What the arena returns. Each result draws itself in a notebook, and all but a Figure can be plotted or tabulated."""
+"""What the arena finds out, as plain figures."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from math import isnan, sqrt
-from typing import TYPE_CHECKING
+from math import sqrt
 
-import numpy as np
-
-from ..display.charts import bar_chart
-from ..display.export import axes, data_frame, plot_label
-from ..display.markup import Html, meter, note, report, table, tag
-from ..engine.rules import STEP
-from .chance import Z95, wilson_interval
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
-    from pandas import DataFrame
+from .sampling import Z95, wilson_interval
 
 SAMPLED_TURNS = 100_000  # for a distribution that cannot be exact
-SIMULATED_NOTE = (
-    "≈ and ± mark simulated figures: a bot that looks at the scores, is random or remembers cannot be computed "
-    "exactly. ± is a 95% interval."
-)
 
 
 class Figure(float):
     """A number that knows whether it is `exact`, and its 95% `interval` if it was simulated."""
 
     interval: tuple[float, float]
-    _method: str
+    method: str
 
     def __new__(cls, value: float, interval: tuple[float, float] | None = None, method: str = "") -> "Figure":
         figure = super().__new__(cls, value)
-        figure.interval, figure._method = interval or (float(value), float(value)), method
+        figure.interval, figure.method = interval or (float(value), float(value)), method
         return figure
 
     @property
     def exact(self) -> bool:
-        return not self._method
+        return not self.method
 
     def __repr__(self) -> str:
         if self.exact:
             return super().__repr__()
-        return f"{self:.4g} (95% interval {self.interval[0]:.4g} to {self.interval[1]:.4g}; {self._method})"
+        return f"{self:.4g} (95% interval {self.interval[0]:.4g} to {self.interval[1]:.4g}; {self.method})"
 
 
-class Distribution(Mapping[int, float]):
-    """{points: chance} for one turn, with a Farkle as 0, and its `mean`."""
+@dataclass(frozen=True, eq=False)
+class TurnChances(Mapping[int, float]):
+    """{points: chance} for one turn, with a Farkle as 0."""
 
-    def __init__(self, name: str, chances: dict[int, float], method: str = "") -> None:
-        self._name, self._chances, self._method = name, chances, method
-        mean = sum(points * chance for points, chance in chances.items())
-        variance = sum((points - mean) ** 2 * chance for points, chance in chances.items())
-        margin = Z95 * sqrt(variance / SAMPLED_TURNS) if method else 0
-        self.mean = Figure(mean, (mean - margin, mean + margin), method)
+    name: str
+    chances: dict[int, float]
+    method: str = ""  # empty if exact
+
+    @property
+    def mean(self) -> Figure:
+        mean = sum(points * chance for points, chance in self.items())
+        variance = sum((points - mean) ** 2 * chance for points, chance in self.items())
+        margin = Z95 * sqrt(variance / SAMPLED_TURNS) if self.method else 0
+        return Figure(mean, (mean - margin, mean + margin), self.method)
 
     def __getitem__(self, points: int) -> float:
-        return self._chances[points]
+        return self.chances[points]
 
     def __iter__(self) -> Iterator[int]:
-        return iter(self._chances)
+        return iter(self.chances)
 
     def __len__(self) -> int:
-        return len(self._chances)
-
-    def to_dataframe(self) -> "DataFrame":
-        return data_frame(("points", "chance"), list(self.items()))
-
-    def plot(self, ax: "Axes | None" = None) -> "Axes":
-        ax = axes(ax, xlabel="Points banked in one turn (0 is a Farkle)", ylabel="Chance")
-        ax.bar(list(self._visible()), list(self._visible().values()), width=0.85 * STEP)
-        ax.axvline(self.mean, color="black", linestyle="--", label=f"mean {self.mean:.1f} ({self._method or 'exact'})")
-        ax.legend()
-        return ax
-
-    def __repr__(self) -> str:
-        return (
-            f"{self._name}: {self.mean:.1f} points per turn, {self.get(0, 0):.1%} Farkles ({self._method or 'exact'})"
-        )
-
-    def _repr_html_(self) -> str:
-        return report(
-            bar_chart("Points in one turn (0 is a Farkle)", repr(self), self._visible(), STEP), note(repr(self))
-        )
-
-    def _visible(self) -> dict[int, float]:
-        """Without the long tail of bars too short to see."""
-        least = max(self.values()) / 300
-        last = max(points for points, chance in self.items() if chance >= least)
-        return {points: chance for points, chance in self.items() if points <= last}
+        return len(self.chances)
 
 
 @dataclass(frozen=True)
-class Simulation:
+class Tally:
     """Counts by seat, in the order that the bots were listed."""
 
     names: list[str]
@@ -110,105 +74,15 @@ class Simulation:
         """The 95% interval around each win rate."""
         return [wilson_interval(wins, self.games) for wins in self.wins]
 
-    def to_dataframe(self) -> "DataFrame":
-        header = ("bot", "wins", "win_rate", "low", "high", "points_per_turn")
-        return data_frame(header, self._rows())
-
-    def plot(self, ax: "Axes | None" = None) -> "Axes":
-        ax = axes(ax, height=2.6, xlabel=f"Share of {self.games:,} simulated games won, with 95% intervals")
-        errors = abs(np.array(self.intervals).T - self.win_rates)
-        ax.barh(list(map(plot_label, self.names)), self.win_rates, xerr=errors, capsize=4)
-        ax.invert_yaxis()
-        return ax
-
-    def __repr__(self) -> str:
-        lines = [f"{name}: {rate:.2%} ({low:.2%} to {high:.2%})" for name, _, rate, low, high, _ in self._rows()]
-        return "\n".join([f"{self.games:,} simulated games, {self.draws:,} drawn", *lines])
-
-    def _repr_html_(self) -> str:
-        def share(rate: float) -> str:
-            return f"{rate:.{(self.games > 100) + (self.games > 10_000)}%}"  # no more digits than the games support
-
-        rows = [
-            [name, f"{wins:,}", meter(rate, share(rate)), f"{share(low)} to {share(high)}", f"{points:,.0f}"]
-            for name, wins, rate, low, high, points in self._rows()
-        ]
-        header = ("Bot", "Wins", "Win rate", "95% interval", "Points per turn")
-        footer = note(f"{self.draws:,} drawn. The bots move in the order listed.")
-        return report(table(f"{self.games:,} simulated games", header, rows), footer)
-
-    def _rows(self) -> list[tuple[str, int, float, float, float, float]]:
-        lows, highs = zip(*self.intervals, strict=True)
-        return list(zip(self.names, self.wins, self.win_rates, lows, highs, self.points_per_turn, strict=True))
-
 
 @dataclass(frozen=True)
-class Tournament:
+class Standings:
     """Chances to win, averaged over both seatings, a draw counting half."""
 
     leaderboard: dict[str, Figure]  # against the whole field, best first
     grid: dict[str, dict[str, Figure]]  # grid[a][b]: a's chance against b
     errors: dict[str, str]  # the bots that could not finish, and why
 
-    def to_dataframe(self) -> "DataFrame":
-        """A row per bot: its overall chance, then its chance against each rival."""
-        header = ("bot", "win_chance", "low", "high", "exact", *(f"v {name}" for name in self.leaderboard))
-        rows = [
-            (name, float(chance), *chance.interval, chance.exact, *map(self.grid[name].get, self.leaderboard))
-            for name, chance in self.leaderboard.items()
-        ]
-        return data_frame(header, rows)
-
-    def plot(self, ax: "Axes | None" = None) -> "Axes":
-        chances = list(self.leaderboard.values())
-        ax = axes(
-            ax, height=1.2 + 0.3 * len(chances), xlabel="Chance to win against the field (95% interval if simulated)"
-        )
-        names, errors = list(map(plot_label, self.leaderboard)), [margin(chance) for chance in chances]
-        ax.errorbar(chances, names, xerr=errors, fmt="o")
-        ax.axvline(0.5, color="grey", linestyle=":")
-        ax.invert_yaxis()
-        return ax
-
-    def __repr__(self) -> str:
-        lines = [f"{rank}. {name}: {worded(self.leaderboard[name])}" for name, rank in self._ranks().items()]
-        return "\n".join(lines + [f"Did not finish: {error}" for error in self.errors.values()])
-
-    def _repr_html_(self) -> str:
-        rows = [
-            [f"{rank}. {name}", meter(max(0, self.leaderboard[name]), worded(self.leaderboard[name]))]
-            for name, rank in self._ranks().items()
-        ]
-        cells = [
-            [name, *(shaded(self.grid[name].get(rival)) for rival in self.leaderboard)] for name in self.leaderboard
-        ]
-        exact = all(chance.exact for chance in self.leaderboard.values())
-        method = "Every figure is exact." if exact else SIMULATED_NOTE
-        return report(
-            table("Leaderboard", ("Bot", "Chance to win against the field"), rows),
-            table("Head to head: the row's chance against the column", ("Bot", *self.leaderboard), cells),
-            note(f"Both seatings count equally, and a draw is half a win. {method}"),
-            *(tag("p", tag("b", "Did not finish: "), error, class_="fk-problem") for error in self.errors.values()),
-        )
-
-    def _ranks(self) -> dict[str, int]:
-        chances = self.leaderboard.values()
-        return {name: 1 + sum(other > mine + 1e-9 for other in chances) for name, mine in self.leaderboard.items()}
-
 
 def margin(chance: Figure) -> float:
     return (chance.interval[1] - chance.interval[0]) / 2
-
-
-def worded(chance: Figure) -> str:
-    if isnan(chance):
-        return "no rival finished"
-    return f"{chance:.2%}" if chance.exact else f"{chance:.1%} ± {margin(chance):.1%} (simulated)"
-
-
-def shaded(chance: Figure | None) -> Html:
-    if chance is None:
-        return Html("–")
-    shade = f"rgb({'46 160 100' if chance > 0.5 else '220 80 70'} / {min(0.45, 2 * abs(chance - 0.5)):.2f})"
-    text = f"{chance:.1%}" if chance.exact else f"≈{chance:.0%}"
-    return tag("span", text, class_="fk-cell", style=f"background:{shade}", title=worded(chance))

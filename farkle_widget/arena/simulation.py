@@ -18,11 +18,11 @@ from ..play.watchdog import guarded
 from ..progress import progress
 from ..solver.choices import Indices
 from .arrays import ORDERS, ArrayPlayer, Outcomes, play_games
-from .chance import seeded
-from .loop import Referee, Stalemate
 from .players import TablePlayer, engine_player, optimal_player
 from .policy import NeedsSimulation, tabulate
-from .results import Simulation
+from .referee import Referee, Stalemate
+from .results import Tally
+from .sampling import seeded
 
 Bots = Mapping[str, BotFunction | str] | Iterable[BotFunction | str]
 
@@ -30,8 +30,7 @@ MOST_GAMES = 1_000_000_000
 BATCH, TRIAL_BATCH = 50_000, 200
 
 
-def simulate(bots: Bots, games: int = 10_000, seed: Seed | None = None, rules: Rules | None = None) -> Simulation:
-    """Plays games between two to four bots, seated as listed. The same seed gives the same result."""
+def tally(bots: Bots, games: int, seed: Seed | None, rules: Rules | None = None) -> Tally:
     seated = [read_bot(bot, name) for name, bot in read_entries(bots).items()]
     if not 2 <= len(seated) <= MOST_PLAYERS:
         raise ValueError(f"simulate takes 2 to {MOST_PLAYERS} bots, not {len(seated)}.")
@@ -55,7 +54,7 @@ def read_games(games: object) -> int:
     return whole_number("games", games, 1, MOST_GAMES)
 
 
-def run(bots: Sequence[Bot], rules: Rules, games: int, chance: random.Random, quiet: bool = False) -> Simulation:
+def run(bots: Sequence[Bot], rules: Rules, games: int, chance: random.Random, quiet: bool = False) -> Tally:
     with progress("Simulating", games, "games") as advance:
         shown = 0
 
@@ -109,7 +108,7 @@ def one_by_one(
         yield Outcomes(np.array([end.scores for end in ends]).T, np.array([end.turn for end in ends]))
 
 
-def count(bots: Sequence[Bot], batches: Iterable[Outcomes]) -> Simulation:
+def count(bots: Sequence[Bot], batches: Iterable[Outcomes]) -> Tally:
     """Only one batch is in memory at a time."""
     seats, games = np.arange(len(bots))[:, None], 0
     wins, points, turns = np.zeros((3, len(bots)), np.int64)
@@ -120,4 +119,4 @@ def count(bots: Sequence[Bot], batches: Iterable[Outcomes]) -> Simulation:
         turns += ((outcomes.turns - seats + len(bots) - 1) // len(bots)).sum(axis=1)
         games += len(outcomes.turns)
     names = [bot.name for bot in bots]
-    return Simulation(names, games, wins.tolist(), games - int(wins.sum()), (points / np.maximum(turns, 1)).tolist())
+    return Tally(names, games, wins.tolist(), games - int(wins.sum()), (points / np.maximum(turns, 1)).tolist())

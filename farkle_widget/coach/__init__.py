@@ -1,1 +1,1 @@
-"""Advice in words during a game, and the review after it."""
+"""What a move cost, and why, as numbers and sentences."""

@@ -6,19 +6,23 @@ played move's.
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import dropwhile
 from statistics import fmean
 
 import numpy as np
 
-from ..engine.events import Event
 from ..engine.scoring import Dice
 from ..engine.state import State
+from ..engine.transcript import Event
+from ..play.game import Game
 from ..solver.advice import Advice, ranked_moves
 from ..solver.choices import Values
+from .hints import hardly_matters
 from .standing import rivals_split, standing
 
 # The least accuracy for each grade, set between the computers' typical games by benchmarks/grades.py.
 GRADES = {"A+": 0.9995, "A": 0.93, "B": 0.75, "C": 0.5, "D": 0.25, "E": 0.0}
+MOST_SHOWN = 3
 
 
 @dataclass(frozen=True)
@@ -33,8 +37,8 @@ class Decision:
     best: Advice
     loss: float
     forced: bool  # there was no other legal move
-    _state: State = field(repr=False)
-    _random_loss: float = field(repr=False)  # what picking a legal move blindly would lose on average
+    state: State = field(repr=False)
+    random_loss: float = field(repr=False)  # what picking a legal move blindly would lose on average
 
 
 @dataclass(frozen=True)
@@ -74,8 +78,8 @@ def judge(event: Event, player: str) -> Decision:
         best=best,
         loss=best.value - played.value,
         forced=len(moves) == 1,
-        _state=state,
-        _random_loss=fmean(best.value - move.value for move in moves),
+        state=state,
+        random_loss=fmean(best.value - move.value for move in moves),
     )
 
 
@@ -89,23 +93,13 @@ def analyse(event: Event, names: Sequence[str]) -> Step:
     return Step(event, after, change, decision)
 
 
-def starting_values(events: Sequence[Event], now: State) -> Values:
-    """The standing at the start, plus any switch of the opening minimum, which is neither luck nor skill."""
-    seen = [*(event.before for event in events), now]
-    start = standing(seen[0])
-    for event, resumed in zip(events, seen[1:], strict=True):
-        if resumed.rules != event.after.rules:
-            start = start + standing(resumed) - standing(event.after)
-    return start
-
-
 def summarise(seat: int, steps: Sequence[Step], start: float, result: float) -> Summary:
     def total(own: bool, throws: bool) -> float:
         chosen = (step for step in steps if (step.event.seat == seat) == own and step.event.is_throw == throws)
         return float(sum(step.change[seat] for step in chosen))
 
     decisions = [step.decision for step in steps if step.decision and step.event.seat == seat]
-    loss, at_stake = abs(total(own=True, throws=False)), sum(decision._random_loss for decision in decisions)
+    loss, at_stake = abs(total(own=True, throws=False)), sum(decision.random_loss for decision in decisions)
     accuracy = max(0.0, 1 - loss / at_stake) if at_stake else None  # A forced move adds nothing to either sum.
     return Summary(
         start=start,
@@ -117,3 +111,33 @@ def summarise(seat: int, steps: Sequence[Step], start: float, result: float) -> 
         accuracy=accuracy,
         grade=None if accuracy is None else next(grade for grade, least in GRADES.items() if accuracy >= least),
     )
+
+
+class Analysis:
+    """A game's luck and skill. Values are chances to win, or expected points in Daily."""
+
+    def __init__(self, game: Game, names: Sequence[str] = ()) -> None:
+        transcript = game.transcript
+        self.names = list(names or game.scores)
+        self.people = [name for name, seat in zip(self.names, game.seats, strict=True) if seat.kind == "human"]
+        self.solo, self.finished, self.estimated = game.state.solo, game.finished, len(self.names) > 2
+        self.steps = [analyse(event, self.names) for event in transcript.plays]
+        self.decisions = [step.decision for step in self.steps if step.decision]
+        first = self.steps[0].event.before if self.steps else game.state
+        self.opening = standing(first)
+        # A switch of the minimum in mid-game is neither luck nor skill, so it is counted in the start.
+        since_first_throw = dropwhile(lambda event: not event.is_throw, transcript.events)
+        switches = [event for event in since_first_throw if event.before.minimum_on != event.after.minimum_on]
+        start = sum((standing(event.after) - standing(event.before) for event in switches), self.opening)
+        result = standing(game.state)
+        self.players = {
+            name: summarise(seat, self.steps, float(start[seat]), float(result[seat]))
+            for seat, name in enumerate(self.names)
+        }
+
+    @property
+    def costliest(self) -> list[Decision]:
+        """The people's worst decisions."""
+        theirs = (decision for decision in self.decisions if decision.player in self.people)
+        mistakes = [decision for decision in theirs if not hardly_matters(decision.loss, self.solo)]
+        return sorted(mistakes, key=lambda decision: -decision.loss)[:MOST_SHOWN]

@@ -1,56 +1,137 @@
-"""One plain sentence on why the best move is best."""
+"""What a move is worth, and why the best one is best, in words that agree with the figures beside them."""
+
+from typing import Literal
 
 from ..engine.scoring import ALL_DICE, NUMBER_WORDS, options, reading
 from ..engine.state import Move, State, play
+from ..solver.advice import move_values
 from ..solver.odds import farkle_chance
+from ..solver.turn_values import opening_bonus
+
+Outcome = Literal["wins", "draws", "loses", "ties", "opens"]
 
 
 def dice_in_words(count: int) -> str:
     return "one die" if count == 1 else f"{NUMBER_WORDS[count]} dice"
 
 
+def chance_in_words(chance: float) -> str:
+    """For what is still uncertain, which must not be rounded to 0% or 100%."""
+    return "<0.1%" if chance < 0.001 else ">99.9%" if chance > 0.999 else f"{chance:.1%}"
+
+
+def cost_in_words(loss: float, solo: bool) -> str:
+    return f"{loss:,.0f} point{'s' * (round(loss) != 1)}" if solo else f"{loss:.1%} in chance to win"
+
+
+def hardly_matters(loss: float, solo: bool) -> bool:
+    """Whether two moves are too close for the figures on the board to tell apart."""
+    return loss < (1 if solo else 0.001)
+
+
+def bank_outcome(state: State, bank: Move) -> Outcome | None:
+    """What a bank does to the end of a race. It "ties" for the lead if others still have a turn."""
+    after = play(state, bank)
+    if state.solo or after.ends_at is None:
+        return None
+    if not (state.last_round or after.finished):
+        return "opens"
+    if after.scores[state.seat] < max(after.scores):
+        return "loses"
+    if after.scores.count(after.scores[state.seat]) > 1:
+        return "draws" if after.finished else "ties"
+    return "wins" if after.finished else None
+
+
 def move_in_words(state: State, move: Move) -> str:
-    keep = options(state.dice, state.rules).keeps[move.keep]
-    then = (
-        f"bank {state.turn_points + keep.points:,}"
-        if move.action == "bank"
-        else f"roll {dice_in_words(keep.dice_left)}"
-    )
-    return f"Keep {reading(move.keep, state.rules)} and {then}"
+    keep = state.legal_moves[move]
+    banked, rolled = f"bank {state.turn_points + keep.points:,}", f"roll {dice_in_words(keep.dice_left)}"
+    return f"Keep {reading(move.keep, state.rules)} and {banked if move.action == 'bank' else rolled}"
 
 
 def hint(state: State, move: Move) -> str:
+    """`move` must be a best one."""
     reason = why_bank(state, move) if move.action == "bank" else why_roll(state, move)
     return f"{move_in_words(state, move)}: {reason}."
 
 
+def verdict(state: State, move: Move) -> str:
+    """The answer to a move that is tried again."""
+    values = move_values(state)
+    loss = max(values.values()) - values[move]
+    if not loss:
+        return f"✓ The best move. {hint(state, move)}"
+    if hardly_matters(loss, state.solo):
+        return f"✓ {move_in_words(state, move)}: that is as good as the best move."
+    return f"That costs {cost_in_words(loss, state.solo)}. There is a better move."
+
+
+def close_call(state: State, move: Move, other: Move) -> bool:
+    values = move_values(state)
+    return other in values and hardly_matters(values[move] - values[other], state.solo)
+
+
+def risk_in_words(state: State, move: Move) -> str:
+    return f"{float(farkle_chance(state.legal_moves[move].dice_left, state.rules)):.0%}"
+
+
 def why_bank(state: State, move: Move) -> str:
-    keeps, richest = options(state.dice, state.rules)
-    after = play(state, move)
-    if after.winner == state.seat:
+    outcome, richest = bank_outcome(state, move), Move(options(state.dice, state.rules).best.faces, "bank")
+    if outcome == "wins":
         return "that wins the game"
-    if not state.solo and after.ends_at is None and play(state, Move(richest.faces, "bank")).ends_at is not None:
-        return "stopping short of the target is safer than opening the last round with so small a lead"
-    dice = keeps[move.keep].dice_left
-    return f"rolling {dice_in_words(dice)} would lose it {float(farkle_chance(dice, state.rules)):.0%} of the time"
+    if outcome == "loses":
+        return "that loses the game, but the choice hardly matters, since rolling has next to no chance"
+    effects = {"draws": "that ties the game", "ties": "that ties for the lead", "opens": "that opens the last round"}
+    effect = f"{effects[outcome]}, and " if outcome else ""
+    if close_call(state, move, Move(move.keep, "roll")):
+        return f"{effect}the choice hardly matters, since rolling is worth about the same"
+    if not outcome and bank_outcome(state, richest) == "opens":
+        if close_call(state, move, richest):
+            return "the choice hardly matters, since opening the last round is worth about the same"
+        return "stopping short of the target is safer than opening the last round"
+    dice = dice_in_words(state.legal_moves[move].dice_left)
+    stake = "lose it" if not outcome else "Farkle"
+    bonus = round(opening_bonus(state))
+    opening = f", and opening adds {cost_in_words(bonus, solo=True)} to later turns" if bonus else ""
+    return f"{effect}rolling {dice} would {stake} {risk_in_words(state, move)} of the time{opening}"
 
 
 def why_roll(state: State, move: Move) -> str:
-    keeps, richest = options(state.dice, state.rules)
-    keep = keeps[move.keep]
-    points, risk = state.turn_points + keep.points, f"{float(farkle_chance(keep.dice_left, state.rules)):.0%}"
-    mine, *rivals = state.scores_from_mover
+    keep, bank, richest = state.legal_moves[move], Move(move.keep, "bank"), options(state.dice, state.rules).best
+    points, (mine, *rivals) = state.turn_points + keep.points, state.scores_from_mover
+    gap, risk = max(rivals, default=0) - mine - points, risk_in_words(state, move)
+    outcome = bank_outcome(state, bank) if bank in state.legal_moves else None
+    if state.last_round and gap > 0 and keep.points == richest.points:
+        behind = f"you are still {gap:,} behind"
+        return f"banking now would lose the game, as {behind}" if outcome else f"{behind}, and this is your last turn"
+    if close_call(state, move, bank) and outcome != "loses":
+        effect = {"draws": ", which ties the game,", "opens": ", which opens the last round,"}.get(outcome or "", "")
+        return f"the choice hardly matters, since banking{effect} is worth about the same"
     if keep.points < richest.points:
-        gain = "the extra dice are" if keep.dice_left > richest.dice_left else "room below the target is"
-        return f"{gain} worth more than the {richest.points - keep.points:,} points you pass up"
-    if points < state.least_bank:
+        return why_pass_up(state, move)
+    if bank not in state.legal_moves:
         return f"a first bank needs {state.least_bank:,}"
-    if state.last_round and mine + points < max(rivals):
-        return "banking now would lose the game"
-    if rivals and mine + points >= state.rules.target and (state.last_round or state.rules.last_round):
-        return f"banking now is too far from a sure win, so the {risk} Farkle risk is worth taking"
+    if outcome in ("draws", "ties"):
+        return f"banking now would only tie, so the {risk} Farkle risk is worth taking"
+    if outcome == "opens" or state.last_round:
+        chance = chance_in_words(move_values(state)[bank])
+        effect = "open the last round with" if outcome else "leave you"
+        return f"banking now would {effect} a {chance} chance to win, so the {risk} Farkle risk is worth taking"
     if keep.dice_left == ALL_DICE:
         return f"hot dice Farkle only {risk} of the time"
-    if rivals and max(rivals) - mine - points >= 1000:
-        return f"you would still be {max(rivals) - mine - points:,} behind, so the {risk} Farkle risk is worth taking"
+    if gap >= 1000:
+        return f"you would still be {gap:,} behind, so the {risk} Farkle risk is worth taking"
     return f"with {points:,} at stake, the {risk} Farkle risk is worth taking"
+
+
+def why_pass_up(state: State, move: Move) -> str:
+    keep, richest = state.legal_moves[move], options(state.dice, state.rules).best
+    passed = f"the {richest.points - keep.points:,} points you pass up"
+    if any(close_call(state, move, Move(richest.faces, action)) for action in ("roll", "bank")):
+        return f"the choice hardly matters, since taking {passed} is worth about the same"
+    extra = keep.dice_left - richest.dice_left
+    if extra > 0:
+        return f"the extra {'die is' if extra == 1 else 'dice are'} worth more than {passed}"
+    if extra == 0 and state.ends_at is None:
+        return f"room below the target is worth more than {passed}"
+    return f"rolling {dice_in_words(keep.dice_left)} is worth more than {passed}"

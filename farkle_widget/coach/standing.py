@@ -7,8 +7,8 @@ from ..engine.state import State
 from ..solver.advice import ranked_moves
 from ..solver.choices import Values
 from ..solver.duel import duel_table
-from ..solver.outlook import outlook, points_to_come, turns_after
 from ..solver.race import NEGLIGIBLE, chance_to_catch, shares
+from ..solver.turn_values import outlook, points_to_come, turns_after
 
 
 def standing(state: State) -> Values:
@@ -23,7 +23,7 @@ def standing(state: State) -> Values:
     else:
         value = outlook(state, state.turn_points).roll.item(state.turn_points // STEP, state.dice_to_throw - 1)
     if state.solo:
-        return scores + value + points_to_come(state.rules, turns_after(state) or 0, not state.least_bank)
+        return scores + value + points_to_come(state.rules_in_force, turns_after(state) or 0, not state.least_bank)
     chances = (1 - value) * rivals_split(state)
     chances[state.seat] = value
     return chances
@@ -33,10 +33,10 @@ def rivals_split(state: State) -> Values:
     """By seat, how the rivals divide the chance that the mover does not win. With one rival, all is theirs."""
     scores = np.array(state.scores_from_mover) // STEP
     if state.ends_at is None:
-        weights = np.array(shares(duel_table(state.rules), list(scores)), float)
+        weights = np.array(shares(duel_table(state.rules_in_force), list(scores)), float)
     else:
         top, still_to_play = scores.max(), np.arange(len(scores)) < state.ends_at - state.turn
-        catching = chance_to_catch(state.rules, top, scores) * still_to_play
+        catching = chance_to_catch(state.rules_in_force, top, scores) * still_to_play
         weights = np.where(still_to_play, catching, (scores == top) * np.prod(1 - catching[1:]))
     weights += NEGLIGIBLE
     weights[0] = 0

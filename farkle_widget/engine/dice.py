@@ -5,8 +5,9 @@ import itertools
 import numbers
 import random
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from datetime import date, datetime, timezone
+from email.utils import parsedate
 from typing import NamedTuple
 
 from ..inputs import folded, items, plain_text, show, whole_number
@@ -15,10 +16,9 @@ from .scoring import ALL_DICE, Dice, read_dice
 Seed = date | str | int
 
 LONGEST_SEED = 200
-DATE_FORMS = 'Write a date year first, as "2026-12-25", or pass a datetime.date.'
-MONTHS = ("JAN", "FEB", "MAR", "APR", "MAY", "JUN", "JUL", "AUG", "SEP", "OCT", "NOV", "DEC")
-DAY, MONTH, YEAR = r"(?P<day>\d\d?)(?:ST|ND|RD|TH)?", rf"(?P<month>{'|'.join(MONTHS)})[A-Z.]*", r"(?P<year>\d{4})"
-DAY_MONTH, MONTH_DAY = re.compile(f"{DAY}[ -]{MONTH},?[ -]{YEAR}"), re.compile(f"{MONTH} {DAY},? {YEAR}")
+DATE_FORMS = 'Write a date year first, as "2026-12-25".'
+FRILLS = re.compile(r"(?<=\d)(ST|ND|RD|TH)\b|(?<=\bSEP)T\b\.?|(?<=[A-Z])\.")
+DAY_AND_WORD = re.compile(r"(\d\d?[ -][A-Z]+,?[ -]|[A-Z]+ \d\d?,? )\d{4}")
 YEAR_FIRST = re.compile(r"(\d{4})[-/.](\d+)[-/.](\d+)(?:[T ](\d\d?)(:\d\d.*))?")
 YEAR_LAST = re.compile(r"\d{1,2}([-/.])\d{1,2}\1(\d{2}|\d{4})")
 
@@ -31,9 +31,6 @@ class Due(NamedTuple):
     seat: int
     turn: int  # of this seat
     in_turn: int
-
-
-DiceSource = Callable[[Due], Dice]
 
 
 def today() -> date:
@@ -54,28 +51,22 @@ def hashed_faces(label: str) -> Dice:
     return tuple(itertools.islice(faces, ALL_DICE))
 
 
-def daily_dice(day: date) -> DiceSource:
-    return lambda due: hashed_faces(f"farkle|daily|{day.isoformat()}|{due.in_game}")[: due.size]
+def daily_dice(day: date, due: Due) -> Dice:
+    return hashed_faces(f"farkle|daily|{day.isoformat()}|{due.in_game}")[: due.size]
 
 
-def class_dice(seed: Seed) -> DiceSource:
-    label = f"farkle|class|{seed_key(seed)}"
-    return lambda due: hashed_faces(f"{label}|{due.seat}|{due.turn}|{due.in_turn}")[: due.size]
+def class_dice(seed: Seed, due: Due) -> Dice:
+    return hashed_faces(f"farkle|class|{seed_key(seed)}|{due.seat}|{due.turn}|{due.in_turn}")[: due.size]
 
 
-def prepared_dice(throws: Sequence[Dice], afterwards: DiceSource) -> DiceSource:
-    def source(due: Due) -> Dice:
-        if due.in_game > len(throws):
-            return afterwards(due)
-        throw = throws[due.in_game - 1]
-        if len(throw) != due.size:
-            raise ValueError(
-                f"Prepared throw {due.in_game}, {list(throw)}, has {len(throw)} dice, but {due.size} are due for "
-                f"player {due.seat}. The move was undone."
-            )
-        return throw
-
-    return source
+def prepared_throw(throws: Sequence[Dice], due: Due) -> Dice:
+    throw = throws[due.in_game - 1]
+    if len(throw) != due.size:
+        raise ValueError(
+            f"Prepared throw {due.in_game}, {list(throw)}, has {len(throw)} dice, but {due.size} are due for "
+            f"player {due.seat}. The move was undone."
+        )
+    return throw
 
 
 def seed_key(seed: Seed) -> str:
@@ -108,8 +99,11 @@ def read_date(text: str) -> Seed | None:
             year, month, day, hour, rest = written.groups("")
             time = f"T{hour:0>2}{rest.replace('Z', '+00:00')}" if hour else ""
             return read_seed(datetime.fromisoformat(f"{year}-{month:0>2}-{day:0>2}{time}"))
-        if written := DAY_MONTH.fullmatch(plain) or MONTH_DAY.fullmatch(plain):
-            return date(int(written["year"]), MONTHS.index(written["month"]) + 1, int(written["day"]))
+        # The mail parser knows the months in English, whatever the computer's language, and no word that is not one.
+        if DAY_AND_WORD.fullmatch(bare := FRILLS.sub("", plain)) and (
+            named := parsedate(f"{re.sub('[-,]', ' ', bare)} 0:00")
+        ):
+            return date(*named[:3])
     except (ValueError, OverflowError) as error:
         raise ValueError(f"The seed {text!r} is an impossible date: {error}. {DATE_FORMS}") from None
     return None

@@ -1,6 +1,7 @@
 """The numbers that a house may change."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
+from functools import lru_cache
 from typing import Literal
 
 from ..inputs import one_of, refuse_unknown, show, whole_number, yes_or_no
@@ -56,6 +57,11 @@ class Rules:
 
 STANDARD = Rules()
 QUICK = Rules(target=4000)
+
+
+@lru_cache(maxsize=64)
+def without_minimum(rules: Rules) -> Rules:
+    return replace(rules, opening_minimum=0)
 
 
 def read_rules(rules: object) -> Rules:

@@ -4,10 +4,12 @@ Nothing here is random and nothing is changed in place: each function returns th
 """
 
 from collections import Counter
+from collections.abc import Mapping
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
-from .rules import Rules
-from .scoring import ALL_DICE, Dice, options, spell
+from .rules import Rules, without_minimum
+from .scoring import ALL_DICE, Dice, Keep, options, spell
 
 Action = Literal["roll", "bank"]
 
@@ -34,6 +36,7 @@ class State(NamedTuple):
     turn_points: int = 0
     tray: Dice = ()
     dice: Dice = ()  # on the table, waiting for a move
+    minimum_on: bool = True
 
     @property
     def seat(self) -> int:
@@ -61,9 +64,18 @@ class State(NamedTuple):
         return ALL_DICE - len(self.tray)
 
     @property
+    def rules_in_force(self) -> Rules:
+        return self.rules if self.minimum_on else without_minimum(self.rules)
+
+    @property
     def least_bank(self) -> int:
         """The fewest turn points that the player to move may bank."""
-        return 0 if self.scores[self.turn % len(self.scores)] else self.rules.opening_minimum
+        return self.rules.opening_minimum if self.minimum_on and not self.scores[self.turn % len(self.scores)] else 0
+
+    @property
+    def legal_moves(self) -> Mapping[Move, Keep]:
+        """Every move that the dice on the table allow, with what it keeps. Nothing else decides what is legal."""
+        return moves_for(self.dice, self.rules, max(0, self.least_bank - self.turn_points))
 
     @property
     def scores_from_mover(self) -> tuple[int, ...]:
@@ -80,6 +92,16 @@ class State(NamedTuple):
         return None
 
 
+@lru_cache(maxsize=20_000)
+def moves_for(throw: Dice, rules: Rules, needed_to_bank: int) -> dict[Move, Keep]:
+    moves = {}
+    for faces, keep in options(throw, rules).keeps.items():
+        moves[Move(faces, "roll")] = keep
+        if keep.points >= needed_to_bank:
+            moves[Move(faces, "bank")] = keep
+    return moves
+
+
 def start(rules: Rules, players: int) -> State:
     """One player alone plays ten turns; more race to the target."""
     return State(rules, (0,) * players, ends_at=DAILY_TURNS if players == 1 else None)
@@ -87,40 +109,34 @@ def start(rules: Rules, players: int) -> State:
 
 def land(state: State, dice: Dice) -> State:
     """The position once these dice have been thrown. A Farkle ends the turn."""
-    rules, scores, turn, ends_at, turn_points, tray, waiting = state
+    rules, scores, turn, ends_at, turn_points, tray, waiting, minimum_on = state
     if turn == ends_at or waiting or len(dice) + len(tray) != ALL_DICE:
         raise IllegalMove(why_not_thrown(state, dice))
     if options(dice, rules).keeps:
-        return State(rules, scores, turn, ends_at, turn_points, tray, dice)
-    return State(rules, scores, turn + 1, ends_at)
+        return State(rules, scores, turn, ends_at, turn_points, tray, dice, minimum_on)
+    return State(rules, scores, turn + 1, ends_at, minimum_on=minimum_on)
 
 
 def play(state: State, move: Move) -> State:
     """The position after a move, whose faces are sorted. After a roll, the dice are still to be thrown."""
-    keep = options(state.dice, state.rules).keeps.get(move.keep)
+    keep = state.legal_moves.get(move)
     if keep is None:
-        raise IllegalMove(why_not_kept(state, move.keep))
-    points = state.turn_points + keep.points
-    if move.action == "bank":
-        return bank(state, points)
-    tray = () if keep.dice_left == ALL_DICE else state.tray + keep.faces
-    return State(state.rules, state.scores, state.turn, state.ends_at, points, tray)
-
-
-def bank(state: State, points: int) -> State:
-    if points < state.least_bank:
-        raise IllegalMove(f"A first bank must be {state.least_bank:,} or more, and this turn has {points:,}.")
-    rules, scores, turn, ends_at = state[:4]
+        raise IllegalMove(why_not_played(state, move))
+    rules, scores, turn, ends_at, turn_points, tray, _, minimum_on = state
+    points = turn_points + keep.points
+    if move.action == "roll":
+        tray = () if keep.dice_left == ALL_DICE else tray + keep.faces
+        return State(rules, scores, turn, ends_at, points, tray, (), minimum_on)
     seat = turn % len(scores)
     total = scores[seat] + points
     if ends_at is None and total >= rules.target:
         ends_at = turn + (len(scores) if rules.last_round else 1)
-    return State(rules, (*scores[:seat], total, *scores[seat + 1 :]), turn + 1, ends_at)
+    return State(rules, (*scores[:seat], total, *scores[seat + 1 :]), turn + 1, ends_at, minimum_on=minimum_on)
 
 
 def may_select(state: State, faces: Dice) -> bool:
     """Whether these faces are part of some scoring set, so that a triple can be picked one die at a time."""
-    return not faces or any(Counter(faces) <= Counter(kept) for kept in options(state.dice, state.rules).keeps)
+    return not faces or any(Counter(faces) <= Counter(move.keep) for move in state.legal_moves)
 
 
 def why_not_thrown(state: State, dice: Dice) -> str:
@@ -129,6 +145,13 @@ def why_not_thrown(state: State, dice: Dice) -> str:
     if state.dice:
         return "Keep some scoring dice first."
     return f"{state.dice_to_throw} dice are due, but the throw {spell(dice)} has {len(dice)}."
+
+
+def why_not_played(state: State, move: Move) -> str:
+    if keep := state.legal_moves.get(Move(move.keep, "roll")):
+        points = state.turn_points + keep.points
+        return f"A first bank must be {state.least_bank:,} or more, and this turn has {points:,}."
+    return why_not_kept(state, move.keep)
 
 
 def why_not_kept(state: State, faces: Dice) -> str:

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import NamedTuple
 
-from ..display.markup import report, tag
 from ..inputs import one_of, show
+from ..reports.markup import report, tag
 from .questions import QUESTIONS, Question
 
 FORMS = 'Write a fraction, a decimal or a percentage, such as 3/8, 0.375 or "37.5%".'

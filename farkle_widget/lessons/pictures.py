@@ -4,12 +4,10 @@ from itertools import product
 
 import numpy as np
 
-from ..arena.chance import seeded, wilson_interval
-from ..arena.loop import every_throw, quick_dice
 from ..arena.measures import expected_points, win_chance
-from ..arena.simulation import simulate
-from ..display.charts import stack_dots
-from ..display.export import axes
+from ..arena.referee import every_throw, quick_dice
+from ..arena.sampling import seeded, wilson_interval
+from ..arena.simulation import tally
 from ..engine.dice import Seed
 from ..engine.rules import STANDARD, STEP
 from ..engine.scoring import FACES, keeps
@@ -17,9 +15,11 @@ from ..engine.state import State
 from ..inputs import whole_number
 from ..play.computers import bank_at
 from ..play.game import solo_score
+from ..reports.charts import stack_dots
+from ..reports.export import axes
+from ..solver.best_turn import roll_for_points, solve_turn
 from ..solver.odds import farkle_chance
-from ..solver.outlook import outlook
-from ..solver.turn import roll_for_points, solve_turn
+from ..solver.turn_values import outlook
 
 GREEN, RED, BLUE, GREY = "#1f8a5f", "#c8372d", "#2f6fc0", "#555555"
 LINES = {1: ("one die", RED, "o"), 2: ("two dice", BLUE, "s"), 3: ("three dice", GREEN, "^")}
@@ -32,8 +32,7 @@ def luck_and_skill(seed: Seed = "lesson 1") -> None:
         "Same strategy,\n30 sets of dice": [solo_score(bank_at(350), f"{seed} {game}") for game in range(30)],
     }
     everything = [points for scores in rows.values() for points in scores]
-    span = [min(everything), max(everything)]  # so that both rows share their columns
-    stacks = [stack_dots([*scores, *span])[:-2] for scores in rows.values()]
+    stacks = [stack_dots(scores, max(everything) - min(everything)) for scores in rows.values()]
     storey = 2 + max(height for dots in stacks for _, height in dots)
     ax = axes(None, height=4.2, xlabel="Score after ten turns", title="What spreads the scores more?")
     for floor, dots, colour in zip((storey, 0), stacks, (GREEN, BLUE), strict=True):
@@ -80,7 +79,7 @@ def thirty_intervals(games: int = 1000, seed: Seed | None = None) -> None:
     ax = axes(None, height=4.4, xlabel=f"Simulation, of {games:,} games each", ylabel="First player's chance to win")
     with seeded(seed) as chance:
         for run in range(1, 31):
-            result = simulate(["medium", "medium"], games, seed=chance.getrandbits(64))
+            result = tally(["medium", "medium"], games, seed=chance.getrandbits(64))
             won = result.wins[0] + result.draws / 2
             low, high = wilson_interval(won, games)
             misses += (missed := not low <= exact <= high)

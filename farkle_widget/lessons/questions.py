@@ -11,9 +11,9 @@ from ..engine.rules import Rules
 from ..engine.scoring import score
 from ..play.computers import bank_at
 from ..solver.advice import advise
+from ..solver.best_turn import solve_turn
 from ..solver.duel import solve_game
 from ..solver.odds import farkle_chance, hot_dice_chance, throws
-from ..solver.turn import solve_turn
 
 SAMPLE_CLASS = (3900, 4650, 5100, 5400, 5750, 6200, 6350, 8050)
 SAMPLE_BEST_PLAY = 6000

@@ -22,7 +22,7 @@ ANSWERS = 'A bot must return "bank", "roll" or Move(keep, action).'
 class BotError(ValueError):
     """A bot made a mistake. The message says which bot, where, and how to mend it."""
 
-    _culprit: "Bot | None" = None
+    culprit: "Bot | None" = None
 
 
 @dataclass(eq=False)
@@ -54,13 +54,11 @@ class Bot:
             keep, action = read_answer(answer, turn)
         except ValueError as error:
             raise self.mistake(state, str(error)) from None
-        if action == "bank" and state.turn_points + keep.points < state.least_bank:
-            return keep, "roll"
-        return keep, action
+        return keep, action if action == "roll" or (keep.faces, action) in state.legal_moves else "roll"
 
     def mistake(self, state: State, problem: str) -> BotError:
         error = BotError(f"{self.name} {problem}\nThe position: {describe(state)}.")
-        error._culprit = self
+        error.culprit = self
         return error
 
     def never_banks(self, example: State) -> BotError:

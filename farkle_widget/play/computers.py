@@ -3,19 +3,16 @@
 import inspect
 from dataclasses import replace
 from functools import lru_cache
-from typing import Literal
 
 from ..engine.rules import STEP, Rules
 from ..engine.scoring import ALL_DICE, Dice, Keep, options
+from ..engine.setup import Difficulty, read_difficulty
 from ..engine.state import Action, Move
-from ..inputs import one_of, show
+from ..inputs import show
 from ..solver.advice import best_move
-from ..solver.outlook import height_for, points_outlook
+from ..solver.turn_values import height_for, points_outlook
 from .bots import ACTIONS, Bot, BotError, BotFunction
 from .turn import Turn
-
-Difficulty = Literal["easy", "medium", "hard", "optimal"]
-DIFFICULTIES: tuple[Difficulty, ...] = ("easy", "medium", "hard", "optimal")
 
 EASY_LINES = {200: 1, 250: 2, 300: 4, 350: 2, 400: 1, 450: 1}  # bank line: how often it is picked
 MEDIUM_LINES = {1: 0, 2: 300, 3: 400, 4: 400, 5: 400}  # dice left: bank line
@@ -69,10 +66,6 @@ def computer(difficulty: Difficulty) -> Bot:
         return Bot("Easy", [bank_at(line) for line in EASY_LINES], list(EASY_LINES.values()), built_in=True)
     styles: dict[str, BotFunction] = {"medium": medium, "hard": hard, "optimal": optimal}
     return Bot(difficulty.title(), [styles[difficulty]], built_in=True)
-
-
-def read_difficulty(difficulty: object) -> Difficulty:
-    return one_of("difficulty", difficulty, DIFFICULTIES)
 
 
 def name_of(bot: object) -> str:

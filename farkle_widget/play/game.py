@@ -1,41 +1,31 @@
-"""One game, playable from plain Python: it throws the dice, plays the computers' turns and keeps the history."""
+"""One game, playable from plain Python: it throws the dice and plays the computers' turns."""
 
 import random
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from datetime import date
 from functools import partial
-from typing import Literal
+from typing import TypeVar
 
-from ..coach.review import Review
 from ..engine import dice as sources
-from ..engine.events import Event, move_event, throw_event
-from ..engine.rules import QUICK, STANDARD, Rules, read_rules
-from ..engine.scoring import Dice, read_dice
-from ..engine.state import IllegalMove, Move, State, start
-from ..inputs import one_of, player_name, yes_or_no
-from .bots import Bot, BotError, BotFunction
-from .computers import computer, read_bot, read_difficulty
-from .seats import Opponents, Seat, read_opponents, take_seats
+from ..engine.codes import read_code, write_code
+from ..engine.rules import STANDARD, Rules, read_rules
+from ..engine.scoring import read_dice
+from ..engine.setup import DIFFICULTIES, Setup, read_difficulty, read_mode
+from ..engine.state import IllegalMove, Move, State
+from ..engine.transcript import Transcript
+from ..inputs import one_of, player_name, show, yes_or_no
+from .bots import ACTIONS, MOVES, Bot, BotError, BotFunction
+from .computers import computer, read_bot
+from .seats import Opponents, as_rival, read_opponents, take_seats
 from .turn import Turn
 from .watchdog import guarded
 
-Mode = Literal["classic", "quick", "daily"]
-MODES: tuple[Mode, ...] = ("classic", "quick", "daily")
-
-
-def read_mode(mode: object) -> Mode:
-    return one_of("mode", mode, MODES)
-
-
-def rules_for(mode: Mode, rules: Rules) -> Rules:
-    """Quick shortens the race, unless the house has set a target of its own."""
-    return replace(rules, target=QUICK.target) if mode == "quick" and rules.target == STANDARD.target else rules
+AnyGame = TypeVar("AnyGame", bound="Game")
 
 
 class Game:
-    """Farkle without a screen. The options are FarkleWidget's; moves name the faces to keep."""
+    """Farkle with no screen and no files. The options are FarkleWidget's."""
 
     def __init__(
         self,
@@ -44,25 +34,66 @@ class Game:
         opponents: Opponents = 1,
         seed: sources.Seed | None = None,
         rolls: Iterable[Iterable[int]] | None = None,
-        require_minimum: bool = True,
+        require_minimum: bool | None = None,
         rules: Rules | None = None,
         player: str = "You",
     ) -> None:
-        self.mode, self.difficulty = read_mode(mode), read_difficulty(difficulty)
-        self.opponents, self.rolls = read_opponents(opponents), sources.read_rolls(rolls)
-        self.rules = rules_for(self.mode, read_rules(rules))
-        self._given_seed = sources.read_seed(seed)
-        self._choose_dice()
-        seats = take_seats(player_name(player), self.opponents, self.difficulty)
-        self.seats = seats[:1] if self.mode == "daily" else seats
-        self._whims = random.Random(None if self.seed is None else sources.seed_key(self.seed))
-        self.events: list[Event] = []
-        self.state = start(self.rules, len(self.seats))
-        self.switch_minimum(yes_or_no("require_minimum", require_minimum))
+        opponents, seed = read_opponents(opponents), sources.read_seed(seed)
+        setup = Setup(
+            day=sources.today(),
+            mode=read_mode(mode),
+            player=player_name(player),
+            seed=str(seed) if isinstance(seed, int) else seed,
+            difficulty=read_difficulty(difficulty),
+            opponents=opponents if isinstance(opponents, int) else tuple(map(as_rival, opponents)),
+            rules=read_rules(rules),
+            rolls=sources.read_rolls(rolls),
+        )
+        if setup.mode == "daily":  # It has no rivals, so they should not lengthen its code.
+            setup, opponents = replace(setup, difficulty=Setup.difficulty, opponents=1), 1
+        self._sit_down(Transcript(setup))
+        for seat, opponent in enumerate(() if isinstance(opponents, int) else opponents, 1):
+            if callable(opponent):
+                self.bots[seat] = read_bot(opponent)
+        if require_minimum is not None:
+            self.switch_minimum(yes_or_no("require_minimum", require_minimum))
+
+    @classmethod
+    def from_code(cls: type[AnyGame], code: str) -> AnyGame:
+        """The game that `code` holds, replayed through the rules. Raises ValueError with the cause if it holds none."""
+        return cls.from_transcript(read_code(code))
+
+    @classmethod
+    def from_transcript(cls: type[AnyGame], transcript: Transcript) -> AnyGame:
+        game, state = cls.__new__(cls), transcript.state
+        game._sit_down(Transcript(transcript.setup, list(transcript.events)))
+        if not state.finished and (game.seats[state.seat].kind != "human" or (state.turn_points and not state.dice)):
+            raise ValueError("This game stops in the middle of a move.")
+        for event in transcript.events:
+            if event.ends_turn and (bot := game.bots.get(event.seat)):
+                bot.style(game._whims)  # so that Easy goes on as it would have
+        return game
 
     @property
-    def has_house_rules(self) -> bool:
-        return self.rules != rules_for(self.mode, STANDARD)
+    def code(self) -> str:
+        """The whole game so far, as one word."""
+        return write_code(self.transcript)
+
+    @property
+    def state(self) -> State:
+        return self.transcript.state
+
+    @property
+    def dice(self) -> list[int]:
+        return list(self.state.dice)
+
+    @property
+    def tray(self) -> list[int]:
+        return list(self.state.tray)
+
+    @property
+    def turn_points(self) -> int:
+        return self.state.turn_points
 
     @property
     def scores(self) -> dict[str, int]:
@@ -77,65 +108,33 @@ class Game:
         seat = self.state.winner
         return None if seat is None else self.seats[seat].name
 
-    def roll(self, keep: Iterable[int] = ()) -> None:
-        """Starts a turn, or sets the faces in `keep` aside and throws the rest."""
-        faces = read_keep(keep)
+    @property
+    def legal_moves(self) -> list[Move]:
+        """Empty when there are no dice on the table."""
+        return list(self.state.legal_moves)
+
+    def roll(self) -> None:
+        """Starts a turn."""
         with self._all_or_nothing():
-            if self.state.dice or faces or self.finished:
-                self._record(move_event(self.state, Move(faces, "roll")))
+            if not self.transcript.started:  # The board may have stood open overnight.
+                self.transcript.setup = replace(self.transcript.setup, day=sources.today())
             self._throw()
 
-    def bank(self, keep: Iterable[int] = ()) -> None:
-        """Adds the faces in `keep` to the turn and banks it."""
-        faces = read_keep(keep)
+    def play(self, move: Move) -> None:
+        """Keeps dice, and rolls the rest or banks. The computers have moved by the time this returns."""
+        move = read_move(move)
         with self._all_or_nothing():
-            self._record(move_event(self.state, Move(faces, "bank")))
-
-    def review(self) -> Review:
-        """Luck, mistakes and grades for the game so far."""
-        people = [seat.name for seat in self.seats if seat.bot is None]
-        return Review(list(self.scores), people, self.events, self.state)
+            self.transcript.move(move)
+            if move.action == "roll":
+                self._throw()
 
     def switch_minimum(self, required: bool) -> None:
-        """`rules` stays as the house set it; `state.rules` is what is in force."""
-        self.state = self.state._replace(rules=self.rules if required else replace(self.rules, opening_minimum=0))
-
-    def _choose_dice(self) -> None:
-        self.day = sources.today()
-        self.seed = self.day if self.mode == "daily" and self._given_seed is None else self._given_seed
-        source: sources.DiceSource = sources.fresh_dice
-        if self.mode == "daily" and isinstance(self.seed, date):
-            source = sources.daily_dice(self.seed)
-        elif self.seed is not None:
-            source = sources.class_dice(self.seed)
-        self._source = source if self.rolls is None else sources.prepared_dice(self.rolls, source)
-
-    def _record(self, event: Event) -> None:
-        self.events.append(event)
-        self.state = event.after
-
-    def _throw(self) -> None:
-        if not self.events:
-            self._choose_dice()  # A game begins with its first throw: the board may have stood open overnight.
-        self._record(throw_event(self.state, self._source(throw_due(self.state, self.events))))
-
-    @contextmanager
-    def _all_or_nothing(self) -> Iterator[None]:
-        """A person's move and the computers' replies happen together, or, after an error or interrupt, not at all."""
-        state, length = self.state, len(self.events)
-        try:
-            yield
-            mistakes = self.play_computers()
-        except BaseException:
-            self.state = state
-            del self.events[length:]
-            raise
-        if mistakes:
-            raise BotError(f"{mistakes[0]}\nMedium played the rest of its turn.") from mistakes[0].__cause__
+        if required != self.state.minimum_on and not self.finished:
+            self.transcript.note("minimum on" if required else "minimum off")
 
     def play_computers(self) -> list[BotError]:
         mistakes: list[BotError] = []
-        while not self.finished and (bot := self.seats[self.state.seat].bot):
+        while not self.finished and (bot := self.bots.get(self.state.seat)):
             try:
                 self._finish_turn(bot)
             except BotError as mistake:
@@ -143,37 +142,61 @@ class Game:
                 self._finish_turn(computer("medium"))
         return mistakes
 
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Game) and self.transcript == other.transcript
+
+    def __repr__(self) -> str:
+        scores = ", ".join(f"{name} {score:,}" for name, score in self.scores.items())
+        return f"<Game: {self.transcript.setup.mode}, {'finished' if self.finished else 'in play'}, {scores}>"
+
+    def _sit_down(self, transcript: Transcript) -> None:
+        self.transcript, setup = transcript, transcript.setup
+        self.seats = take_seats(setup.player, setup.rivals)
+        self.bots = {seat: computer(kind) for seat, (_, kind) in enumerate(self.seats) if kind in DIFFICULTIES}
+        self._whims = random.Random(None if setup.seed is None else sources.seed_key(setup.seed))
+
+    def _throw(self) -> None:
+        due, waiting = self.transcript.due, self.finished or self.state.dice
+        self.transcript.throw(() if waiting else self.transcript.setup.fixed_throw(due) or sources.fresh_dice(due))
+
+    @contextmanager
+    def _all_or_nothing(self) -> Iterator[None]:
+        """A person's move and the computers' replies happen together, or, after an error or interrupt, not at all."""
+        for seat, (name, kind) in enumerate(self.seats):
+            if kind == "bot" and seat not in self.bots and not self.finished:
+                raise IllegalMove(f"This game can be reviewed but not resumed: a code does not hold the bot {name}.")
+        length = len(self.transcript.events)
+        try:
+            yield
+            mistakes = self.play_computers()
+        except BaseException:
+            del self.transcript.events[length:]
+            raise
+        if mistakes:
+            raise BotError(f"{mistakes[0]}\nMedium played the rest of its turn.") from mistakes[0].__cause__
+
     def _finish_turn(self, bot: Bot) -> None:
         turn, style = self.state.turn, bot.style(self._whims)
         while self.state.turn == turn:
             if self.state.dice:
                 keep, action = guarded(partial(bot.decide, style, Turn(self.state)), [bot])
-                self._record(move_event(self.state, Move(keep.faces, action)))
+                self.transcript.move(Move(keep.faces, action))
             else:
                 self._throw()
 
 
-def read_keep(keep: object) -> Dice:
+def read_move(move: object) -> Move:
+    if not isinstance(move, MOVES):
+        raise IllegalMove(f'A move is one of legal_moves, such as Move([1, 5], "bank"), not {show(move)}.')
     try:
-        return read_dice(keep, "keep")
+        return Move(read_dice(move.keep, "keep"), one_of("action", move.action, list(ACTIONS.values())))
     except ValueError as error:
         raise IllegalMove(str(error)) from None
-
-
-def throw_due(state: State, events: list[Event]) -> sources.Due:
-    turns_of_throws = [event.before.turn for event in events if event.is_throw]
-    return sources.Due(
-        size=state.dice_to_throw,
-        in_game=len(turns_of_throws) + 1,
-        seat=state.seat + 1,
-        turn=state.round,
-        in_turn=turns_of_throws.count(state.turn) + 1,
-    )
 
 
 def solo_score(bot: BotFunction | str, seed: sources.Seed, rules: Rules = STANDARD) -> int:
     """What a bot scores in ten turns on a seed's dice. It does not know them in advance, so Optimal can be beaten."""
     game = Game("daily", seed=seed, rules=rules)
-    game.seats = [Seat("Bot", read_bot(bot))]
+    game.bots[0] = read_bot(bot)
     game.play_computers()
     return game.state.scores[0]

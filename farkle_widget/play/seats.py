@@ -6,10 +6,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from ..engine.setup import DIFFICULTIES, Rival, RivalKind, Setup, read_difficulty
 from ..engine.state import MOST_PLAYERS
-from ..inputs import folded, items, player_name, whole_number
-from .bots import Bot, BotFunction
-from .computers import DIFFICULTIES, Difficulty, computer, read_bot
+from ..inputs import LONGEST_NAME, folded, items, player_name, show, suggestion, whole_number
+from .bots import ACTIONS, BotError, BotFunction
+from .computers import name_of, read_bot
 
 COMPUTER_NAMES = ("Nova", "Juno", "Rex")
 
@@ -29,7 +30,7 @@ Opponents = int | Sequence[str | BotFunction | Human]
 
 class Seat(NamedTuple):
     name: str
-    bot: Bot | None  # None for a person
+    kind: RivalKind
 
 
 def read_opponents(opponents: object) -> Opponents:
@@ -43,6 +44,12 @@ def read_opponents(opponents: object) -> Opponents:
     if not 1 <= len(listed) <= most:
         raise ValueError(f"opponents must list 1 to {most} players, not {len(listed)}.")
     for opponent in listed:
+        if isinstance(opponent, str) and folded(opponent) not in (*DIFFICULTIES, *ACTIONS):
+            raise BotError(
+                f"{show(opponent)} is not one of the difficulties {', '.join(map(repr, DIFFICULTIES))}."
+                f"{suggestion(opponent, DIFFICULTIES)} For a person, write fk.Human({show(opponent)}); "
+                "for your own bot, write its name without quotes."
+            )
         if not isinstance(opponent, Human):
             read_bot(opponent)
     return listed  # type: ignore[return-value]
@@ -53,20 +60,28 @@ def unused_name(wanted: str, taken: Sequence[str]) -> str:
     return next(name for name in candidates if folded(name) not in map(folded, taken))
 
 
-def take_seats(player: str, opponents: Opponents, difficulty: Difficulty) -> list[Seat]:
-    rivals: list[Bot | Human]
-    if isinstance(opponents, int):
-        rivals = [computer(difficulty) for _ in range(opponents)]
-    else:
-        rivals = [rival if isinstance(rival, Human) else read_bot(rival) for rival in opponents]
-    names = [player, *(rival.name for rival in rivals if isinstance(rival, Human))]
+def as_rival(opponent: str | BotFunction | Human) -> Rival:
+    if isinstance(opponent, Human):
+        return Rival("human", opponent.name)
+    if isinstance(opponent, str):
+        return Rival(read_difficulty(opponent))
+    return Rival("bot", " ".join(name_of(opponent)[:LONGEST_NAME].split()) or "Bot")
+
+
+def as_opponents(setup: Setup) -> Opponents:
+    """The option that would seat these rivals again, bots of one's own aside."""
+    if isinstance(setup.opponents, int):
+        return setup.opponents
+    return [Human(name) if kind == "human" else kind for kind, name in setup.opponents]
+
+
+def take_seats(player: str, rivals: Sequence[Rival]) -> list[Seat]:
+    names = [player, *(rival.name for rival in rivals if rival.kind == "human")]
     if len(set(map(folded, names))) < len(names):
         raise ValueError(f"The people at one table need different names, not {', '.join(map(repr, names))}.")
-    seats, computer_names = [Seat(player, None)], iter(COMPUTER_NAMES)
-    for rival in rivals:
-        if isinstance(rival, Human):
-            seats.append(Seat(rival.name, None))
-        else:
-            names.append(unused_name(next(computer_names) if rival.built_in else rival.name, names))
-            seats.append(Seat(names[-1], rival))
+    seats, computer_names = [Seat(player, "human")], iter(COMPUTER_NAMES)
+    for kind, name in rivals:
+        if kind != "human":
+            names.append(name := unused_name(name or next(computer_names), names))
+        seats.append(Seat(name, kind))
     return seats

@@ -34,11 +34,11 @@ class Turn:
     @property
     def can_bank(self) -> bool:
         """False while the opening minimum stands in the way."""
-        return self.points >= self._state.least_bank
+        return (self._best.faces, "bank") in self._state.legal_moves
 
     @property
     def rules(self) -> Rules:
-        return self._state.rules
+        return self._state.rules_in_force
 
     @property
     def throw(self) -> Dice:

@@ -1,1 +1,1 @@
-"""Personal bests and class results, kept in one JSON file beside the notebook."""
+"""The records file and the saved games, kept beside the notebook."""

@@ -1,22 +1,30 @@
 """The records file's contents: checking what is read, and laying out what is written."""
 
 import json
+import re
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field, fields
+from functools import lru_cache
 from typing import Any
 
+from ..engine.dice import read_seed, seed_key
+from ..engine.setup import DIFFICULTIES
 from ..inputs import folded, show
-from ..play.computers import DIFFICULTIES
+from .files import Unreadable
 
 VERSION = 1
 MOST_BYTES = 50_000_000
 DEEPEST_NESTING = 32
 LARGEST_COUNT = 10**12
+COUNTED = "counted"  # {an open game: how many of its events the file has counted}
+
+RESULT_FLAGS = ("coach", "first_minimum_off", "best_minimum_off")
+RESULT_COUNTS = ("starts", "first", "attempt", "hints", "best")
+ADDED_UP = ("starts", *DIFFICULTIES)
+HIGHEST = ("best", "best_turn", "longest_farkle_streak", "best_daily")
 
 Document = dict[str, Any]
-
-
-class Unreadable(ValueError):
-    """The file cannot be used, and must be left exactly as it is."""
 
 
 class Damaged(Unreadable):
@@ -38,7 +46,7 @@ class Records:
     longest_farkle_streak: int = 0
     best_daily: int = 0
     require_minimum: bool = True
-    # By date or class seed: "starts"; once finished, "best"; and the "first" finish with its Conditions.
+    # By date or class seed: "starts"; once finished, "best"; and the "first" finish with its conditions.
     seeds: dict[str, dict[str, int]] = field(default_factory=dict)
 
 
@@ -49,9 +57,22 @@ def empty_document() -> Document:
     return {"version": VERSION, "players": {}}
 
 
+def name_key(name: str) -> str:
+    return folded(" ".join(name.split()))
+
+
+@lru_cache(maxsize=4096)
+def typed_seed_key(seed: str) -> str:
+    """For a seed that may have been typed into the file by hand."""
+    with suppress(ValueError):
+        return seed_key(read_seed(seed) or seed)
+    return seed_key(seed)
+
+
 def stored_name(document: Document, player: str) -> str:
     """The spelling under which this player is filed: the first that was used."""
-    return min((name for name in document["players"] if folded(name) == folded(player)), default=player)
+    key = name_key(player)
+    return next((name for name in document["players"] if name_key(name) == key), player)
 
 
 def records_of(document: Document, player: str) -> Records:
@@ -68,7 +89,7 @@ def file_records(document: Document, player: str, records: Records) -> None:
     document["players"].setdefault(stored_name(document, player), {}).update(vars(records))
 
 
-def parse(content: bytes) -> Document:
+def load_json(content: bytes, newest_version: int) -> Document:
     try:
         # Given bytes, json recognises UTF-8, UTF-16 and UTF-32, with or without a byte-order mark.
         document = json.loads(content, object_pairs_hook=without_duplicates, parse_float=whole_if_possible)
@@ -83,12 +104,46 @@ def parse(content: bytes) -> Document:
     version = document.get("version") if isinstance(document, dict) else None
     if type(version) is not int or version < 1:
         raise Damaged('it has no "version" number')
-    if version > VERSION:
-        raise Unreadable(f"it is from a newer farkle-widget (format {version}; this one reads {VERSION})")
-    check_nesting([value for key, value in document.items() if key != "players"])
-    for name, stored in section("players", document.get("players")).items():
-        check_player(name, section(name, stored))
+    if version > newest_version:
+        raise Unreadable(f"it is from a newer farkle-widget (format {version}; this one reads {newest_version})")
     return dict(document)
+
+
+def parse(content: bytes) -> Document:
+    document = load_json(content, VERSION)
+    check_nesting([value for key, value in document.items() if key != "players"])
+    check_counts(COUNTED, section(COUNTED, document.get(COUNTED, {})))
+    players = section("players", document.get("players"))
+    for name, stored in players.items():
+        tidy_player(name, section(name, stored))
+    spellings: dict[str, str] = {}
+    document["players"] = gathered(players, lambda name: spellings.setdefault(name_key(name), name))
+    return document
+
+
+def looks_like_records(content: bytes) -> bool:
+    """Whether a file that cannot be read was once ours: mistyped, or cut short."""
+    squeezed = re.sub(rb"[^!-~]", b"", content)  # which also undoes UTF-16
+    return (b'"version":' in squeezed and b'"players":{' in squeezed) or b'{"version":1,"players":'.startswith(squeezed)
+
+
+def gathered(entries: Document, usual_spelling: Callable[[str], str]) -> Document:
+    """Makes one entry of "ana" and "Ana", typed by hand."""
+    result: Document = {}
+    for typed, value in entries.items():
+        key = usual_spelling(typed)
+        result[key] = combined(key, result[key], value) if key in result else value
+    return result
+
+
+def combined(key: str, earlier: Any, later: Any) -> Any:
+    if isinstance(earlier, dict) and isinstance(later, dict):
+        both = {name: combined(name, earlier[name], later[name]) for name in earlier.keys() & later.keys()}
+        return earlier | later | both
+    if key in ADDED_UP + HIGHEST and type(earlier) is type(later) is int:
+        return earlier + later if key in ADDED_UP else max(earlier, later)
+    ours = key in (*FIELDS, *RESULT_COUNTS, *RESULT_FLAGS)
+    return earlier if ours or earlier == later else [earlier, later]  # Both of two notes are kept.
 
 
 def without_duplicates(pairs: list[tuple[str, object]]) -> dict[str, object]:
@@ -119,13 +174,15 @@ def check_counts(where: str, counts: Document) -> None:
             raise Damaged(f"{show(key)} of {show(where)} should be a whole number, not {show(value)}")
 
 
-def check_player(name: str, stored: Document) -> None:
+def tidy_player(name: str, stored: Document) -> None:
     for key, value in stored.items():
         if key in ("wins", "losses"):
             check_counts(f"{name}: {key}", section(f"{name}: {key}", value))
+            stored[key] = gathered(value, folded)
         elif key == "seeds":
             for seed, result in section(f"{name}: seeds", value).items():
-                check_counts(seed, section(seed, result))
+                tidy_result(seed, section(seed, result))
+            stored[key] = gathered(value, typed_seed_key)
         elif key == "require_minimum":
             if not isinstance(value, bool):
                 raise Damaged(f"'require_minimum' of {show(name)} should be true or false, not {show(value)}")
@@ -133,6 +190,18 @@ def check_player(name: str, stored: Document) -> None:
             check_counts(name, {key: value})
         else:
             check_nesting(value, depth=4)
+
+
+def tidy_result(seed: str, result: Document) -> None:
+    for key, value in result.items():
+        if type(value) is int and 0 <= value <= LARGEST_COUNT:
+            continue
+        if key in RESULT_FLAGS and isinstance(value, bool):
+            result[key] = int(value)
+        elif key in RESULT_FLAGS + RESULT_COUNTS:
+            check_counts(seed, {key: value})
+        else:
+            check_nesting(value, depth=6)
 
 
 def check_nesting(value: object, depth: int = 1) -> None:
@@ -143,15 +212,15 @@ def check_nesting(value: object, depth: int = 1) -> None:
             check_nesting(inner, depth + 1)
 
 
-_inline = json.JSONEncoder(ensure_ascii=False).encode
+inline = json.JSONEncoder(ensure_ascii=False).encode
 
 
 def lay_out(value: object, depth: int = 0) -> str:
     """JSON with each result on a line of its own: shorter to read and quicker to write than json's own indenting."""
     if not isinstance(value, dict) or depth > 3 or dict not in map(type, value.values()):
-        return _inline(value)
+        return inline(value)
     indent = "  " * depth
-    lines = ",\n".join(f"{indent}  {_inline(key)}: {lay_out(inner, depth + 1)}" for key, inner in value.items())
+    lines = ",\n".join(f"{indent}  {inline(key)}: {lay_out(inner, depth + 1)}" for key, inner in value.items())
     return f"{{\n{lines}\n{indent}}}"
 
 

@@ -1,93 +1,89 @@
 """Which events set which records."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable
 from datetime import date
-from functools import partial
-from typing import NamedTuple
 
 from ..engine.dice import seed_key
-from ..engine.events import Event
-from ..play.game import Game
-from .format import Records
-from .keeper import Update
+from ..engine.setup import Setup
+from ..engine.transcript import Event, Transcript
+from .format import COUNTED, Document, Records, file_records, name_key, records_of
+from .saved_games import SavedGame
 
 PLAYER = 0  # Records belong to the first seat.
 
 
-class Conditions(NamedTuple):
-    """What a score should be read with."""
-
-    attempt: int
-    hints: int
-    coach: bool
-
-
-def result_key(game: Game) -> str | None:
+def result_key(setup: Setup) -> str | None:
     """The date or class seed under which this game's score is filed, if it is."""
-    return dice_key(game) if game.mode == "daily" and not game.has_house_rules else None
+    return dice_key(setup) if setup.mode == "daily" and not setup.has_house_rules else None
 
 
-def dice_key(game: Game) -> str | None:
+def dice_key(setup: Setup) -> str | None:
     """The date or class seed whose ten turns this game gives away. A race on a class seed does too."""
-    if game.seed is None or game.rolls is not None or (game.mode != "daily" and isinstance(game.seed, date)):
+    seed = setup.dice_seed
+    if seed is None or setup.rolls is not None or (setup.mode != "daily" and isinstance(seed, date)):
         return None
-    return seed_key(game.seed)
+    return seed_key(seed)
 
 
-def counts_for_all_time(game: Game) -> bool:
-    if game.rolls is not None or game.has_house_rules:
-        return False
-    return game.seed == game.day if game.mode == "daily" else game.seed is None and isinstance(game.opponents, int)
+def why_no_records(setup: Setup) -> str | None:
+    """What keeps a game out of the wins, losses and all-time bests, if anything does."""
+    if setup.rolls is not None:
+        return "prepared throws"
+    if setup.has_house_rules:
+        return "house rules"
+    if setup.mode == "daily" and isinstance(setup.dice_seed, date):
+        return None if setup.dice_seed == setup.day else "another day's dice"
+    if setup.seed is not None:
+        return "seeded dice"
+    return None if isinstance(setup.opponents, int) else "hand-picked opponents"
 
 
-def updates_for(game: Game, events: Sequence[Event], conditions: Conditions) -> Iterator[Update]:
-    key, counts = result_key(game), counts_for_all_time(game)
-    for event in events:
-        if event is game.events[0] and (shown := dice_key(game)) is not None:
-            yield partial(start_seed, shown)
-        if counts and event.seat == PLAYER and event.ends_turn:
-            yield partial(bank, event.banked) if event.kind == "bank" else farkle
-        if not event.after.finished:
-            continue
-        score, winner = event.after.scores[PLAYER], event.after.winner
-        if key is not None:
-            yield partial(finish_seed, key, score, conditions)
-        if counts and game.mode == "daily":
-            yield partial(finish_daily, score)
-        elif counts and winner is not None:
-            yield partial(finish_race, game.difficulty, winner == PLAYER)
+def count(document: Document, games: Iterable[SavedGame]) -> None:
+    """Adds to the records, in the order in which it happened, all of these games that has not been counted."""
+    fresh, counted = [], document.setdefault(COUNTED, {})
+    for game in games:
+        done = counted.get(game.key, 0)
+        fresh += [(time, index, game) for index, time in enumerate(game.times) if index >= done]
+        counted[game.key] = max(done, len(game.times))
+    by_owner: dict[str, list[tuple[int, SavedGame]]] = {}
+    for _, index, game in sorted(fresh, key=lambda entry: entry[:2]):
+        by_owner.setdefault(name_key(game.owner), []).append((index, game))
+    for events in by_owner.values():
+        owner = events[0][1].owner
+        records = records_of(document, owner)
+        for index, game in events:
+            count_event(records, game.transcript, game.transcript.events[index])
+        if records != records_of(document, owner):
+            file_records(document, owner, records)
 
 
-def bank(points: int, records: Records) -> None:
-    records.best_turn = max(records.best_turn, points)
-    records.farkle_streak = 0
+def count_event(records: Records, game: Transcript, event: Event) -> None:
+    setup = game.setup
+    if event.due and event.due.in_game == 1 and (shown := dice_key(setup)) is not None:
+        result = records.seeds.setdefault(shown, {})
+        result["starts"] = result.get("starts", 0) + 1  # Even a game that is given up shows the dice.
+    if not event.ends_turn:
+        return
+    if event.after.finished and (key := result_key(setup)) is not None:
+        count_result(records.seeds.setdefault(key, {}), game)
+    if why_no_records(setup):
+        return
+    if event.seat == PLAYER:
+        records.best_turn = max(records.best_turn, event.banked)
+        records.farkle_streak = 0 if event.kind == "bank" else records.farkle_streak + 1
+        records.longest_farkle_streak = max(records.longest_farkle_streak, records.farkle_streak)
+    if event.after.finished and setup.mode == "daily":
+        records.best_daily = max(records.best_daily, event.after.scores[PLAYER])
+    elif (winner := event.after.winner) is not None:
+        (records.wins if winner == PLAYER else records.losses)[setup.difficulty] += 1
 
 
-def farkle(records: Records) -> None:
-    records.farkle_streak += 1
-    records.longest_farkle_streak = max(records.longest_farkle_streak, records.farkle_streak)
-
-
-def finish_race(difficulty: str, won: bool, records: Records) -> None:
-    (records.wins if won else records.losses)[difficulty] += 1
-
-
-def finish_daily(score: int, records: Records) -> None:
-    records.best_daily = max(records.best_daily, score)
-
-
-def start_seed(key: str, records: Records) -> None:
-    """Starts are counted because even an abandoned game shows the dice."""
-    result = records.seeds.setdefault(key, {})
-    result["starts"] = result.get("starts", 0) + 1
-
-
-def finish_seed(key: str, score: int, conditions: Conditions, records: Records) -> None:
-    result = records.seeds.setdefault(key, {})
+def count_result(result: dict[str, int], game: Transcript) -> None:
+    score, best = game.state.scores[PLAYER], result.get("best", result.get("first", -1))
     if "first" not in result:
-        result.update(first=score, attempt=conditions.attempt, hints=conditions.hints, coach=int(conditions.coach))
-    result["best"] = max(result.get("best", 0), score)
-
-
-def set_minimum(required: bool, records: Records) -> None:
-    records.require_minimum = required
+        result.update(first=score, attempt=result.get("starts", 1), hints=game.hints, coach=int(game.coached))
+        result.update({"first_minimum_off": 1} if game.minimum_off else {})
+    if score > best or (score == best and not game.minimum_off):
+        result.pop("best_minimum_off", None)
+        result.update({"best_minimum_off": 1} if game.minimum_off else {})
+    result["best"] = max(best, score)

@@ -8,7 +8,7 @@ from ..engine.scoring import ALL_DICE, Dice, options, read_dice
 from ..engine.state import MOST_PLAYERS, Action, Move, State
 from ..inputs import items, whole_number
 from .duel import check_unfinished, read_score
-from .outlook import outlook
+from .turn_values import outlook
 
 MOST_TURN_POINTS = 200_000
 
@@ -23,21 +23,22 @@ class Advice(NamedTuple):
 
 def valued_moves(state: State) -> list[tuple[float, bool, int, Dice]]:
     """(value, banks, points, faces) for each legal move. Among equal values that favours banking, then points."""
-    keeps, richest = options(state.dice, state.rules)
-    at_stake, least = state.turn_points, state.least_bank
-    bank, roll = outlook(state, at_stake + richest.points)
+    at_stake = state.turn_points
+    bank, roll = outlook(state, at_stake + options(state.dice, state.rules).best.points)
     valued = []
-    for faces, points, dice_left in keeps.values():
-        steps = (at_stake + points) // STEP
-        valued.append((roll.item(steps, dice_left - 1), False, points, faces))
-        if at_stake + points >= least:
-            valued.append((bank.item(steps), True, points, faces))
+    for (faces, action), (_, points, dice_left) in state.legal_moves.items():
+        steps, banks = (at_stake + points) // STEP, action == "bank"
+        valued.append((bank.item(steps) if banks else roll.item(steps, dice_left - 1), banks, points, faces))
     return valued
 
 
 def ranked_moves(state: State) -> list[Advice]:
     ranked = sorted(valued_moves(state), reverse=True)
     return [Advice(faces, "bank" if banks else "roll", value) for value, banks, _, faces in ranked]
+
+
+def move_values(state: State) -> dict[Move, float]:
+    return {Move(faces, "bank" if banks else "roll"): value for value, banks, _, faces in valued_moves(state)}
 
 
 def best_move(state: State) -> Move:

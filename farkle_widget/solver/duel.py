@@ -9,9 +9,9 @@ import numpy as np
 from ..engine.rules import QUICK, STANDARD, STEP, Rules, read_rules
 from ..inputs import whole_number
 from ..progress import progress
+from .best_turn import roll_values
 from .choices import Indices, Values
 from .race import bank_values, chance_to_catch
-from .turn import roll_values
 
 HIGHEST_SCORE = 1_000_000
 SETTLED = 4e-6  # A position is accepted after a correction this small; the error left is smaller still.

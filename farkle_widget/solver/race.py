@@ -12,9 +12,9 @@ import numpy as np
 
 from ..engine.rules import STEP, Rules
 from ..engine.scoring import ALL_DICE
+from .best_turn import FORBIDDEN, roll_values
 from .choices import Indices, Values, choices
 from .odds import farkle_chance
-from .turn import FORBIDDEN, roll_values
 
 NEGLIGIBLE = 1e-8  # a thousandth of the solver's promised accuracy
 

@@ -1,64 +1,100 @@
 """The page that voila serves to a class: a name box and a game for students, and a leaderboard for the projector."""
 
-from collections.abc import Callable
-from pathlib import Path
+from contextlib import suppress
+from datetime import timedelta
 
 import ipywidgets
 
-from ..display.markup import STATIC
 from ..engine.dice import Seed, read_seed, today
-from ..inputs import player_name, yes_or_no
-from ..records import storage
-from ..records.location import DEFAULT_FILE, FileName, locate
-from ..records.results import ClassResults, title_of
-from .base import AnsweringWidget, Json
+from ..engine.setup import Setup
+from ..inputs import player_name
+from ..records.leaderboard import leaderboard
+from ..records.location import DEFAULT_FILE, FileName
+from ..records.player_files import PlayerFiles
+from ..records.saved_games import now
+from ..records.store import Store, records_path
+from ..records.updates import result_key
+from ..reports.classroom import ClassResults, title_of
+from . import messages as ask
 from .board import FarkleWidget
 from .options import link_options
+from .resuming import SET_UP, game_to_offer, in_words
+from .visitors import read_browser
+
+PAST_MIDNIGHT = timedelta(hours=1)  # Yesterday's Daily resumes by itself only if it was left this recently.
 
 
-class Desk(AnsweringWidget):
-    """Takes a student's name, and serves the leaderboard."""
+class ClassBoard(FarkleWidget):
+    """The board behind a name box. One widget, so that one lost message cannot leave half a page."""
 
-    _esm = STATIC / "desk.js"
+    def __init__(self, seed: Seed | None, records: FileName, hints: bool) -> None:
+        self._ranked, self._store = False, Store(records_path(records))
+        self._asked_for: dict[str, object] = (
+            {} if (seed := read_seed(seed)) is None else {"mode": "daily", "seed": seed}
+        )
+        self._desk = ask.Desk(open=False, student=None, playing=None, remark="")
+        super().__init__(records=records, hints=hints)
 
-    def __init__(self, seed: Seed | None, path: Path, seat: Callable[[str | None, Json], None]) -> None:
-        self._path, self._seat = path, seat
-        self._options: Json = {} if seed is None else {"mode": "daily", "seed": seed}
-        self._student: str | None = None
-        super().__init__()
+    def _locked(self) -> list[str]:
+        return [*super()._locked(), "player", *((*SET_UP, "require_minimum") if self._ranked else ())]
 
-    @property
-    def _seed(self) -> Seed:
-        seed = read_seed(self._options.get("seed"))
-        return today() if seed is None else seed
+    def _uses_saved_minimum(self, setup: Setup) -> bool:
+        return not self._ranked and super()._uses_saved_minimum(setup)
 
-    def _answer(self, request: Json) -> Json | None:
+    def _greet(self, hello: ask.Hello) -> None:
+        self._greeted, chosen = False, self._asked_for | link_options(hello)
+        self._set_quietly(chosen)
+        self._greeted, self._ranked = True, bool(chosen)
+        self._said = {name: in_words(getattr(self, name)) for name in chosen}
+        self._start()
+        self._show_desk(None)
+        if hello.name:
+            with suppress(ValueError):  # Then the name box asks.
+                files = PlayerFiles(self._store.path, player_name(hello.name))
+                if hello.reloaded or game_to_offer(files, self._setup, self._said):
+                    self._rename(ask.SetName(hello.name, hello.browser, sure=False))
+
+    def _rename(self, request: ask.SetName) -> ask.NameAnswer:
+        name = player_name(request.name)
+        if not self._files.claim_name(name, read_browser(request.browser), request.sure):
+            return {"taken": True}
+        self._set_quietly({"player": name})
+        self._open_files()
+        self._look_for_a_game()
+        if saved := self._hand.offered:
+            stale = saved.transcript.setup.dice_seed != self._setup.dice_seed and self._ranked
+            if not stale or now() - saved.times[-1] < PAST_MIDNIGHT:
+                self._take_up(saved)
+        self._show_desk(name)
+        return {"taken": False}
+
+    def _show_desk(self, student: str | None) -> None:
+        playing = ("today's Daily" if self.seed is None else title_of(self.seed)) if self._ranked else None
+        results = self._files.records().seeds if student and self._ranked else {}
+        first = results.get(result_key(self._setup) or "", {}).get("first")
+        remark = "" if first is None else f"Your first game, {first:,}, is the one on the leaderboard."
+        self._desk = ask.Desk(open=True, student=student, playing=playing, remark=remark)
+
+    def _carry_out(self, request: ask.Request) -> ask.Answer:
         match request:
-            case {"type": "hello"}:
-                read_seed(request.get("seed"))
-                self._options = link_options(request) or self._options
-            case {"type": "join", "name": name}:
-                self._seat(student := player_name(name), self._options)
-                self._student = student
-            case {"type": "leave"}:
-                self._seat(None, self._options)
-                self._student = None
-            case {"type": "results", "seen": seen}:
-                return self._results(seen)
-        return {"student": self._student, "playing": title_of(self._seed) if self._options else None}
+            case ask.GetStandings(seen):
+                return self._standings(seen)
+            case ask.Leave():
+                self._show_desk(None)
+                return None
+            case ask.Hello() | ask.Refresh() | ask.SetName():
+                pass
+            case _ if self._desk["student"] is None:
+                raise ValueError("Give your name first.")
+        return super()._carry_out(request)
 
-    def _results(self, seen: object) -> Json | None:
-        """The projector asks every few seconds, so the file is read only when it has changed."""
-        version = f"{self._seed} {storage.fingerprint(self._path)}"
-        if version == seen:
+    def _standings(self, seen: str | None) -> ask.Standings | None:
+        """The projector asks every few seconds, so the files are read only when they have changed."""
+        seed = today() if self.seed is None or not self._ranked else self.seed
+        if (version := f"{seed} {self._store.fingerprint()}") == seen:
             return None
-        results = ClassResults(storage.read_or_explain(self._path), self._seed)
-        return {
-            "version": version,
-            "title": title_of(self._seed),
-            "html": str(results._html()),
-            "csv": results.to_csv(),
-        }
+        results = ClassResults(leaderboard(self._store, seed))
+        return {"version": version, "title": title_of(seed), "html": str(results.html()), "csv": results.to_csv()}
 
 
 class Classroom(ipywidgets.VBox):  # type: ignore[misc]
@@ -68,18 +104,8 @@ class Classroom(ipywidgets.VBox):  # type: ignore[misc]
     leaderboard instead. The coach is locked away unless `hints` is True.
     """
 
-    children: tuple[AnsweringWidget, ...]
-
     def __init__(self, seed: Seed | None = None, records: FileName = DEFAULT_FILE, hints: bool = False) -> None:
-        self._records, self._hints = locate(records), yes_or_no("hints", hints)
-        super().__init__([Desk(read_seed(seed), self._records, self._seat)])
-
-    def _seat(self, student: str | None, options: Json) -> None:
-        desk, *old_games = self.children
-        games = [FarkleWidget(player=student, records=self._records, hints=self._hints, **options)] if student else []
-        self.children = (desk, *games)
-        for game in old_games:
-            game.close()
+        super().__init__([ClassBoard(seed, records, hints)])
 
     def __repr__(self) -> str:
         return "Classroom()"

@@ -4,11 +4,20 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from ..coach.hints import dice_in_words
-from ..engine.events import Event
-from ..engine.scoring import Dice, options, reading
-from ..engine.state import State
+from ..engine.scoring import Dice, reading
+from ..engine.state import Move, State
+from ..engine.transcript import ASIDES, Event
 from ..play.game import Game
-from .base import Json
+from ..play.seats import unused_name
+from .messages import Banner, Frame, FrameKind, LogLine
+
+
+def shown_names(game: Game) -> list[str]:
+    """With several people at one screen, "You" would be read by the wrong one."""
+    names = [seat.name for seat in game.seats]
+    if names[0] == "You" and sum(seat.kind == "human" for seat in game.seats) > 1:
+        names[0] = unused_name("Player 1", names)
+    return names
 
 
 def does(name: str, verb: str) -> str:
@@ -20,108 +29,100 @@ def positions(dice: Dice, faces: Dice) -> list[int]:
     return [index for index, face in enumerate(dice) if dice[:index].count(face) < faces.count(face)]
 
 
-def picture(kind: str, state: State, text: str, **changes: object) -> Json:
-    return {
-        "kind": kind,
-        "seat": state.seat,
-        "round": state.round,
-        "turnsDone": state.turn,
-        "scores": state.scores,
-        "needs": state.rules.opening_minimum,
-        "lastRound": state.last_round,
-        "turnPoints": state.turn_points,
-        "tray": state.tray,
-        "dice": state.dice,
-        "picked": [],
-        "reading": "",
-        "banner": None,
-        "text": text,  # shown under the table
-        "spoken": text,
-    } | changes
+def picture(kind: FrameKind, state: State, text: str, spoken: str | None = None, banner: Banner | None = None) -> Frame:
+    return Frame(
+        kind=kind,
+        seat=state.seat,
+        round=state.round,
+        turnsDone=state.turn,
+        scores=state.scores,
+        needs=state.rules_in_force.opening_minimum,
+        lastRound=state.last_round,
+        turnPoints=state.turn_points,
+        tray=state.tray,
+        dice=state.dice,
+        picked=[],
+        reading="",
+        banner=banner,
+        text=text,
+        spoken=text if spoken is None else spoken,
+    )
 
 
-def banner(tone: str, title: str, detail: str) -> Json:
-    return {"tone": tone, "title": title, "detail": detail}
-
-
-def throw_frame(event: Event, name: str) -> Json:
+def throw_frame(event: Event, name: str) -> Frame:
     state, faces = event.before, f"{does(name, 'throw')} {', '.join(map(str, event.dice))}."
     if event.kind == "farkle":
         lost = f"{does(name, 'lose')} {state.turn_points:,}" if state.turn_points else "Nothing scores"
-        shown = banner("farkle", "FARKLE!", lost)
-        return picture(
-            "farkle", state, f"Farkle! {lost}.", dice=event.dice, banner=shown, spoken=f"{faces} Farkle! {lost}."
-        )
+        shown = Banner(tone="farkle", title="FARKLE!", detail=lost)
+        return picture("farkle", state._replace(dice=event.dice), f"Farkle! {lost}.", f"{faces} Farkle! {lost}.", shown)
     text = f"{does(name, 'throw')} {dice_in_words(len(event.dice))}."
     if state.turn_points and not state.tray:
-        shown = banner("hot", "Hot dice!", "All six again")
-        return picture("throw", event.after, text, banner=shown, spoken=f"Hot dice! {faces}")
-    return picture("throw", event.after, text, spoken=faces)
+        shown = Banner(tone="hot", title="Hot dice!", detail="All six again")
+        return picture("throw", event.after, text, f"Hot dice! {faces}", shown)
+    return picture("throw", event.after, text, faces)
 
 
-def move_frames(event: Event, name: str, by_computer: bool) -> Iterator[Json]:
-    state, after = event.before, event.after
-    points = state.turn_points + options(state.dice, state.rules).keeps[event.dice].points
-    words = str(reading(event.dice, state.rules))
-    kept: Json = {"picked": positions(state.dice, event.dice), "turnPoints": points, "reading": words}
+def move_frames(event: Event, name: str, by_computer: bool) -> Iterator[Frame]:
+    state, after, words = event.before, event.after, str(reading(event.dice, event.before.rules))
+    points = state.turn_points + state.legal_moves[Move(event.dice, "roll")].points
+
+    def with_dice_picked(frame: Frame) -> Frame:
+        frame.update({"picked": positions(state.dice, event.dice), "turnPoints": points, "reading": words})
+        return frame
+
     if by_computer:
-        yield picture("pick", state, f"{does(name, 'keep')} {words}.", **kept)
+        yield with_dice_picked(picture("pick", state, f"{does(name, 'keep')} {words}."))
     if event.kind == "bank":
         text, shown = f"{does(name, 'bank')} {points:,}, making {after.scores[event.seat]:,}.", None
         if after.last_round and not state.last_round and not after.finished:
-            shown = banner("last", "Last round!", f"One turn to beat {after.scores[event.seat]:,}")
+            shown = Banner(tone="last", title="Last round!", detail=f"One turn to beat {after.scores[event.seat]:,}")
             text += " Last round!"
-        yield picture(
-            "bank",
-            state,
-            text,
-            **kept,
-            banner=shown,
-            scores=after.scores,
-            turnsDone=after.turn,
-            lastRound=after.last_round and not after.finished,
-        )
+        frame = with_dice_picked(picture("bank", state, text, banner=shown))
+        frame.update({"scores": after.scores, "turnsDone": after.turn})
+        frame["lastRound"] = after.last_round and not after.finished
+        yield frame
 
 
 def headline(game: Game) -> str:
     if game.state.solo:
         return f"{game.state.scores[0]:,} points"
-    return "It's a draw" if game.winner is None else f"{does(game.winner, 'win')}!"
+    return "It's a draw" if (seat := game.state.winner) is None else f"{does(shown_names(game)[seat], 'win')}!"
 
 
-def resting_frame(game: Game) -> Json:
-    state, name = game.state, game.seats[game.state.seat].name
+def score_line(game: Game) -> str:
+    ranked = sorted(zip(shown_names(game), game.state.scores, strict=True), key=lambda seat: -seat[1])
+    return " · ".join(f"{name} {total:,}" for name, total in ranked)
+
+
+def resting_frame(game: Game, resumed: bool) -> Frame:
+    state, name = game.state, shown_names(game)[game.state.seat]
     if game.finished:
-        totals = ", ".join(f"{player} {score:,}" for player, score in game.scores.items())
-        return picture("over", state, "", seat=None, lastRound=False, spoken=f"{headline(game)} {totals}.")
-    whose = "Your turn" if name == "You" else f"{name}'s turn"
-    return picture("rest", state, f"{whose}." if not state.dice else "", spoken=f"{whose}." * (not state.dice))
+        frame = picture("over", state, "", f"{headline(game)} {score_line(game).replace(' ·', ',')}.")
+        frame.update({"seat": None, "lastRound": False})
+        return frame
+    whose = "" if state.dice else "Your turn." if name == "You" else f"{name}'s turn."
+    return picture("rest", state, f"Resumed at turn {state.round}. {whose}".strip() if resumed else whose)
 
 
-def frames(game: Game, events: Sequence[Event]) -> list[Json]:
+def frames(game: Game, events: Sequence[Event], resumed: bool) -> list[Frame]:
     """The last one always shows the game as it stands."""
-    made: list[Json] = []
+    made, names = list[Frame](), shown_names(game)
     for event in events:
-        name, bot = game.seats[event.seat]
-        made += [throw_frame(event, name)] if event.is_throw else move_frames(event, name, by_computer=bot is not None)
-    return made if events and game.state.dice else [*made, resting_frame(game)]
+        if event.is_throw:
+            made.append(throw_frame(event, names[event.seat]))
+        elif event.kind not in ASIDES:
+            made += move_frames(event, names[event.seat], by_computer=game.seats[event.seat].kind != "human")
+    return made if made and game.state.dice else [*made, resting_frame(game, resumed)]
 
 
-def log(game: Game) -> list[Json]:
+def log(game: Game) -> list[LogLine]:
     """A line for each finished turn."""
     lines = []
-    for _, group in groupby(game.events, key=lambda event: event.before.turn):
+    for _, group in groupby(game.transcript.plays, key=lambda event: event.before.turn):
         events = list(group)
         last = events[-1]
         if last.ends_turn:
             kept = [str(reading(event.dice, event.before.rules)) for event in events if not event.is_throw]
-            ending = ["Farkle"] if last.kind == "farkle" else []
-            lines.append(
-                {
-                    "seat": last.seat,
-                    "round": last.before.round,
-                    "story": " → ".join(kept + ending),
-                    "points": last.banked,
-                }
-            )
+            story = " → ".join(kept + ["Farkle"] * (last.kind == "farkle"))
+            lines.append(LogLine(seat=last.seat, round=last.before.round, story=story, points=last.banked))
     return lines

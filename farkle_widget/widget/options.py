@@ -7,13 +7,22 @@ from typing import Any, TypeVar
 
 import traitlets
 
+from ..engine.dice import read_seed
 from ..engine.scoring import ALL_DICE
 from ..engine.state import IllegalMove, State, may_select, why_not_kept
 from ..inputs import items, whole_number, yes_or_no
-from ..records.location import locate
-from .base import Json
+from ..records.store import records_path
+from .messages import Hello
 
 Value = TypeVar("Value")
+
+
+class Unsaid(str):
+    """A default, told apart from the same word given on purpose."""
+
+
+class UnsaidNumber(int):
+    pass
 
 
 class OptionError(ValueError, traitlets.TraitError):
@@ -48,7 +57,7 @@ class Selection(traitlets.TraitType[list[int], object]):
 
     def validate(self, owner: Any, value: object) -> list[int]:
         try:
-            return read_selection(value, owner._sitting.game.state)
+            return read_selection(value, owner._hand.game.state)
         except ValueError as error:
             raise IllegalSelection(str(error)) from None
 
@@ -72,11 +81,11 @@ def switch(name: str, default: bool) -> Option[bool]:
 
 
 def read_records(records: object) -> Path | None:
-    return None if records is None else locate(records)
+    return None if records is None else records_path(records)
 
 
-def link_options(request: Json) -> Json:
+def link_options(hello: Hello) -> dict[str, object]:
     """The options that a page's ?daily=1 or ?seed= asks for. Either means ten solo turns."""
-    if request.get("seed"):
-        return {"seed": request["seed"], "mode": "daily"}
-    return {"mode": "daily"} if str(request.get("daily")).casefold() in ("1", "true", "yes") else {}
+    if (seed := read_seed(hello.seed)) is not None:
+        return {"seed": seed, "mode": "daily"}
+    return {"mode": "daily"} if str(hello.daily).casefold() in ("1", "true", "yes") else {}

@@ -1,25 +1,30 @@
 """The contents of the set-up, rules, records and result panels."""
 
-from datetime import date
+from datetime import date, datetime, time, timedelta, timezone
 from functools import lru_cache
 
 from ..engine.dice import seed_key, today
 from ..engine.rules import Rules
-from ..engine.scoring import Dice, of_a_kind, score
-from ..engine.state import DAILY_TURNS
+from ..engine.scoring import NUMBER_WORDS, Dice, of_a_kind, score
+from ..engine.setup import Setup
+from ..engine.state import DAILY_TURNS, State
+from ..engine.transcript import Transcript
 from ..play.game import Game, solo_score
-from ..records.keeper import Keeper
-from ..records.updates import Conditions, counts_for_all_time, result_key
-from .base import Json
-from .frames import headline
+from ..records.format import Records
+from ..records.player_files import PlayerFiles
+from ..records.updates import dice_key, result_key, why_no_records
+from .frames import headline, score_line, shown_names
+from .messages import DailyResult, Figure, RecordsPanel, Result, ScoringRow, SeatCard, Table, Tally
+from .offered_moves import measure
 
 TURN_MARKS = {1000: "🔥", 500: "⭐", 50: "🎲", 0: "💥"}  # by least points; they differ in shape, not only in colour
+MINIMUM_OFF = " (minimum off)"
 
 
 @lru_cache(maxsize=16)
-def scoring_table(rules: Rules) -> list[Json]:
-    def row(name: str, dice: Dice, points: int | str) -> Json:
-        return {"name": name, "dice": dice, "points": points if isinstance(points, str) else f"{points:,}"}
+def scoring_table(rules: Rules) -> list[ScoringRow]:
+    def row(name: str, dice: Dice, points: int | str) -> ScoringRow:
+        return ScoringRow(name=name, dice=dice, points=points if isinstance(points, str) else f"{points:,}")
 
     rows = [
         row("Each 1", (1,), score([1], rules)),
@@ -27,10 +32,12 @@ def scoring_table(rules: Rules) -> list[Json]:
         row("Three 1s", (1, 1, 1), rules.three_ones),
         row("Three of a kind", (4, 4, 4), f"{of_a_kind(2, 3, rules) // 2} × face"),
     ]
-    for count, word in enumerate(("Four", "Five", "Six") if rules.multiples else (), 4):
-        points = of_a_kind(3, count, rules)
+    for count in (4, 5, 6) if rules.multiples else ():
+        points, word = of_a_kind(3, count, rules), NUMBER_WORDS[count].title()
         worth = points if rules.multiples == "flat" else f"{points // of_a_kind(3, 3, rules)} × triple"
         rows.append(row(f"{word} of a kind", (3,) * count, worth))
+        if (ones := score([1] * count, rules)) > of_a_kind(1, count, rules):
+            rows.append(row(f"{word} 1s", (1,) * count, ones))
     rows += [
         row("Straight", (1, 2, 3, 4, 5, 6), rules.straight),
         row("Three pairs", (2, 2, 4, 4, 6, 6), rules.three_pairs),
@@ -40,12 +47,15 @@ def scoring_table(rules: Rules) -> list[Json]:
     return [line for line in rows if line["points"] != "0"]
 
 
-def how_to_play(game: Game) -> list[str]:
-    rules = game.state.rules
-    if game.state.solo:
+def how_to_play(state: State) -> list[str]:
+    rules = state.rules_in_force
+    if state.solo:
         goal = f"Score as much as you can in {DAILY_TURNS} turns. Everyone gets the same dice."
     elif rules.last_round:
-        goal = f"The first bank to reach {rules.target:,} gives everyone else one more turn. The highest total wins."
+        goal = (
+            f"The first bank to reach {rules.target:,} gives everyone else one more turn. "
+            "The highest total wins, and a tie for it is a draw."
+        )
     else:
         goal = f"The first to bank a total of {rules.target:,} wins."
     return [
@@ -57,63 +67,111 @@ def how_to_play(game: Game) -> list[str]:
     ]
 
 
-def setup_panel(game: Game) -> Json:
-    solo = game.state.solo
-    return {
-        "seats": [{"name": name, "level": bot and (bot.name if bot.built_in else "Bot")} for name, bot in game.seats],
-        "customOpponents": not isinstance(game.opponents, int),
-        "houseRules": game.has_house_rules,
-        "target": None if solo else game.rules.target,
-        "turns": DAILY_TURNS if solo else None,
-        "minimum": game.rules.opening_minimum,
-        "scoring": scoring_table(game.rules),
-        "howToPlay": how_to_play(game),
+def title_of_game(game: Transcript) -> str:
+    setup = game.setup
+    if setup.mode != "daily":
+        parts = [f"{setup.mode.title()} to {game.state.rules.target:,}", f"seed {setup.seed}" if setup.seed else ""]
+    elif setup.is_class_game:
+        parts = ["Ten turns", f"seed {setup.seed}"]
+    else:  # Until the first throw, the date is not settled.
+        parts = [f"Daily {setup.dice_seed}" if setup.seed or game.started else "Daily"]
+    return " · ".join(filter(None, [*parts, "house rules" * setup.has_house_rules]))
+
+
+def table_panel(game: Game, locked: list[str], saved: bool) -> Table:
+    state, setup = game.state, game.transcript.setup
+    levels = [None if seat.kind == "human" else seat.kind.title() for seat in game.seats]
+    return Table(
+        title=title_of_game(game.transcript),
+        seats=[SeatCard(name=name, level=level) for name, level in zip(shown_names(game), levels, strict=True)],
+        customOpponents=not isinstance(setup.opponents, int),
+        houseRules=setup.has_house_rules,
+        target=None if state.solo else state.rules.target,
+        turns=DAILY_TURNS if state.solo else None,
+        minimum=state.rules.opening_minimum,
+        measure=measure(state),
+        scoring=scoring_table(state.rules),
+        howToPlay=how_to_play(state),
+        locked=locked,
+        saved=saved and not setup.has_own_bot,
+    )
+
+
+def best_on(records: Records, key: str | None) -> str | None:
+    result = records.seeds.get(key or "", {})
+    best = result.get("best", result.get("first"))
+    return None if best is None else f"{best:,}{MINIMUM_OFF * bool(result.get('best_minimum_off'))}"
+
+
+def best_daily(records: Records) -> str:
+    equal = [result for result in records.seeds.values() if result.get("best") == records.best_daily]
+    minimum_off = bool(equal) and all(result.get("best_minimum_off") for result in equal)
+    return f"{records.best_daily:,}{MINIMUM_OFF * minimum_off}"
+
+
+def no_records_note(setup: Setup) -> str:
+    cause = why_no_records(setup)
+    return f"A game with {cause} sets no wins, losses or all-time bests." if cause else ""
+
+
+def records_panel(files: PlayerFiles, setup: Setup) -> RecordsPanel:
+    records = files.records()
+    figures = {
+        "Best turn": records.best_turn and f"{records.best_turn:,}",
+        "Most Farkles in a row": records.longest_farkle_streak,
+        "Best Daily": records.best_daily and best_daily(records),
+        "Today's Daily": best_on(records, seed_key(today())),
     }
+    where = f"Saved in {files.store.name}." if files.store else "Kept only while this board is open."
+    return RecordsPanel(
+        player=files.owner,
+        figures=[Figure(label=label, value=str(value or "–")) for label, value in figures.items()],
+        games=[
+            Tally(level=level, wins=wins, losses=records.losses.get(level, 0)) for level, wins in records.wins.items()
+        ],
+        where=files.notice or where,
+        note=no_records_note(setup),
+    )
 
 
-def records_panel(keeper: Keeper, game: Game) -> Json:
-    records = keeper.records
-    return {
-        "player": keeper.player,
-        "games": [[level, wins, records.losses.get(level, 0)] for level, wins in records.wins.items()],
-        "bestTurn": records.best_turn,
-        "longestStreak": records.longest_farkle_streak,
-        "bestDaily": records.best_daily,
-        "bestToday": records.seeds.get(seed_key(today()), {}).get("best"),
-        "bestOnSeed": records.seeds.get(result_key(game) or "", {}).get("best"),
-        "counts": counts_for_all_time(game),
-        "file": keeper.path and keeper.path.name,
-        "notice": keeper.notice,
-    }
-
-
-def result_panel(game: Game, conditions: Conditions) -> Json:
-    if not game.state.solo or game.seed is None:
-        scores = " · ".join(
-            f"{name} {total:,}" for name, total in sorted(game.scores.items(), key=lambda seat: -seat[1])
-        )
-        person_won = game.state.winner is not None and game.seats[game.state.winner].bot is None
-        return {"title": headline(game), "detail": scores, "celebrate": person_won, "daily": None}
-    turns = [event.banked for event in game.events if event.ends_turn]
-    marks = "".join(next(mark for least, mark in TURN_MARKS.items() if points >= least) for points in turns)
-    title = f"Daily {game.seed}" if isinstance(game.seed, date) else f"Seed {game.seed}"
-    attempt, hints, coach = conditions
+def conditions(game: Transcript, attempt: int) -> str:
+    """What a Daily's score should be read with."""
     remarks = {
-        "coach on": coach,
-        f"{hints} hint{'s' * (hints > 1)}": hints > 0,
+        "coach on": game.coached,
+        f"{game.hints} hint{'s' * (game.hints > 1)}": game.hints > 0,
         f"replay (attempt {attempt})": attempt > 1,
-        "house rules": game.has_house_rules,
-        "prepared throws": game.rolls is not None,
+        "minimum off": game.minimum_off,
+        "house rules": game.setup.has_house_rules,
+        "prepared throws": game.setup.rolls is not None,
     }
-    remarked = ", ".join(remark for remark, applies in remarks.items() if applies) or "first try, no hints"
-    best_play = solo_score("optimal", game.seed, game.state.rules) if game.rolls is None else None
-    daily = {
-        "bestPlay": best_play,
-        "marks": marks,
-        "key": " · ".join(f"{mark} {f'{least:,}+' if least else 'Farkle'}" for least, mark in TURN_MARKS.items()),
-        "turns": turns,
-        "dated": game.seed == game.day,
-        "summary": f"Farkle {title}: {headline(game)}\n{marks}\n{remarked.capitalize()}",
-    }
-    beaten = best_play is not None and game.state.scores[0] >= best_play
-    return {"title": headline(game), "detail": f"{title} · {remarked}", "celebrate": beaten, "daily": daily}
+    return ", ".join(remark for remark, applies in remarks.items() if applies) or "first try, no hints"
+
+
+def result_panel(game: Game, files: PlayerFiles) -> Result:
+    state, transcript, setup = game.state, game.transcript, game.transcript.setup
+    if not state.solo or (seed := setup.dice_seed) is None:
+        won = state.winner is not None and game.seats[state.winner].kind == "human"
+        return Result(
+            title=headline(game), detail=score_line(game), note=no_records_note(setup), celebrate=won, daily=None
+        )
+    records, turns = files.records(), [event.banked for event in transcript.events if event.ends_turn]
+    marks = "".join(next(mark for least, mark in TURN_MARKS.items() if points >= least) for points in turns)
+    title = f"Daily {seed}" if isinstance(seed, date) else f"Seed {seed}"
+    remarks = conditions(transcript, attempt=records.seeds.get(dice_key(setup) or "", {}).get("starts", 1))
+    best_play = solo_score("optimal", seed, state.rules_in_force) if setup.rolls is None else None
+    midnight = datetime.combine(setup.day + timedelta(days=1), time(), timezone.utc)
+    daily = DailyResult(
+        marks=marks,
+        key=" · ".join(f"{mark} {f'{least:,}+' if least else 'Farkle'}" for least, mark in TURN_MARKS.items()),
+        turns=turns,
+        summary=f"Farkle {title}: {headline(game)}\n{marks}\n{remarks.capitalize()}",
+        bestPlay=best_play,
+        bestHere=best_on(records, result_key(setup)),
+        bestEver=best_daily(records) if files.store and not why_no_records(setup) else None,
+        dayEnds=(1000 * int(midnight.timestamp()) if setup.day == today() else 0) if seed == setup.day else None,
+    )
+    note = (
+        no_records_note(setup) if result_key(setup) is None else "" if files.store else "This board saves no records."
+    )
+    beaten = best_play is not None and state.scores[0] >= best_play
+    return Result(title=headline(game), detail=f"{title} · {remarks}", note=note, celebrate=beaten, daily=daily)

@@ -1,7 +1,8 @@
 /** A score card for each player. */
 
-import { animate, h, setText } from "./dom";
-import type { Board, Frame } from "./types";
+import { animate, h, setAttribute, setText } from "./dom";
+import type { Frame } from "./messages";
+import type { Board } from "./state";
 import { points } from "./words";
 
 function createCard() {
@@ -9,24 +10,26 @@ function createCard() {
     name: h("bdi", "fk-name"),
     level: h("span", "fk-level"),
     total: h("b", "fk-total"),
-    remark: h("span", "fk-remark"),
+    remark: h("span"),
+    more: h("span", "fk-wordy"),
     fill: h("span"),
   };
   const element = h(
     "li",
     "fk-card",
     h("div", "fk-card-line", parts.name, parts.level),
-    h("div", "fk-card-line", parts.total, parts.remark),
+    h("div", "fk-card-line", parts.total, h("span", "fk-remark", parts.remark, parts.more)),
     h("div", "fk-progress", parts.fill),
   );
   return { element, ...parts };
 }
 
-function remark(board: Board, frame: Frame, seat: number) {
-  if (!frame.scores[seat] && frame.needs && frame.kind !== "over") return `needs ${points(frame.needs)} to open`;
+/** In two parts, of which a small card has room for the first. */
+function remark(board: Board, frame: Frame, seat: number): [string, string] {
   const last = board.log.slice(0, frame.turnsDone).findLast((turn) => turn.seat === seat);
-  if (!last) return "";
-  return last.points ? `+${points(last.points)}` : "Farkle";
+  const needs = !frame.scores[seat] && frame.needs && frame.kind !== "over" ? `needs ${points(frame.needs)}` : "";
+  if (last) return [last.points ? `+${points(last.points)}` : "Farkle", needs && ` · ${needs}`];
+  return [needs, needs && " to open"];
 }
 
 export function createCards() {
@@ -37,7 +40,7 @@ export function createCards() {
     if (cards.length !== board.seats.length) {
       cards = board.seats.map(createCard);
       element.replaceChildren(...cards.map((card) => card.element));
-      element.dataset.seats = String(cards.length);
+      element.classList.toggle("fk-crowded", cards.length > 2);
     }
     cards.forEach((card, seat) => {
       const score = frame.scores[seat] ?? 0;
@@ -47,12 +50,14 @@ export function createCards() {
         animate(card.total, [{ scale: 1.3 }, { scale: 1 }], { duration: 450, easing: "ease-out" });
       }
       setText(card.name, name);
-      card.name.title = name;
+      setAttribute(card.name, "title", name);
       setText(card.level, board.turns ? `Turn ${Math.min(frame.round, board.turns)} of ${board.turns}` : (level ?? ""));
       setText(card.total, points(score));
-      setText(card.remark, remark(board, frame, seat));
+      const [brief, more] = remark(board, frame, seat);
+      setText(card.remark, brief);
+      setText(card.more, more);
       card.fill.style.width = `${100 * Math.min(1, progress)}%`;
-      card.element.ariaCurrent = String(seat === frame.seat);
+      setAttribute(card.element, "aria-current", seat === frame.seat);
     });
   }
 

@@ -1,35 +1,54 @@
-/** The classroom's entry point: a name box for students, or the leaderboard for the projector. */
+/** The class page: a name box and then a board for students, or the leaderboard for the projector. */
 
-import type { AnyModel, RenderProps } from "@anywidget/types";
 import { face } from "./dice";
 import { button, fromKernel, h } from "./dom";
-import { downloadCsv, linkParameters, remembered, themedRoot } from "./host";
-import { connect, type Kernel } from "./kernel";
+import { mountBoard } from "./game";
+import { browserId, downloadCsv, linkParameters, remembered, themedRoot } from "./host";
+import type { Kernel } from "./kernel";
 import { guardKeys } from "./keys";
+import type { Desk, Standings } from "./messages";
+import { createNotice } from "./notice";
+import { nameInUse } from "./words";
 
 const REFRESH_MS = 2000;
 
-interface Welcome {
-  student: string | null;
-  playing: string | null;
-}
+// The next student may use the same computer, so only this tab, or an unfinished game, skips the name box.
+const lastName = remembered("farkle-student", "localStorage");
+const seatedInThisTab = remembered("farkle-seated", "sessionStorage");
 
-interface Results {
-  version: string;
-  title: string;
-  html: string;
-  csv: string;
-}
-
-function nameForm({ playing }: Welcome, join: (name: string) => void, showResults: () => void) {
-  // Kept for this tab only, since the next student may use the same computer.
-  const lastName = remembered("farkle-name", "sessionStorage");
+function nameForm(kernel: Kernel, { playing }: Desk, showResults: () => void) {
   const name = h("input", { type: "text", maxlength: 100, autocomplete: "off", value: lastName.get() ?? "" });
-  function submit() {
-    lastName.set(name.value);
-    join(name.value);
+  const question = h("p", { class: "fk-name-question", role: "alert" });
+  const buttons = h("div", "fk-result-buttons");
+  const usual = [
+    button("fk-action fk-roll", () => join(false), "Play"),
+    button("fk-action", showResults, "Leaderboard"),
+  ];
+  const instead = [
+    button("fk-action fk-roll", addInitial, "Add an initial"),
+    button("fk-action", () => join(true), "That's me"),
+  ];
+
+  function ask(text: string) {
+    question.textContent = text;
+    buttons.replaceChildren(...(text ? instead : usual));
   }
-  name.addEventListener("keydown", (event) => event.key === "Enter" && !event.isComposing && submit());
+
+  function join(sure: boolean) {
+    kernel.ask("SetName", { name: name.value, browser: browserId(), sure }, ({ taken }) => {
+      if (taken) ask(nameInUse(name.value));
+    });
+  }
+
+  function addInitial() {
+    name.value = `${name.value.trim()} `;
+    name.focus();
+    ask("");
+  }
+
+  name.addEventListener("keydown", (event) => event.key === "Enter" && !event.isComposing && join(false));
+  name.addEventListener("input", () => ask(""));
+  ask("");
   return h(
     "div",
     "fk-welcome",
@@ -37,27 +56,22 @@ function nameForm({ playing }: Welcome, join: (name: string) => void, showResult
     h("b", "fk-headline", "Farkle"),
     playing && h("p", {}, `Ten turns on the dice of ${playing}. Your first finished game goes on the leaderboard.`),
     h("label", "fk-field", h("span", {}, "Your name"), name),
-    h(
-      "div",
-      "fk-result-buttons",
-      button("fk-action fk-roll", submit, "Play"),
-      button("fk-action", showResults, "Leaderboard"),
-    ),
+    question,
+    buttons,
   );
 }
 
 /** Refreshes until `signal` fires. Students' pages do not poll, so their idle kernels can be culled. */
 function leaderboard(kernel: Kernel, signal: AbortSignal, back: (() => void) | null) {
-  let latest: Results | null = null;
+  let latest: Standings | null = null;
   const [title, body] = [h("b", "fk-title", "Leaderboard"), h("div")];
   const download = button("fk-quiet", () => latest && downloadCsv("farkle_results.csv", latest.csv), "Download CSV");
   function refresh() {
-    if (kernel.awaits("results")) return;
-    kernel.ask<Results>("results", { seen: latest?.version ?? null }, (results) => {
-      latest = results;
-      title.textContent = `Leaderboard for ${results.title}`;
-      body.replaceChildren(fromKernel(results.html));
-      kernel.report("");
+    if (kernel.awaits("GetStandings")) return;
+    kernel.ask("GetStandings", { seen: latest?.version ?? null }, (standings) => {
+      latest = standings;
+      title.textContent = `Leaderboard for ${standings.title}`;
+      body.replaceChildren(fromKernel(standings.html));
     });
   }
   const timer = setInterval(refresh, REFRESH_MS);
@@ -71,47 +85,58 @@ function leaderboard(kernel: Kernel, signal: AbortSignal, back: (() => void) | n
   );
 }
 
-function mount(model: AnyModel, el: HTMLElement, signal: AbortSignal) {
-  const root = themedRoot("fk-desk", "Farkle classroom", signal);
-  const kernel = connect(model, signal, [], () => undefined);
-  const page = h("div");
-  const link = linkParameters();
-  let polling = new AbortController();
-  signal.addEventListener("abort", () => polling.abort());
-
-  function show(view: string, build: () => HTMLElement) {
-    const hadFocus = root.matches(":focus-within");
-    polling.abort();
-    polling = new AbortController();
-    kernel.report("");
-    root.dataset.view = view;
-    page.replaceChildren(build());
-    if (hadFocus) (page.querySelector("input") ?? root).focus();
-  }
-
-  function welcome(state: Welcome) {
-    const showResults = () => show("results", () => leaderboard(kernel, polling.signal, () => welcome(state)));
-    const join = (name: string) => kernel.ask("join", { name }, welcome);
-    const leave = () => kernel.ask("leave", {}, welcome);
-    if (link.projector && link.projector !== "0") show("projector", () => leaderboard(kernel, polling.signal, null));
-    else if (state.student === null) show("name", () => nameForm(state, join, showResults));
-    else {
-      const who = h("span", {}, "Playing as ", h("b", {}, h("bdi", {}, state.student)));
-      const buttons = [button("fk-quiet", showResults, "Leaderboard"), button("fk-quiet", leave, "Change name")];
-      show("seated", () => h("div", "fk-desk-line", who, ...buttons));
-    }
-  }
-
-  guardKeys(root, signal, () => false);
-  root.append(page, kernel.notice);
-  el.append(root);
-  kernel.ask("hello", link, welcome);
+function seatedLine(kernel: Kernel, { student, remark }: Desk, showResults: () => void) {
+  const who = h("span", {}, "Playing as ", h("b", {}, h("bdi", {}, student)));
+  const leave = () => kernel.ask("Leave", {});
+  const buttons = [button("fk-quiet", showResults, "Leaderboard"), button("fk-quiet", leave, "Change name")];
+  return h("div", "fk-desk-line", who, ...buttons, remark && h("small", {}, remark));
 }
 
-export default {
-  render({ model, el }: RenderProps) {
-    const view = new AbortController();
-    mount(model, el, view.signal);
-    return () => view.abort();
-  },
-};
+export function mountDesk(kernel: Kernel, el: HTMLElement, signal: AbortSignal) {
+  const root = themedRoot("fk-desk", "Farkle classroom", kernel.host, signal);
+  const [table, { seed, daily, projector }] = [h("div"), linkParameters()];
+  const state = { wantsResults: false, shown: "", page: new AbortController() };
+  signal.addEventListener("abort", () => state.page.abort());
+
+  function showResults(wanted: boolean) {
+    state.wantsResults = wanted;
+    draw();
+  }
+
+  function viewOf(desk: Desk) {
+    if (!desk.open) return "closed";
+    if (projector) return "projector";
+    return state.wantsResults ? "results" : desk.student === null ? "name" : "seated";
+  }
+
+  function draw() {
+    const desk = kernel.trait("_desk") as Desk;
+    const view = viewOf(desk);
+    if (JSON.stringify([view, desk]) === state.shown) return;
+    const hadFocus = el.matches(":focus-within");
+    state.page.abort();
+    Object.assign(state, { shown: JSON.stringify([view, desk]), page: new AbortController() });
+    const until = state.page.signal;
+    const pages = {
+      closed: () => h("div"),
+      projector: () => leaderboard(kernel, until, null),
+      results: () => leaderboard(kernel, until, () => showResults(false)),
+      name: () => nameForm(kernel, desk, () => showResults(true)),
+      seated: () => seatedLine(kernel, desk, () => showResults(true)),
+    };
+    root.dataset.view = view;
+    root.replaceChildren(pages[view](), view === "seated" ? "" : createNotice(kernel, until));
+    table.replaceChildren();
+    const board = view === "seated" ? mountBoard(kernel, table, until) : null;
+    if (hadFocus) (board ?? root.querySelector("input") ?? root).focus();
+    if (view === "name" || view === "seated") seatedInThisTab.set(desk.student ?? "");
+    if (desk.student) lastName.set(desk.student);
+  }
+
+  const name = projector ? null : seatedInThisTab.get() === "" ? null : (seatedInThisTab.get() ?? lastName.get());
+  kernel.ask("Hello", { browser: browserId(), name, reloaded: Boolean(seatedInThisTab.get()), seed, daily });
+  guardKeys(root, signal, () => false);
+  kernel.onUpdate(signal, draw);
+  el.append(root, table);
+  draw();
+}

@@ -1,8 +1,8 @@
 /** The dice on the table and in the tray. The six buttons are reused, so the focus survives a throw. */
 
 import { animate, h, mayMove, setEnabled } from "./dom";
-import { has } from "./selection";
-import type { Frame, Mask } from "./types";
+import type { Frame } from "./messages";
+import { has, type Mask } from "./selection";
 
 const between = (low: number, high: number) => low + Math.random() * (high - low);
 

@@ -30,7 +30,8 @@ export function button(className: string, onPress: () => void, ...children: Chil
 export function fromKernel(html: string) {
   const element = h("div", "fk-report");
   element.innerHTML = html;
-  for (const focusable of element.querySelectorAll("button, [tabindex]")) focusable.setAttribute(SUPPRESS, "true");
+  for (const focusable of element.querySelectorAll("button, summary, [tabindex]"))
+    focusable.setAttribute(SUPPRESS, "true");
   return element;
 }
 
@@ -38,10 +39,13 @@ export function setText(element: Element, text: string) {
   if (element.textContent !== text) element.textContent = text;
 }
 
-/** A really disabled button would drop the focus, and the keys with it. */
-export function setEnabled(element: Element, enabled: boolean) {
-  if (element.ariaDisabled !== String(!enabled)) element.ariaDisabled = String(!enabled);
+/** Writing even an equal value makes the browser work out styles again, which a throw has no time for. */
+export function setAttribute(element: Element, name: string, value: string | number | boolean) {
+  if (element.getAttribute(name) !== String(value)) element.setAttribute(name, String(value));
 }
+
+/** A really disabled button would drop the focus, and the keys with it. */
+export const setEnabled = (element: Element, enabled: boolean) => setAttribute(element, "aria-disabled", !enabled);
 
 export function focused(near: Node) {
   return (near.getRootNode() as Document | ShadowRoot).activeElement;

@@ -1,91 +1,65 @@
-/** The game widget's entry point: it turns traits into scenes, and taps into requests. */
+/** A board: it turns traits into a State, draws that, and turns taps into requests. */
 
-import type { AnyModel, RenderProps } from "@anywidget/types";
 import { focused, fromKernel, h } from "./dom";
-import { linkParameters, themedRoot } from "./host";
-import { connect } from "./kernel";
+import { themedRoot } from "./host";
+import type { Kernel } from "./kernel";
 import { guardKeys } from "./keys";
 import { createMenu } from "./menu";
+import type { Frame } from "./messages";
+import { createNotice, isSnapshot } from "./notice";
+import { createOffer } from "./offer";
 import { createPlayback } from "./playback";
 import { createResult } from "./result";
-import { completion, has, refusal, toMask, toPositions } from "./selection";
-import { createTable, type Scene } from "./table";
-import type { Action, Frame, Mask, Options, Retry, Review, Traits } from "./types";
-import { percent, points } from "./words";
+import { has, refusal, toMask, toPositions, type Mask } from "./selection";
+import { frameOf, openPrompt, phaseOf, type Action, type Board, type State } from "./state";
+import { createTable } from "./table";
+import { points } from "./words";
 
-const OPTIONS = ["mode", "difficulty", "opponents", "seed", "require_minimum", "coach", "hints"] as const;
-const MOVES_THE_GAME = ["roll", "bank", "new", "set"];
+const MOVES_THE_GAME = ["Hello", "MakeMove", "NewGame", "Resume", "SetOption", "SetName"] as const;
 
-function mount(model: AnyModel<Traits>, el: HTMLElement, signal: AbortSignal) {
-  const readBoard = () => ({ ...model.get("_setup"), ...model.get("_board"), log: model.get("_log") });
-  let board = readBoard();
-  let records = model.get("_records");
-  let frame = board.frames[0];
-  let selected: Mask = 0;
-  let message = "";
-  let advised: Action | null = null;
-  let retry: Retry | null = null;
-  let review: HTMLElement | null = null;
-  let retryButton: HTMLElement | null = null;
-  let toldNotice = "";
+export function mountBoard(kernel: Kernel, el: HTMLElement, signal: AbortSignal) {
+  const readBoard = (): Board => ({ ...kernel.trait("_table"), ...kernel.trait("_play"), log: kernel.trait("_log") });
+  const state: State = {
+    board: readBoard(),
+    frame: readBoard().frames[0] as Frame,
+    playingBack: false,
+    waiting: false,
+    selected: toMask(kernel.trait("selection")),
+    message: "",
+    advised: null,
+    retry: null,
+    records: null,
+  };
 
-  const root = themedRoot("fk-game", "Farkle", signal);
-  const kernel = connect(model as AnyModel, signal, [...OPTIONS, "_board", "_records", "selection"], sync);
+  const root = themedRoot("fk-game", "Farkle", kernel.host, signal);
   const playback = createPlayback(signal, onFrame);
   const table = createTable({ tap, act, autoSelect, hint, say, leaveRetry, skip: playback.skip });
   const result = createResult(signal, () => menu.newGame(), openReview);
-  const felt = h("div", "fk-felt", table.cards, h("div", "fk-stage", table.play, result.element));
+  const offer = createOffer(
+    () => kernel.ask("Resume", {}),
+    () => kernel.ask("NewGame", {}),
+  );
+  const felt = h("div", "fk-felt", table.cards, h("div", "fk-stage", table.play, result.element, offer.element));
   const voice = h("div", { class: "fk-voice", role: "log", "aria-live": "polite", "aria-label": "Commentary" });
-  const menu = createMenu(kernel, felt, goHome, () => ({
-    options: Object.fromEntries(OPTIONS.map((name) => [name, model.get(name)])) as unknown as Options,
-    board,
-    records,
-    turnsDone: frame.turnsDone,
-    inMidGame: board.started && frame.kind !== "over",
-  }));
+  const menu = createMenu(kernel, state, felt, { goHome, fetchRecords });
 
-  function phase(): Scene["phase"] {
-    if (retry) return "retry";
-    if (playback.playing()) return "playback";
-    return board.prompt ? "move" : "over";
-  }
-
-  /** The open choices, if the player may touch the dice now. */
-  function prompt() {
-    if (retry) return retry.prompt;
-    return phase() === "move" && !kernel.awaits(...MOVES_THE_GAME) ? board.prompt : null;
-  }
-
-  function draw() {
-    const hadFocus = root.contains(focused(root));
-    const now = phase();
-    if (now !== "playback") records = model.get("_records"); // Any sooner would give the ending away.
-    const offered = now === "playback" ? null : (retry ?? board).prompt;
-    table.draw({
-      board,
-      frame: retry?.frame ?? frame,
-      selected: now === "playback" ? toMask(frame.picked) : selected,
-      choice: offered?.choices[selected],
-      goal: selected && offered ? completion(offered, selected) : undefined,
-      phase: now,
-      coach: model.get("coach"),
-      hints: model.get("hints"),
-      advised,
-      message,
-    });
-    result.draw(now === "over" ? board.result : null, records);
+  function update(changes: Partial<State> = {}) {
+    Object.assign(state, changes, { waiting: kernel.awaits(...MOVES_THE_GAME) });
+    const [hadFocus, phase] = [root.contains(focused(root)), phaseOf(state)];
+    table.draw(state, { coach: kernel.trait("coach"), hints: kernel.trait("hints") });
+    result.draw(phase === "over" ? state.board.result : null);
+    offer.draw(phase === "offer" ? state.board.offer : null);
     menu.draw();
-    root.dataset.phase = kernel.awaits(...MOVES_THE_GAME) ? "waiting" : now;
-    if (records.notice !== toldNotice) kernel.report((toldNotice = records.notice));
+    root.dataset.phase = state.waiting ? "waiting" : phase;
+    root.classList.toggle("fk-stalled", isSnapshot(kernel) || (state.waiting && kernel.status.delay !== "none"));
     // If the focused die or button has gone, the next key would reach the notebook.
     const holder = focused(root);
     if (hadFocus && (!holder || !root.contains(holder) || holder.closest("[hidden], [inert]"))) goHome();
   }
 
   function goHome() {
-    const mainButton = phase() === "over" ? result.element.querySelector("button") : table.rollButton;
-    const place = menu.sheet.current() || !mainButton ? root : mainButton;
-    place.focus({ preventScroll: true });
+    const overlay = felt.querySelector<HTMLElement>(".fk-overlay:not([hidden]) button");
+    (menu.sheet.current() ? root : (overlay ?? table.rollButton)).focus({ preventScroll: true });
   }
 
   function announce(text: string) {
@@ -94,104 +68,104 @@ function mount(model: AnyModel<Traits>, el: HTMLElement, signal: AbortSignal) {
     if (voice.childElementCount > 8) voice.firstChild?.remove();
   }
 
-  function say(text: string) {
-    announce((message = text));
-    draw();
+  function say(message: string, changes: Partial<State> = {}) {
+    announce(message);
+    update({ message, ...changes });
   }
 
-  function onFrame(next: Frame, skipped: Frame[]) {
+  function onFrame(frame: Frame, skipped: Frame[], playingBack: boolean) {
     const endings = skipped.filter(({ kind }) => kind === "bank" || kind === "farkle");
-    announce([...endings, next].map(({ spoken }) => spoken).join(" "));
-    [frame, message, advised] = [next, next.text, null];
-    draw();
+    announce([...endings, frame].map(({ spoken }) => spoken).join(" "));
+    update({ frame, playingBack, message: frame.text, advised: null });
   }
 
   /** Catches up with the traits. Safe to call at any time. */
   function sync() {
-    const [previous, latest] = [board, readBoard()];
-    const moved = latest.revision !== previous.revision;
-    if (moved) [board, retry] = [latest, null];
+    const [previous, board] = [state.board, readBoard()];
+    const moved = board.revision !== previous.revision;
+    Object.assign(state, { board, retry: moved ? null : state.retry });
     // While taps are on their way, the kernel's selection is older than ours.
-    if (!retry && (moved || !kernel.awaits("select", "roll", "bank"))) selected = toMask(model.get("selection"));
-    if (latest.game !== previous.game) {
+    if (!state.retry && (moved || !kernel.awaits("Select", "MakeMove")))
+      state.selected = toMask(kernel.trait("selection"));
+    if (board.revision > previous.revision + 1) kernel.refresh(); // An update in between may have been lost.
+    if (board.offer && !previous.offer) announce(`${board.offer.title}. ${board.offer.detail}. ${board.offer.scores}`);
+    if (board.game !== previous.game) {
       if (menu.sheet.current() === "Review") menu.sheet.close();
       playback.jumpTo(board);
-    } else if (moved) playback.add(board);
-    draw();
+    } else if (!moved || !playback.add(board)) update();
   }
 
-  function select(mask: Mask) {
-    const choice = prompt()?.choices[mask];
-    [selected, advised, message] = [mask, null, retry?.frame.text ?? ""];
-    if (!retry) kernel.ask("select", { revision: board.revision, selection: toPositions(mask) });
+  function select(selected: Mask) {
+    const choice = openPrompt(state)?.choices[selected];
+    if (!state.retry) kernel.ask("Select", { revision: state.board.revision, selection: toPositions(selected) });
     if (choice) announce(`${choice.reading}: ${points(choice.points)}.`);
-    if (choice?.odds) announce(`Farkle risk ${percent(choice.odds.risk)}.`);
-    draw();
+    if (choice?.odds) announce(`Farkle risk ${choice.odds.risk.value}.`);
+    update({ selected, advised: null, message: state.retry?.frame.text ?? "" });
   }
 
   function tap(position: number) {
-    const [open, face] = [prompt(), (retry?.frame ?? frame).dice[position]];
+    const [open, face] = [openPrompt(state), frameOf(state).dice[position]];
     if (!open || !face) return;
-    const reason = has(selected, position) ? null : refusal(open, selected, position, face);
-    if (!reason) return select(selected ^ (1 << position));
+    const reason = has(state.selected, position) ? null : refusal(open, state.selected, position, face);
+    if (!reason) return select(state.selected ^ (1 << position));
     table.shake(position);
     say(reason);
   }
 
   function autoSelect() {
-    const best = prompt()?.auto;
+    const best = openPrompt(state)?.auto;
     if (best) select(best);
   }
 
   function act(action: Action) {
-    const open = prompt();
+    const [open, { selected }] = [openPrompt(state), state];
     if (!open) return;
     const choice = open.choices[selected];
     if (open.auto && !choice) return say(selected ? "Those dice do not score yet." : "Pick some scoring dice first.");
     if (action === "bank" && !choice) return say("Roll first.");
     if (action === "bank" && !choice?.canBank)
-      return say(`Your first bank must be ${points((retry?.frame ?? frame).needs)} or more.`);
-    const verdict = choice?.verdicts?.[action];
-    if (verdict) return say(verdict.best ? `✓ The best move. ${verdict.text}` : verdict.text);
-    kernel.ask(action, { revision: board.revision, selection: toPositions(selected) });
-    root.dataset.phase = kernel.awaits(action) ? "waiting" : phase();
+      return say(`A first bank must be ${points(frameOf(state).needs)} or more.`);
+    if (state.retry) return say(choice?.verdicts[action] ?? "");
+    kernel.ask("MakeMove", { revision: state.board.revision, action, selection: toPositions(selected) });
+    state.waiting = true; // Nothing else has changed, and drawing would only delay the request.
+    root.dataset.phase = "waiting";
   }
 
   function hint() {
-    if (retry || !prompt()?.auto || !model.get("coach") || !model.get("hints")) return;
-    kernel.ask<{ text: string; action: Action }>("hint", { revision: board.revision }, ({ text, action }) => {
-      if (kernel.awaits("select")) return; // Other dice have been picked since.
-      advised = action;
-      say(text);
+    if (state.retry || !openPrompt(state)?.auto || !kernel.trait("coach") || !kernel.trait("hints")) return;
+    kernel.ask("GetHint", { revision: state.board.revision }, ({ text, action }) => {
+      if (!kernel.awaits("Select")) say(text, { advised: action }); // or other dice have been picked since
     });
   }
 
+  function fetchRecords() {
+    playback.skip(); // The records would give the ending away.
+    state.records = null;
+    kernel.ask("GetRecords", {}, (records) => update({ records }));
+  }
+
   function openReview() {
-    kernel.ask<Review>("review", {}, ({ html, retries }) => {
-      review = fromKernel(html);
-      review.querySelectorAll<HTMLElement>("[data-retry]").forEach((again, index) => {
-        again.classList.add("fk-quiet");
-        again.addEventListener("click", () => {
-          retryButton = again;
-          startRetry(retries[index] ?? null);
-        });
+    kernel.ask("GetReview", {}, ({ html, retries }) => {
+      const review = fromKernel(html);
+      review.querySelectorAll<HTMLElement>("[data-retry]").forEach((opener, index) => {
+        opener.classList.add("fk-quiet");
+        opener.addEventListener("click", () => retries[index] && startRetry({ ...retries[index], review, opener }));
       });
       menu.sheet.open("Review", review);
     });
   }
 
-  function startRetry(position: Retry | null) {
-    [retry, selected] = [position, 0];
+  function startRetry(retry: NonNullable<State["retry"]>) {
+    say(retry.frame.text, { retry, selected: 0 });
+    announce(retry.frame.dice.join(", "));
     menu.sheet.close();
-    say(position?.frame.text ?? "");
-    announce(position?.frame.dice.join(", ") ?? "");
   }
 
   function leaveRetry() {
-    [retry, selected, message] = [null, 0, ""];
-    draw();
-    if (review) menu.sheet.open("Review", review);
-    retryButton?.focus();
+    const { retry } = state;
+    update({ retry: null, selected: 0, message: "" });
+    if (retry) menu.sheet.open("Review", retry.review);
+    retry?.opener.focus();
   }
 
   function onKey(key: string) {
@@ -204,7 +178,7 @@ function mount(model: AnyModel<Traits>, el: HTMLElement, signal: AbortSignal) {
           a: autoSelect,
           h: hint,
           s: playback.skip,
-          escape: retry ? leaveRetry : playback.skip,
+          escape: state.retry ? leaveRetry : playback.skip,
           ...Object.fromEntries([1, 2, 3, 4, 5, 6].map((digit) => [digit, () => tap(digit - 1)])),
         };
     shortcuts[key]?.();
@@ -212,17 +186,10 @@ function mount(model: AnyModel<Traits>, el: HTMLElement, signal: AbortSignal) {
   }
 
   guardKeys(root, signal, onKey);
-  root.append(menu.element, h("div", "fk-body", felt, ...menu.sheet.elements, kernel.notice), voice);
+  kernel.onUpdate(signal, sync);
+  const notice = createNotice(kernel, signal);
+  root.append(menu.element, h("div", "fk-body", felt, ...menu.sheet.elements, notice), voice);
   el.append(root);
-  selected = toMask(model.get("selection"));
-  playback.jumpTo(board);
-  kernel.ask("hello", linkParameters());
+  playback.jumpTo(state.board);
+  return { focus: goHome };
 }
-
-export default {
-  render({ model, el }: RenderProps<Traits>) {
-    const view = new AbortController();
-    mount(model, el, view.signal);
-    return () => view.abort();
-  },
-};

@@ -2,20 +2,32 @@
 
 import { h } from "./dom";
 
-/** The widget's outermost element. It follows the host's theme, which prefers-color-scheme does not. */
-export function themedRoot(className: string, label: string, signal: AbortSignal) {
+export type Host = "notebook" | "voila" | "marimo" | "export";
+
+export function hostOf(voila: boolean): Host {
+  if (voila) return "voila";
+  if (customElements.get("marimo-anywidget")) return "marimo";
+  return document.querySelector('script[type="application/vnd.jupyter.widget-state+json"]') ? "export" : "notebook";
+}
+
+const DARK_BODY =
+  '[data-jp-theme-light="false"], .vscode-dark, .dark, .vscode-high-contrast:not(.vscode-high-contrast-light)';
+
+/** The widget's outermost element. It follows the host's theme; voila has none to choose, so there the device's. */
+export function themedRoot(className: string, label: string, host: Host, signal: AbortSignal) {
   // The "ignore" classes keep MathJax away from a name with dollar signs.
   const classes = `fk ${className} tex2jax_ignore mathjax_ignore`;
-  const root = h("div", { class: classes, role: "group", "aria-label": label, tabindex: -1, lang: "en" });
-  const { body } = document;
+  const root = h("div", { class: classes, role: "group", "aria-label": label, tabindex: -1, lang: "en", dir: "ltr" });
+  const [{ body, documentElement }, darkDevice] = [document, matchMedia("(prefers-color-scheme: dark)")];
   const follow = () => {
-    const dark =
-      body.matches('[data-jp-theme-light="false"], .vscode-dark, .dark') ||
-      body.matches(".vscode-high-contrast:not(.vscode-high-contrast-light)");
+    const colab = documentElement.getAttribute("theme") === "dark";
+    const dark = body.matches(DARK_BODY) || colab || (host === "voila" && darkDevice.matches);
     root.dataset.theme = dark ? "dark" : "light";
   };
   const observer = new MutationObserver(follow);
   observer.observe(body, { attributeFilter: ["class", "data-jp-theme-light"] });
+  observer.observe(documentElement, { attributeFilter: ["theme"] });
+  darkDevice.addEventListener("change", follow, { signal });
   signal.addEventListener("abort", () => observer.disconnect());
   follow();
   return root;
@@ -24,7 +36,8 @@ export function themedRoot(className: string, label: string, signal: AbortSignal
 /** Only our own parameters, since the rest of the address can hold the server's token. */
 export function linkParameters() {
   const query = new URLSearchParams(location.search);
-  return { daily: query.get("daily"), seed: query.get("seed"), projector: query.get("projector") };
+  const projector = query.get("projector");
+  return { daily: query.get("daily"), seed: query.get("seed"), projector: Boolean(projector) && projector !== "0" };
 }
 
 /** A setting kept in this browser, or only in memory where storage is blocked. */
@@ -37,14 +50,28 @@ export function remembered(key: string, where: "localStorage" | "sessionStorage"
       // A sandboxed frame throws on any use of storage.
     }
   };
-  attempt((storage) => (value = storage.getItem(key)));
   return {
-    get: () => value,
+    get() {
+      attempt((storage) => (value = storage.getItem(key) ?? value));
+      return value;
+    },
     set(next: string) {
       value = next;
       attempt((storage) => storage.setItem(key, next));
     },
   };
+}
+
+export const ownName = remembered("farkle-player", "localStorage");
+
+const browser = remembered("farkle-browser", "localStorage");
+
+/** A random word that tells this browser from the others on one server. */
+export function browserId() {
+  const fresh = Array.from(crypto.getRandomValues(new Uint8Array(8)), (byte) => byte.toString(16).padStart(2, "0"));
+  const id = browser.get() ?? fresh.join("");
+  browser.set(id);
+  return id;
 }
 
 /** Copies a text box's contents. On failure they are left selected, to be copied by hand. */

@@ -1,107 +1,139 @@
-/** Requests to Python, and what to tell the player when no answer comes. */
+/**
+ * Requests to Python. They go one at a time, and each is repeated until it is answered, since either it or its answer
+ * may be lost. Python knows a repeat by its number, and carries nothing out twice.
+ */
 
 import type { AnyModel } from "@anywidget/types";
-import { button, h, setText, uniqueId } from "./dom";
-import type { Answering } from "./types";
+import { uniqueId } from "./dom";
+import { hostOf } from "./host";
+import type { Progress, Requests, Traits } from "./messages";
 
 const SLOW_MS = 1200;
 const SILENT_MS = 5000;
-const WAITING = "Waiting for Python. The game carries on when it is free.";
-// A busy kernel and a dead one look the same from here.
-const SILENT =
-  "Still waiting for Python. If the kernel was restarted or has stopped, run the cell again or reload the page.";
-const GONE = "Python is no longer connected. Run the cell again, or reload the page.";
+const [FIRST_REPEAT_MS, LAST_REPEAT_MS] = [2000, 8000];
+const WATCHED: (keyof Traits)[] = [
+  "_replies",
+  "_play",
+  "_table",
+  "_notice",
+  "_desk",
+  "selection",
+  "difficulty",
+  "opponents",
+];
 
-interface Request {
+export type RequestType = keyof Requests;
+
+/** A busy kernel and a dead one are both "silent". It is "gone" only where the host refuses to send. */
+export type Delay = "none" | "slow" | "silent" | "gone" | Progress;
+
+interface Queued {
   id: number;
-  type: string;
+  type: RequestType;
+  details: object;
   onAnswer?: (data: never) => void;
 }
 
-function listen(model: AnyModel, event: string, signal: AbortSignal, handler: (...data: never[]) => void) {
-  model.on(event, handler as () => void);
-  signal.addEventListener("abort", () => model.off(event, handler as () => void));
-}
-
-/** `onUpdate` is called after each answer, and whenever a `watched` trait changes. */
-export function connect(model: AnyModel, signal: AbortSignal, watched: string[], onUpdate: () => void) {
-  const view = uniqueId();
-  let pending: Request[] = [];
+export function connect(model: AnyModel<Traits>, signal: AbortSignal) {
+  const [view, updates, host] = [uniqueId(), new EventTarget(), hostOf(model.get("_voila"))];
+  const status = { delay: "none" as Delay, error: "", everAnswered: false };
+  let queue: Queued[] = [];
+  let timers: number[] = [];
   let lastId = 0;
-  let timer = 0;
   let updateDue = false;
-  let delay = "";
-  let problem = "";
 
-  const text = h("span", { role: "alert" });
-  const bar = h("progress", { max: 100, "aria-label": "Progress", hidden: "" });
-  const dismiss = button("fk-quiet", () => report(""), "OK");
-  const notice = h("div", "fk-notice", text, bar, dismiss);
+  const tell = () => updates.dispatchEvent(new Event("update"));
+  const later = (ms: number, run: () => void) => timers.push(setTimeout(run, ms));
 
-  function draw() {
-    setText(text, delay || problem);
-    notice.classList.toggle("fk-shown", Boolean(delay || problem));
-    dismiss.hidden = Boolean(delay) || !problem;
+  function setDelay(delay: Delay) {
+    status.delay = delay;
+    tell();
   }
 
-  function report(message: string) {
-    if (!message && dismiss.matches(":focus")) notice.closest<HTMLElement>(".fk")?.focus();
-    problem = message;
-    draw();
-  }
-
-  function setDelay(message: string, next?: () => void, after = 0) {
-    clearTimeout(timer);
-    if (next) timer = setTimeout(next, after);
-    delay = message;
-    bar.hidden = true;
-    draw();
-  }
-
-  function expectAnswer() {
-    setDelay("", () => setDelay(WAITING, () => setDelay(SILENT), SILENT_MS - SLOW_MS), SLOW_MS);
-  }
-
-  function ask<Data>(type: string, details: object = {}, onAnswer?: (data: Data) => void) {
+  function transmit(patience = FIRST_REPEAT_MS) {
+    const [request] = queue;
+    if (!request) return;
+    later(patience, () => transmit(Math.min(2 * patience, LAST_REPEAT_MS)));
     try {
-      model.send({ ...details, type, view, id: ++lastId });
+      model.send({ view, id: request.id, type: request.type, details: request.details });
     } catch {
-      setDelay(GONE);
-      return;
+      setDelay("gone");
     }
-    if (pending.push({ id: lastId, type, onAnswer }) === 1) expectAnswer();
+  }
+
+  /** Starts the wait afresh, since Python has just been asked or heard from. */
+  function restartClock() {
+    timers.forEach(clearTimeout);
+    [timers, status.delay] = [[], "none"];
+    if (!queue.length) return;
+    later(SLOW_MS, () => status.delay === "none" && setDelay("slow"));
+    later(SILENT_MS, () => status.delay !== "gone" && setDelay("silent"));
+  }
+
+  function ask<Type extends RequestType>(
+    type: Type,
+    details: Requests[Type]["details"],
+    onAnswer?: (data: NonNullable<Requests[Type]["answer"]>) => void,
+  ) {
+    // A request with a selection of its own replaces the taps that are still waiting to go.
+    if ("selection" in details) queue = queue.filter((waiting, place) => !place || waiting.type !== "Select");
+    if (queue.push({ id: ++lastId, type, details, onAnswer }) > 1) return;
+    restartClock();
+    transmit();
   }
 
   function takeUpdate() {
     updateDue = false;
     if (signal.aborted) return;
-    const reply = (model.get("_replies") as Answering["_replies"])[view];
-    const answered = reply && pending.find(({ id }) => id === reply.id);
-    if (!answered) return onUpdate();
-    pending = pending.filter(({ id }) => id > reply.id);
-    if (pending.length) expectAnswer();
-    else setDelay("");
-    if (reply.error) report(reply.error);
-    onUpdate();
+    const [[answered], reply] = [queue, model.get("_replies")[view]];
+    if (!answered || reply?.id !== answered.id) return tell();
+    queue.shift();
+    status.everAnswered = true;
+    if (reply.error || answered.type !== "Refresh") status.error = reply.error ?? "";
+    restartClock();
+    transmit();
+    tell();
     if (reply.data) answered.onAnswer?.(reply.data as never);
   }
 
+  function showProgress(progress: Progress) {
+    restartClock();
+    if (queue.length) later(SILENT_MS, transmit);
+    else later(SILENT_MS, () => setDelay("none"));
+    setDelay(progress.percent < 100 ? progress : "none");
+  }
+
+  function listen(event: string, handler: (...data: never[]) => void) {
+    model.on(event, handler as () => void);
+    signal.addEventListener("abort", () => model.off(event, handler as () => void));
+  }
+
+  const awaits = (...types: RequestType[]) => queue.some(({ type }) => types.includes(type));
+  const refresh = () => awaits("Refresh") || ask("Refresh", {});
+
   // One update changes several traits, and is taken once, when they are all in place.
-  for (const trait of [...watched, "_replies"]) {
-    listen(model, `change:${trait}`, signal, () => {
+  for (const trait of WATCHED) {
+    listen(`change:${trait}`, () => {
       if (!updateDue) queueMicrotask(takeUpdate);
       updateDue = true;
     });
   }
-  listen(model, "msg:custom", signal, ({ label, progress }: { label: string; progress: number }) => {
-    if (!pending.length) return;
-    setDelay(`${label}…`, expectAnswer, SILENT_MS);
-    Object.assign(bar, { hidden: false, value: progress });
-  });
-  signal.addEventListener("abort", () => clearTimeout(timer));
-  draw();
+  listen("msg:custom", showProgress);
+  // While a phone slept, an update may have been lost, or the game may have gone on elsewhere.
+  document.addEventListener("visibilitychange", () => document.hidden || queue.length || refresh(), { signal });
+  signal.addEventListener("abort", () => timers.forEach(clearTimeout));
 
-  return { ask, report, notice, awaits: (...types: string[]) => pending.some(({ type }) => types.includes(type)) };
+  return {
+    host,
+    status,
+    ask,
+    awaits,
+    refresh,
+    trait: <Name extends keyof Traits>(name: Name) => model.get(name),
+    /** After each answer, each change of a trait and each change of `status`. */
+    onUpdate: (until: AbortSignal, handler: () => void) =>
+      updates.addEventListener("update", handler, { signal: until }),
+  };
 }
 
 export type Kernel = ReturnType<typeof connect>;

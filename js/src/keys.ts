@@ -5,6 +5,13 @@ export const SUPPRESS = "data-lm-suppress-shortcuts";
 const forTheHost = (event: KeyboardEvent) =>
   event.ctrlKey || event.metaKey || event.altKey || (event.shiftKey && event.key === "Enter");
 
+/** Latin letters go by their label. Digits, which need Shift in France, and other alphabets go by their position. */
+function shortcutOf({ key, code }: KeyboardEvent) {
+  const otherAlphabet = /^[\p{L}\p{M}]$/u.test(key) && !/\p{Script=Latin}/u.test(key);
+  const byPosition = (otherAlphabet ? /^(?:Key|Digit)(.)$/ : /^Digit(.)$/).exec(code)?.[1];
+  return (byPosition ?? key).toLowerCase();
+}
+
 /** `onKey` gets each plain key outside a text box, and says whether it used it. */
 export function guardKeys(root: HTMLElement, signal: AbortSignal, onKey: (key: string) => boolean) {
   // Jupyter looks for the attribute from the focused element up, so it is set or lifted before Jupyter sees the key.
@@ -21,8 +28,6 @@ export function guardKeys(root: HTMLElement, signal: AbortSignal, onKey: (key: s
     const typing = event.target instanceof HTMLInputElement && event.target.type === "text";
     if (event.repeat && event.key === "Enter") event.preventDefault(); // A held key must not press a button again.
     if (event.repeat || (typing && event.key !== "Escape")) return;
-    // By position, because a French keyboard's digits need Shift.
-    const key = /^Digit(\d)$/.exec(event.code)?.[1] ?? event.key.toLowerCase();
-    if (onKey(key)) event.preventDefault();
+    if (onKey(shortcutOf(event))) event.preventDefault();
   });
 }

@@ -1,20 +1,16 @@
 /** The bar above the table, and the panels that it opens. */
 
-import { button, h, setText } from "./dom";
+import { button, h, setAttribute, setText } from "./dom";
+import { browserId, ownName } from "./host";
 import type { Kernel } from "./kernel";
 import { logPanel, recordsPanel, rulesPanel } from "./reference";
 import { createGear, createSetup, type Change } from "./settings";
 import { createSheet } from "./sheet";
-import type { Board, Options, Records } from "./types";
-import { capital, points } from "./words";
+import type { State } from "./state";
+import { nameInUse } from "./words";
 
-export interface MenuState {
-  options: Options;
-  board: Board;
-  records: Records;
-  turnsDone: number;
-  inMidGame: boolean;
-}
+const GIVE_UP = "Give up the game in progress?";
+const LEAVE_SAVED = "The game in progress stays saved under the old name.";
 
 const ICONS: Record<string, string> = {
   "Turn log": "M9 6h11M9 12h11M9 18h11M4 6h1M4 12h1M4 18h1",
@@ -33,44 +29,60 @@ function iconButton(name: string, onPress: () => void) {
   return element;
 }
 
-function summary({ options, board }: MenuState) {
-  const goal = board.target ? `${capital(options.mode)} to ${points(board.target)}` : "Daily";
-  const name = options.seed && !board.target ? "Ten turns" : goal;
-  return [name, options.seed && `seed ${options.seed}`, board.houseRules && "house rules"].filter(Boolean).join(" · ");
+export interface MenuHooks {
+  goHome(): void;
+  fetchRecords(): void;
 }
 
-export function createMenu(kernel: Kernel, covered: HTMLElement, home: () => void, state: () => MenuState) {
-  const sheet = createSheet(covered, home, draw);
-  const set: Change = (name, value) => kernel.ask("set", { name, value });
-  const setup = createSetup((name, value) => afterAsking("Change and restart", () => set(name, value)));
-  const gear = createGear(set);
-  const panels: Record<string, (now: MenuState) => HTMLElement> = {
+export function createMenu(kernel: Kernel, state: State, covered: HTMLElement, hooks: MenuHooks) {
+  const sheet = createSheet(covered, hooks.goHome, draw);
+  const set: Change = (name, value) => kernel.ask("SetOption", { name, value });
+  const setup = createSetup(
+    kernel,
+    (name, value) => afterAsking(GIVE_UP, "Change and restart", () => set(name, value)),
+    (name) => afterAsking(state.board.saved ? LEAVE_SAVED : GIVE_UP, "Change name", () => rename(name, false)),
+  );
+  const gear = createGear(kernel, set);
+  const panels: Record<string, () => HTMLElement> = {
     "Set-up": () => setup.element,
-    "Turn log": ({ board, turnsDone }) => logPanel(board, turnsDone),
-    Records: ({ records }) => recordsPanel(records),
-    Rules: ({ board }) => rulesPanel(board),
+    "Turn log": () => logPanel(state.board, state.frame.turnsDone),
+    Records: () => recordsPanel(state.records),
+    Rules: () => rulesPanel(state.board),
     Settings: () => gear.element,
   };
 
-  function afterAsking(yes: string, restart: () => void) {
-    if (state().inMidGame) sheet.confirm("Give up the game in progress?", yes, restart, draw);
+  function afterAsking(question: string, yes: string, restart: () => void) {
+    if (state.board.inProgress) sheet.confirm(question, { yes, no: "Keep playing" }, restart, setup.revert);
     else restart();
   }
 
+  function rename(name: string, sure: boolean) {
+    kernel.ask("SetName", { name, browser: browserId(), sure }, ({ taken }) => {
+      if (!taken) return ownName.set(name.trim());
+      sheet.confirm(
+        nameInUse(name),
+        { yes: "That's me", no: "Add an initial" },
+        () => rename(name, true),
+        setup.editName,
+      );
+    });
+  }
+
   function newGame() {
-    afterAsking("Start a new game", () => {
-      kernel.ask("new", { revision: state().board.revision });
+    afterAsking(GIVE_UP, "Start a new game", () => {
+      kernel.ask("NewGame", {});
       sheet.close();
-      home();
+      hooks.goHome();
     });
   }
 
   const label = h("span");
   const openers = Object.entries(panels).map(([name, content]) => {
     function toggle() {
-      if (sheet.current() === name) return [sheet.close(), home()];
-      sheet.open(name, content(state()));
-      if (name === "Records") kernel.ask("records");
+      if (sheet.current() === name) return [sheet.close(), hooks.goHome()];
+      if (name === "Records") hooks.fetchRecords();
+      if (name === "Set-up") setup.revert();
+      sheet.open(name, content());
     }
     const element =
       name in ICONS ? iconButton(name, toggle) : button("fk-chip", toggle, h("small", {}, name), " ", label);
@@ -80,16 +92,15 @@ export function createMenu(kernel: Kernel, covered: HTMLElement, home: () => voi
   const element = h("div", "fk-bar", logo, ...openers.map((opener) => opener.element), iconButton("New game", newGame));
 
   function draw() {
-    const now = state();
-    setText(label, summary(now));
-    for (const { name, element } of openers) element.ariaExpanded = String(name === sheet.current());
+    setText(label, state.board.title);
+    for (const { name, element } of openers) setAttribute(element, "aria-expanded", name === sheet.current());
     const content = panels[sheet.current() ?? ""];
     if (!content) return;
-    sheet.replace(content(now));
+    sheet.replace(content());
     // While a change is in question or on its way, the control shows the wish and not yet the trait.
-    if (sheet.asking() || kernel.awaits("set")) return;
-    setup.show(now.options, now.board);
-    gear.show(now.options, now.board);
+    if (sheet.asking() || kernel.awaits("SetOption", "SetName")) return;
+    setup.show();
+    gear.show();
   }
 
   return { element, sheet, draw, newGame };

@@ -1,7 +1,8 @@
 /** The clock. The kernel plays the computers' turns at once; this shows them at a pace that can be followed. */
 
 import { remembered } from "./host";
-import type { Board, Frame } from "./types";
+import type { Frame } from "./messages";
+import type { Board } from "./state";
 
 export const SPEEDS: Record<string, number> = { slow: 1.6, normal: 1, fast: 0.45, instant: 0 };
 const PAUSE_MS = { throw: 850, pick: 750, bank: 950, farkle: 1800, rest: 0, over: 0 };
@@ -18,8 +19,8 @@ function pauseAfter(frame: Frame, byPerson: boolean) {
   return (pause + (frame.banner ? BANNER_MS : 0)) * pace;
 }
 
-/** `show` gets each frame in turn, with any that were skipped to reach it. */
-export function createPlayback(signal: AbortSignal, show: (frame: Frame, skipped: Frame[]) => void) {
+/** `show` gets each frame in turn, with any that were skipped to reach it, and whether more will follow. */
+export function createPlayback(signal: AbortSignal, show: (frame: Frame, skipped: Frame[], more: boolean) => void) {
   let queue: { frame: Frame; pause: number }[] = [];
   let timer = 0;
 
@@ -32,22 +33,23 @@ export function createPlayback(signal: AbortSignal, show: (frame: Frame, skipped
         continue;
       }
       if (queue.length) timer = setTimeout(advance, next.pause);
-      return show(next.frame, skipped);
+      return show(next.frame, skipped, queue.length > 0);
     }
   }
 
   signal.addEventListener("abort", () => clearTimeout(timer));
 
   return {
-    playing: () => queue.length > 0,
     skip: () => advance(true),
+    /** Says whether a frame was shown at once. */
     add(board: Board) {
       const idle = !queue.length;
       for (const frame of board.frames) {
         queue.push({ frame, pause: pauseAfter(frame, !board.seats[frame.seat ?? 0]?.level) });
       }
-      if (queue.length > LONGEST_BACKLOG) advance(true);
-      else if (idle) advance();
+      const hurried = queue.length > LONGEST_BACKLOG;
+      if (idle || hurried) advance(hurried);
+      return idle || hurried;
     },
     /** A new view, or a new game, starts from how things stand. */
     jumpTo(board: Board) {

@@ -3,7 +3,8 @@
 import { face } from "./dice";
 import { h } from "./dom";
 import { statistic } from "./result";
-import type { Board, Records } from "./types";
+import type { RecordsPanel } from "./messages";
+import type { Board } from "./state";
 import { capital, points } from "./words";
 
 type Cell = string | HTMLElement;
@@ -28,24 +29,16 @@ export function rulesPanel(board: Board) {
   );
 }
 
-export function recordsPanel(records: Records) {
-  const figure = (value: number | null) => (value ? points(value) : "–");
-  const games = records.games.map(([level, wins, losses]) => [capital(level), points(wins), points(losses)]);
-  const where = records.file ? `Saved in ${records.file}.` : "Kept only while this board is open.";
+export function recordsPanel(records: RecordsPanel | null) {
+  if (!records) return h("div");
+  const games = records.games.map(({ level, wins, losses }) => [capital(level), points(wins), points(losses)]);
   return h(
     "div",
     "fk-report",
-    h(
-      "div",
-      "fk-statistics",
-      statistic("Best turn", figure(records.bestTurn)),
-      statistic("Most Farkles in a row", figure(records.longestStreak)),
-      statistic("Best Daily", figure(records.bestDaily)),
-      statistic("Today's Daily", records.bestToday === null ? "–" : points(records.bestToday)),
-    ),
+    h("div", "fk-statistics", ...records.figures.map(({ label, value }) => statistic(label, value))),
     table("", ["Classic and Quick", "Wins", "Losses"], games),
-    h("p", "fk-note", "Player: ", h("bdi", {}, records.player), `. ${records.notice || where}`),
-    !records.counts && h("p", "fk-note", "This game has its own rules, rivals or dice, so it does not count here."),
+    h("p", "fk-note", "Player: ", h("bdi", {}, records.player), `. ${records.where}`),
+    records.note && h("p", "fk-note", records.note),
   );
 }
 

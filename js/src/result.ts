@@ -2,16 +2,17 @@
 
 import { animate, button, h, present, setText } from "./dom";
 import { copyFrom } from "./host";
-import type { Records, Result } from "./types";
+import type { DailyResult, Result } from "./messages";
 import { points } from "./words";
 
-const DAY_MS = 86_400_000;
+/** A remark in brackets after a figure, such as "(minimum off)", is set small. */
+export function statistic(label: string, value: string) {
+  const [figure, remark] = value.split(/ (?=\()/);
+  return h("div", "fk-statistic", h("b", {}, figure), " ", h("small", {}, label, remark && ` ${remark}`));
+}
 
-export const statistic = (label: string, value: string | HTMLElement) =>
-  h("div", "fk-statistic", h("b", {}, value), " ", h("small", {}, label));
-
-function untilMidnight() {
-  const minutes = Math.ceil((DAY_MS - (Date.now() % DAY_MS)) / 60_000);
+function timeUntil(moment: number) {
+  const minutes = Math.ceil((moment - Date.now()) / 60_000);
   return `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
 }
 
@@ -26,13 +27,13 @@ function throwConfetti(over: HTMLElement) {
 }
 
 export function createResult(signal: AbortSignal, onAgain: () => void, onReview: () => void) {
-  const element = h("div", { class: "fk-result", role: "group", "aria-label": "Result", hidden: "" });
-  const [countdown, statistics] = [h("span"), h("div", "fk-statistics")];
+  const element = h("div", { class: "fk-overlay fk-result", role: "group", "aria-label": "Result", hidden: "" });
+  const statistics = h("div", "fk-statistics");
   let shown = "";
   let timer = 0;
   signal.addEventListener("abort", () => clearInterval(timer));
 
-  function sharing(daily: NonNullable<Result["daily"]>) {
+  function sharing(daily: DailyResult) {
     const box = h("textarea", { readonly: "", rows: 3, "aria-label": "Summary to copy", hidden: "" }, daily.summary);
     const label = h("span", { "aria-live": "polite" }, "Copy summary");
     const copy = button("fk-action", () => void copyFrom(box).then(afterCopying), label);
@@ -50,7 +51,7 @@ export function createResult(signal: AbortSignal, onAgain: () => void, onReview:
     return { marks, key: h("small", { "aria-hidden": "true" }, daily.key), box, copy };
   }
 
-  function build({ title, detail, daily, celebrate }: Result) {
+  function build({ title, detail, note, daily, celebrate }: Result) {
     const share = daily && sharing(daily);
     const buttons = [button("fk-action fk-roll", onAgain, "Play again"), button("fk-action", onReview, "Review")];
     const parts = [
@@ -60,32 +61,34 @@ export function createResult(signal: AbortSignal, onAgain: () => void, onReview:
       share?.key,
       share?.box,
       daily && statistics,
+      note && h("small", {}, note),
     ];
     element.replaceChildren(...present(parts), h("div", "fk-result-buttons", ...buttons, share?.copy));
     if (celebrate) throwConfetti(element);
-    if (daily?.dated) timer = setInterval(() => setText(countdown, untilMidnight()), 10_000);
+    if (!daily) return;
+    drawStatistics(daily);
+    if (daily.dayEnds) timer = setInterval(() => drawStatistics(daily), 1000);
   }
 
-  function drawStatistics({ bestPlay, dated }: NonNullable<Result["daily"]>, records: Records) {
-    setText(countdown, untilMidnight());
-    const figures = [
+  function drawStatistics({ bestPlay, bestHere, bestEver, dayEnds }: DailyResult) {
+    const stillToday = dayEnds !== null && Date.now() < dayEnds;
+    const when = dayEnds === null ? "here" : stillToday ? "today" : "that day";
+    const figures = present([
       bestPlay !== null && statistic("Best play, same dice", points(bestPlay)),
-      records.bestOnSeed !== null &&
-        statistic(dated ? "Your best today" : "Your best here", points(records.bestOnSeed)),
-      dated && statistic("Your best ever", points(records.bestDaily)),
-      dated && statistic("Next Daily in", countdown),
-    ];
-    statistics.replaceChildren(...present(figures));
+      bestHere && statistic(`Your best ${when}`, bestHere),
+      bestEver && statistic("Your best ever", bestEver),
+      dayEnds !== null &&
+        (stillToday ? statistic("Next Daily in", timeUntil(dayEnds)) : statistic("A new Daily", "Open now")),
+    ]);
+    if (h("div", {}, ...figures).textContent !== statistics.textContent) statistics.replaceChildren(...figures);
   }
 
-  function draw(result: Result | null, records: Records) {
+  function draw(result: Result | null) {
+    if (JSON.stringify(result) === shown) return;
+    shown = JSON.stringify(result);
     element.hidden = !result;
-    if (JSON.stringify(result) !== shown) {
-      shown = JSON.stringify(result);
-      clearInterval(timer);
-      if (result) build(result);
-    }
-    if (result?.daily) drawStatistics(result.daily, records);
+    clearInterval(timer);
+    if (result) build(result);
   }
 
   return { element, draw };

@@ -1,6 +1,9 @@
 /** Selections as bit masks, judged only against the choices that the kernel listed. */
 
-import type { Mask, Prompt } from "./types";
+import type { Prompt } from "./messages";
+
+/** Bit i stands for the die in position i. */
+export type Mask = number;
 
 const POSITIONS = [0, 1, 2, 3, 4, 5];
 

@@ -4,10 +4,16 @@ import { button, focused, h } from "./dom";
 
 /** `covered` is made inert while the sheet is open. `home` takes the focus when nothing better can. */
 export function createSheet(covered: HTMLElement, home: () => void, onChange: () => void) {
-  const title = h("b");
+  const title = h("b", "fk-sheet-title");
   const body = h("div", { class: "fk-sheet-body", tabindex: 0, role: "group" });
-  const head = h("div", "fk-sheet-head", title, button("fk-quiet", close, "Close"));
-  const panel = h("div", { class: "fk-sheet", role: "dialog", hidden: "" }, head, body);
+  // Close is drawn at the top but comes last, so that Tab reaches it on the way out.
+  const panel = h(
+    "div",
+    { class: "fk-sheet", role: "dialog", hidden: "" },
+    title,
+    body,
+    button("fk-quiet fk-close", close, "Close"),
+  );
   const question = h("div", { class: "fk-question", hidden: "" });
   let name: string | null = null;
   let cancel: (() => void) | null = null;
@@ -35,7 +41,7 @@ export function createSheet(covered: HTMLElement, home: () => void, onChange: ()
     if (hadFocus) home();
   }
 
-  function confirm(text: string, yes: string, onYes: () => void, onNo: () => void) {
+  function confirm(text: string, { yes, no }: { yes: string; no: string }, onYes: () => void, onNo: () => void) {
     cancel?.();
     const asker = focused(panel);
     function answer(then: () => void) {
@@ -49,7 +55,7 @@ export function createSheet(covered: HTMLElement, home: () => void, onChange: ()
       then();
     }
     cancel = () => answer(onNo);
-    const stay = button("fk-quiet", cancel, "Keep playing");
+    const stay = button("fk-quiet", cancel, no);
     const buttons = h(
       "div",
       {},

@@ -1,24 +1,17 @@
-/** The felt: scores, the turn's points, dice, the coach's line and the buttons. It draws a Scene and holds no game. */
+/** The felt: scores, the turn's points, dice, the coach's line and the buttons. It draws a State and holds no game. */
 
 import { createCards } from "./cards";
 import { createDice } from "./dice";
-import { button, h, setEnabled, setText } from "./dom";
-import type { Action, Board, Choice, Frame, Mask } from "./types";
-import { diceCount, percent, points } from "./words";
+import { button, h, setAttribute, setEnabled, setText } from "./dom";
+import type { Choice, Figure, Frame, Traits } from "./messages";
+import { completion, toMask } from "./selection";
+import { frameOf, phaseOf, promptOf, type Action, type Phase, type State } from "./state";
+import { diceCount, points } from "./words";
 
-export interface Scene {
-  board: Board;
-  frame: Frame;
-  selected: Mask;
+/** What several parts of the table need to know of a State. */
+interface Scene extends State, Pick<Traits, "coach" | "hints"> {
+  phase: Phase;
   choice: Choice | undefined;
-  /** What an unfinished selection is on its way to. */
-  goal: Choice | undefined;
-  /** Whether it is a person's move, computers are being played back, or a past position is being retried. */
-  phase: "move" | "playback" | "retry" | "over";
-  coach: boolean;
-  hints: boolean;
-  advised: Action | null;
-  message: string;
 }
 
 export interface Moves {
@@ -41,11 +34,13 @@ function actionButton(label: string, key: string, onPress: () => void) {
 
 function gauge() {
   const [label, value] = [h("small"), h("b")];
-  const draw = (name: string, text: string) => [setText(label, name), setText(value, text)];
+  const draw = (figure: Figure) => [setText(label, figure.label), setText(value, figure.value)];
   return { element: h("div", "fk-gauge", label, " ", value), draw };
 }
 
-function caption({ frame, choice, goal, phase }: Scene) {
+function caption(scene: Scene) {
+  const [{ frame, choice, phase, selected }, prompt] = [scene, promptOf(scene)];
+  const goal = selected && prompt && completion(prompt, selected);
   if (phase === "playback") return frame.reading;
   if (choice) return choice.diceLeft === 6 ? `${choice.reading} · hot dice!` : choice.reading;
   if (!frame.dice.length) return frame.kind === "over" ? "" : "Roll to start the turn";
@@ -83,7 +78,13 @@ export function createTable(moves: Moves) {
     dice.table,
     h("div", "fk-tray-line", dice.tray, coach),
     h("div", "fk-actions", helper.element, roll.element, bank.element),
-    h("div", "fk-foot", message, back),
+    h(
+      "div",
+      "fk-foot",
+      message,
+      back,
+      h("small", { class: "fk-key-cue", "aria-hidden": "true" }, "Click the board to use keys"),
+    ),
   );
 
   function drawButtons({ frame, choice, phase, advised }: Scene) {
@@ -96,7 +97,11 @@ export function createTable(moves: Moves) {
     setEnabled(bank.element, Boolean(choice?.canBank));
     const opening = live && !frame.dice.length ? diceCount(6) : "";
     setText(roll.detail, choice ? `keep ${points(choice.points)} · ${diceCount(choice.diceLeft)}` : opening);
-    const whole = frame.turnPoints ? ` · ${points(atStake)} in all` : "";
+    const whole = choice?.opensLastRound
+      ? " · opens last round"
+      : frame.turnPoints
+        ? ` · ${points(atStake)} in all`
+        : "";
     const remark = choice?.canBank ? whole : ` · needs ${points(frame.needs)}`;
     setText(bank.detail, choice ? `+${points(choice.points)}${remark}` : "");
     roll.element.classList.toggle("fk-advised", advised === "roll");
@@ -105,11 +110,9 @@ export function createTable(moves: Moves) {
 
   function drawCoach({ board, frame, choice, phase, hints }: Scene) {
     const odds = choice?.odds;
-    const measure = board.turns ? "expected points" : board.seats.length > 2 ? "estimated win" : "chance to win";
-    const worth = (value?: number | null) => (value == null ? "–" : board.turns ? points(value) : percent(value));
-    risk.draw(odds ? `Farkle risk: ${odds.fraction}` : "Farkle risk", odds ? percent(odds.risk) : "–");
-    ifRoll.draw(`Roll: ${measure}`, worth(odds?.roll));
-    ifBank.draw(`Bank: ${measure}`, worth(odds?.bank));
+    risk.draw(odds?.risk ?? { label: "Farkle risk", value: "–" });
+    ifRoll.draw(odds?.roll ?? { label: `Roll: ${board.measure}`, value: "–" });
+    ifBank.draw(odds?.bank ?? { label: `Bank: ${board.measure}`, value: "–" });
     hint.element.hidden = !hints;
     setEnabled(hint.element, phase === "move" && frame.dice.length > 0);
   }
@@ -120,8 +123,10 @@ export function createTable(moves: Moves) {
       banner.append(h("div", `fk-banner fk-${words.tone}`, h("b", {}, words.title), h("span", {}, words.detail)));
   }
 
-  function draw(next: Scene) {
-    const { frame, choice, phase } = next;
+  function draw(state: State, settings: Pick<Traits, "coach" | "hints">) {
+    const [frame, phase, choice] = [frameOf(state), phaseOf(state), promptOf(state)?.choices[state.selected]];
+    const selected = phase === "playback" ? toMask(frame.picked) : state.selected;
+    const next = { ...state, ...settings, frame, phase, choice, selected };
     if (frame !== scene?.frame) drawBanner(frame);
     scene = next;
     dice.draw(frame, next.selected, phase === "move" || phase === "retry");
@@ -129,15 +134,15 @@ export function createTable(moves: Moves) {
     setText(total, points(frame.turnPoints + (choice?.points ?? 0)));
     setText(reading, caption(next));
     setText(message, next.message);
-    play.dataset.kind = frame.kind;
+    setAttribute(play, "data-kind", frame.kind);
     setText(toBeat, `beat ${points(Math.max(...frame.scores))}`);
     flag.hidden = !frame.lastRound;
     back.hidden = phase !== "retry";
     coach.hidden = !next.coach;
     coach.style.visibility = phase === "retry" ? "hidden" : ""; // The odds would give the answer away.
-    play.inert = phase === "over";
+    play.inert = phase === "over" || phase === "offer";
     drawButtons(next);
-    drawCoach(next);
+    if (next.coach) drawCoach(next);
   }
 
   return { cards: cards.element, play, draw, shake: dice.shake, rollButton: roll.element };

@@ -22,8 +22,8 @@ def new_page(browser):
     """Pages in which the computers move at once. A script error in our own code fails the test."""
     pages, errors = [], []
 
-    def make(instant=True, width=1366, **options):
-        page = browser.new_page(viewport={"width": width, "height": 768}, **options)
+    def make(instant=True, width=1366, height=768, **options):
+        page = browser.new_page(viewport={"width": width, "height": height}, **options)
         page.set_default_timeout(60_000)
         page.on("pageerror", lambda error: "blob:" in (error.stack or "") and errors.append(error))
         if instant:

@@ -1,6 +1,6 @@
 """The real bundle in a plain page, wired to a widget in this process.
 
-It starts in a moment and lets a test hold up the kernel, count listeners or dress the page as VS Code does.
+It starts in a moment and lets a test hold up the kernel, lose messages, count listeners or dress the page as VS Code does.
 """
 
 import json
@@ -14,7 +14,7 @@ MODEL = """async ([source, state]) => {
   const listeners = [];
   const emit = (name, ...data) => listeners.filter(([event]) => event === name).forEach(([, run]) => run(...data));
   window.kernel = {
-    busy: false, dead: false, waiting: [], sent: [], listeners, line: Promise.resolve(),
+    busy: false, dead: false, loseRequests: 0, loseAnswers: 0, waiting: [], sent: [], listeners, line: Promise.resolve(),
     receive(messages) {
       for (const message of messages) {
         if (message.method === "custom") emit("msg:custom", message.content);
@@ -22,7 +22,13 @@ MODEL = """async ([source, state]) => {
         for (const name of Object.keys(message.state ?? {})) emit(`change:${name}`);
       }
     },
-    deliver(content) { this.line = this.line.then(async () => this.receive(await window.toPython(content))); },
+    deliver(content) {
+      if (this.loseRequests-- > 0) return;
+      this.line = this.line.then(async () => {
+        const answer = await window.toPython(content);
+        if (!(this.loseAnswers-- > 0)) this.receive(answer);
+      });
+    },
     resume() { this.busy = false; this.waiting.splice(0).forEach((content) => this.deliver(content)); },
   };
   const model = {
@@ -56,7 +62,11 @@ class PlainPage:
 
     def settle(self):
         """Delivers what Python has changed, and waits until the browser's requests have been answered."""
-        self.page.evaluate("async (messages) => { kernel.receive(messages); await kernel.line; }", self._take())
+        script = """async (messages) => {
+          kernel.receive(messages);
+          for (let line; line !== kernel.line; await null) await (line = kernel.line);
+        }"""
+        self.page.evaluate(script, self._take())
 
     def _receive(self, content):
         self._widget._handle_custom_msg(content, [])

@@ -28,6 +28,7 @@ class Board:
         self.dice = self.find(".fk-dice:not([inert]) .fk-die:not([hidden])")
         self.chosen = self.find(".fk-die[aria-pressed=true]")
         self.message, self.notice, self.result = map(self.find, (".fk-message", ".fk-notice", ".fk-result"))
+        self.offer = self.find(".fk-offer")
         self.totals = self.find(".fk-total")
 
     def find(self, selector):
@@ -43,9 +44,22 @@ class Board:
         return [int(total.replace(",", "")) for total in self.totals.all_text_contents()]
 
     def wait(self):
-        """Until it is a person's move, or the game is over."""
-        self.root.and_(self.page.locator("[data-phase=move], [data-phase=over]")).wait_for()
+        """Until it is a person's move, the game is over, or a saved one is offered."""
+        self.root.and_(self.page.locator("[data-phase=move], [data-phase=over], [data-phase=offer]")).wait_for()
         return self.root.get_attribute("data-phase")
+
+    def play_turns(self, turns):
+        """In ten solo turns: plays that many, banking as soon as it may, and then throws until dice are showing."""
+        while self.wait() == "move" and not (self.dice.count() and self.turn() > turns):
+            if self.dice.count():
+                self.auto.click()
+            (self.bank if self.bank.get_attribute("aria-disabled") == "false" else self.roll).click()
+
+    def turn(self):
+        return int(self.find(".fk-level").text_content().split()[1])
+
+    def position(self):
+        return self.faces(), self.scores(), self.find(".fk-tray-dice").get_attribute("aria-label"), self.turn()
 
     def play_to_the_end(self, how="click"):
         """Banks as soon as it may. `how` is "click", "tap" or "keys"."""

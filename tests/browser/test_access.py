@@ -48,6 +48,10 @@ def every_screen(show, **options):
     board.page.evaluate("kernel.dead = true")
     board.press("Records")
     yield board
+    fk.FarkleWidget(rolls=[THOUSAND], opponents=3).roll()
+    board = show(fk.FarkleWidget(rolls=[THOUSAND]), **options)
+    expect(board.offer).to_be_visible()
+    yield board
 
 
 @pytest.fixture
@@ -137,7 +141,7 @@ def test_the_game_is_announced(show):
     board.roll.click()
     expect(voice).to_contain_text("Farkle!")
     while not game.finished:
-        ask(game, "roll", selection=[])
+        ask(game, "MakeMove", action="roll", selection=[])
     board.settle()
     board.page.keyboard.press("s")
     expect(voice).to_contain_text("1,000 points")
@@ -150,3 +154,44 @@ def test_reduced_motion(show, preference, moves):
         "async (roll) => { roll.click(); await kernel.line; await null; return document.getAnimations().length > 0 }"
     )
     assert board.roll.evaluate(script) == moves
+
+
+def test_key_hints_show_only_while_the_keys_work(show):
+    board = show(prepared())
+    hint, cue = board.roll.locator("kbd"), board.find(".fk-key-cue")
+    assert (hint.is_visible(), cue.is_visible()) == (False, True)
+    board.find(".fk-turn").click()
+    assert (hint.is_visible(), cue.is_visible()) == (True, False)
+
+
+@pytest.mark.parametrize(
+    ("key", "code", "picked"), [("ф", "KeyA", 3), ("a", "KeyQ", 3), ("q", "KeyA", 0), ("&", "Digit1", 1)]
+)
+def test_cyrillic_and_french_keyboards(show, key, code, picked):
+    (game := prepared(THOUSAND)).roll()
+    board = show(game)
+    board.roll.dispatch_event("keydown", {"key": key, "code": code, "bubbles": True})
+    assert board.chosen.count() == picked
+
+
+def test_tab_reaches_close_before_it_leaves_a_panel(show):
+    board = show(prepared())
+    board.press("Rules")
+    board.page.keyboard.press("Tab")
+    expect(board.root.get_by_role("button", name="Close")).to_be_focused()
+
+
+@pytest.mark.parametrize("width", [360, 390])
+def test_a_full_table_fits_a_phone_and_nothing_covers_the_turns_points(show, width):
+    game = prepared(*[[6] * 6] * 4, THOUSAND, mode="quick", opponents=[fk.Human("Ben"), "easy", "easy"], coach=True)
+    game.roll()
+    for _ in range(3):
+        game.auto_select()
+        game.roll()
+    game.auto_select()
+    game.bank()
+    game.roll()
+    board = show(game, width=width)
+    assert board.root.bounding_box()["height"] < 600
+    flag, turn = (board.find(part).bounding_box() for part in (".fk-flag", ".fk-turn small >> nth=0"))
+    assert turn["x"] + turn["width"] < flag["x"]

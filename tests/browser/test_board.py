@@ -132,7 +132,7 @@ def test_a_double_click_plays_one_move(show):
     board = show(prepared(FARKLE, THOUSAND, mode="daily"))
     board.roll.dblclick(delay=60)
     board.wait()
-    assert [message["type"] for message in board.page.evaluate("kernel.sent")] == ["hello", "roll"]
+    assert [message["type"] for message in board.page.evaluate("kernel.sent")] == ["Hello", "MakeMove"]
 
 
 def test_taps_answer_while_the_kernel_is_busy_and_the_move_is_played_once(show):
@@ -163,8 +163,8 @@ def test_an_error_in_the_kernel_shows_and_the_game_survives(show, monkeypatch):
         patch.setattr(Game, "play_computers", lambda _: 1 / 0)
         board.roll.click()
         expect(board.notice).to_contain_text("ZeroDivisionError")
-    board.press("OK")
     assert rolled(board).faces() == THOUSAND
+    expect(board.notice).to_be_hidden()
 
 
 def test_trouble_with_the_records_is_told(show, tmp_path):
@@ -178,6 +178,7 @@ def test_two_views_agree_and_a_new_one_starts_from_the_last_frame(show):
     first = show(game, instant=False)
     first.page.evaluate("void addView()")
     second = Board(first.page, 1)
+    first.settle()
     assert (second.scores(), second.root.get_attribute("data-phase")) == ([1000, 400], "move")
     rolled(first).auto.click()
     expect(second.chosen).to_have_count(1)
@@ -264,6 +265,9 @@ def test_try_again_touches_nothing(show):
     board.press("Review")
     expect(board.root.get_by_role("img", name="Expected final score for You")).to_be_visible()
     sent = board.page.evaluate("kernel.sent.length")
+    expect(board.root.get_by_text("and roll six dice")).to_be_hidden()
+    board.root.get_by_text("Show the best move").click()
+    expect(board.root.get_by_text("and roll six dice")).to_be_visible()
     board.press("Try again")
     assert board.faces() == STRAIGHT
     board.auto.click()
@@ -290,4 +294,116 @@ def test_the_daily_finish_and_copying_its_summary(show, blocked):
     board.press("Copy summary")
     expect(board.result).to_contain_text("Press Ctrl+C" if blocked else "Copied")
     copied = board.page.evaluate("getSelection().toString()" if blocked else "navigator.clipboard.readText()")
-    assert copied == game._board["result"]["daily"]["summary"]
+    assert copied == game._play["result"]["daily"]["summary"]
+
+
+@pytest.mark.parametrize("lost", ["loseRequests", "loseAnswers"])
+def test_a_lost_message_heals_by_itself_and_the_move_is_played_once(show, lost):
+    game = prepared(FARKLE, THOUSAND, mode="daily")
+    board = show(game)
+    board.page.evaluate(f"kernel.{lost} = 1")
+    board.roll.click()
+    expect(board.root).to_have_class(re.compile("fk-stalled"))
+    expect(board.find(".fk-level")).to_have_text("Turn 2 of 10")
+    expect(board.notice).to_be_hidden()
+    assert (game.dice, rolled(board).faces()) == ([], THOUSAND)
+
+
+def test_a_lost_update_from_python_heals_at_the_next_one(show):
+    game = prepared(THOUSAND)
+    board = show(game)
+    send, game._send = game._send, lambda message, buffers=None: None
+    game.opponents = 3
+    game._send = send
+    rolled(board)
+    expect(board.totals).to_have_count(4)
+
+
+def test_a_new_game_confirmed_during_a_long_cell_is_carried_out(show):
+    game = two_people(THOUSAND, [5, 2, 3])
+    board = rolled(show(game))
+    board.page.evaluate("kernel.busy = true")
+    board.auto.click()
+    board.roll.click()
+    board.press("New game")
+    board.press("Start a new game")
+    board.page.evaluate("kernel.resume()")
+    board.settle()
+    assert (game.dice, game.turn_points) == ([], 0)
+
+
+def test_a_game_that_is_decided_is_not_asked_about(show):
+    board = rolled(show(prepared(THOUSAND, STRAIGHT, FOURS, rules=fk.Rules(target=1000)), instant=False))
+    board.auto.click()
+    board.bank.click()
+    expect(board.auto).to_contain_text("Skip")
+    board.press("New game")
+    expect(board.totals).to_have_text(["0", "0"])
+
+
+def test_an_exported_page_is_a_snapshot(show):
+    board = show(prepared(THOUSAND))
+    board.page.evaluate("""() => {
+      removeView();
+      document.querySelector(".fk").remove();
+      document.head.append(Object.assign(document.createElement("script"), {
+        type: "application/vnd.jupyter.widget-state+json" }));
+      kernel.loseRequests = Infinity;
+      addView();
+    }""")
+    board.page.clock.install()
+    board.page.clock.run_for(20_000)
+    expect(board.notice).to_have_text(re.compile("^This is a snapshot"))
+
+
+def test_the_board_left_behind_catches_up(show):
+    board = rolled(show(fk.FarkleWidget(rolls=[THOUSAND, [5, 2, 3]])))
+    (other := fk.FarkleWidget()).resume()
+    other.auto_select()
+    other.roll()
+    board.auto.click()
+    board.roll.click()
+    expect(board.offer).to_contain_text("Left behind")
+    board.press("Resume")
+    expect(board.dice).to_have_count(3)
+
+
+def test_the_seed_box(show):
+    board = show(game := prepared())
+    seed = board.root.get_by_label("Seed")
+    board.press("Set-up")
+    seed.fill("oops")
+    board.page.keyboard.press("Escape")
+    board.settle()
+    assert game.seed is None
+    board.press("Set-up")
+    expect(seed).to_have_value("")
+    seed.fill("03/04/2026")
+    board.page.keyboard.press("Enter")
+    expect(board.notice).to_have_text(
+        re.compile(r'ambiguous. Write a date year first, as "2026-12-25".\s*OK$'), use_inner_text=True
+    )
+    expect(seed).to_have_value("03/04/2026")
+
+
+def test_a_daily_left_open_past_midnight(new_page):
+    page = new_page()
+    page.clock.install()
+    PlainPage(page, play_out(fk.FarkleWidget("daily")))
+    board = Board(page)
+    expect(board.result).to_contain_text("Your best today")
+    page.clock.fast_forward(24 * 3600 * 1000)
+    expect(board.result).to_contain_text(re.compile("Your best that day.*Open now A new Daily"))
+
+
+def test_a_card_shows_a_farkle_before_its_player_has_opened(show):
+    board = rolled(show(two_people(FARKLE)))
+    expect(board.find(".fk-remark")).to_have_text(["Farkle · needs 300", "needs 300 to open"])
+
+
+def test_colab_and_a_right_to_left_page(show):
+    board = rolled(show(prepared(THOUSAND), body='dir="rtl"'))
+    board.page.evaluate("document.documentElement.setAttribute('theme', 'dark')")
+    expect(board.root).to_have_attribute("data-theme", "dark")
+    expect(board.bank).to_have_css("direction", "ltr")
+    assert board.dice.first.bounding_box()["x"] < board.dice.last.bounding_box()["x"]

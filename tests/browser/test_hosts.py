@@ -4,6 +4,7 @@ import shutil
 from pathlib import Path
 from types import SimpleNamespace
 
+import psutil
 import pytest
 from helpers import PROJECT, THOUSAND
 from player import Board
@@ -116,6 +117,33 @@ def test_a_busy_kernel_a_reload_a_rerun_and_a_restart(notebook):
     expect(board.notice).to_contain_text("run the cell again", ignore_case=True)
 
 
+def test_a_reload_before_the_notebook_is_saved_and_a_killed_kernel(notebook):
+    page, _ = notebook("import farkle_widget as fk\nfk.FarkleWidget(mode='daily', seed='hosts')")
+    board = Board(page)
+
+    def run_again_and_resume(position):
+        wait_until_idle(page)
+        command(page, "notebook:run-all-cells")
+        expect(board.offer).to_contain_text(f"You {position[1][0]:,}")
+        board.press("Resume")
+        expect(board.message).to_contain_text("Resumed")
+        assert board.position() == position
+
+    board.play_turns(3)
+    position = board.position()
+    page.on("dialog", lambda dialog: dialog.accept())
+    page.reload()
+    run_again_and_resume(position)
+
+    board.play_turns(6)
+    position = board.position()
+    psutil.Process(int(in_kernel(page, "import os; print(os.getpid())"))).kill()
+    page.get_by_role("dialog").filter(has_text="Restarting").get_by_role("button").last.click()
+    run_again_and_resume(position)
+    board.play_to_the_end()
+    expect(board.result).to_contain_text("first try")
+
+
 def test_two_views_two_games_and_linked_controls_in_a_layout(notebook):
     layout = """
 import ipywidgets as w
@@ -162,7 +190,7 @@ def test_a_class_under_voila(new_page, tmp_path):
         expect(projector.locator(".fk-projector")).to_contain_text("Nobody has finished", timeout=60_000)
         bold, formula = visit("?seed=period+3", "<b>Zoë"), visit("?seed=PERIOD+3", "=1+1")
         bold.press("Settings")
-        bold.root.get_by_label("Minimum 300").uncheck()
+        expect(bold.root.get_by_label("Minimum 300")).to_be_hidden()
         bold.press("Close")
         for board in bold, formula:
             board.play_to_the_end()
@@ -174,13 +202,13 @@ def test_a_class_under_voila(new_page, tmp_path):
         assert f"'=1+1,{formula.scores()[0]}," in text
         assert f"<b>Zoë,{bold.scores()[0]}," in text
 
-        daily, free = visit("?daily=1", "Ana"), visit("", "ana ")
+        daily, free = visit("?daily=1", "Ana"), visit("", "Ben")
         daily.play_to_the_end()
         choose(free, "Quick")
         free.play_to_the_end()
         saved = tmp_path / "room" / "farkle_records.json"
         assert fk.class_results(records=saved).scores == {"Ana": daily.scores()[0]}
-        assert [fk.load_records(saved, name).require_minimum for name in ("<b>Zoë", "=1+1")] == [False, True]
+        assert [game.scores["Ben"] for game in fk.history(saved, "Ben")] == free.scores()[:1]
 
 
 def test_voila_keeps_records_beside_the_notebook_after_chdir(new_page, tmp_path):
@@ -191,7 +219,7 @@ def test_voila_keeps_records_beside_the_notebook_after_chdir(new_page, tmp_path)
         board = Board(page)
         expect(board.totals).to_have_count(1)
         board.play_to_the_end()
-        assert fk.load_records(tmp_path / "sub" / "farkle_records.json").best_daily == board.scores()[0]
+        assert [*fk.class_results(records=tmp_path / "sub" / "farkle_records.json").scores.values()] == board.scores()
 
 
 def test_marimo(new_page, tmp_path):
@@ -218,6 +246,7 @@ def _():
         board.play_to_the_end("keys")
         board.press("Review")
         expect(board.find(".fk-chart")).to_be_visible()
+        assert page.evaluate("Boolean(customElements.get('marimo-anywidget'))")  # how the board knows its host
         page.evaluate("document.body.classList.add('dark')")
         expect(board.root).to_have_css("background-color", "rgb(30, 36, 34)")
         assert fk.load_records(tmp_path / "sub" / "farkle_records.json").best_daily == board.scores()[0]

@@ -6,7 +6,6 @@ Points are counted in steps of 50. Arrays have one column per position, so many 
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache
-from types import MappingProxyType
 
 import numpy as np
 
@@ -88,11 +87,11 @@ class TurnSolution:
     bank_at: Mapping[int, int]  # dice left: the turn points from which banking is best
 
     def __repr__(self) -> str:
-        return f"TurnSolution(expected_points={self.expected_points:.6f}, bank_at={dict(self.bank_at)})"
+        return f"TurnSolution(expected_points={self.expected_points:.6f}, bank_at={self.bank_at})"
 
 
 def solve_turn(rules: Rules | None = None) -> TurnSolution:
     """The most points that a turn can yield on average, and when to bank to get them."""
     bank, roll = roll_for_points(read_rules(rules), least_bank=0)
     bank_at = {dice: (int(np.flatnonzero(roll[:, dice - 1] > bank)[-1]) + 1) * STEP for dice in DICE_COUNTS}
-    return TurnSolution(float(roll[0, -1]), MappingProxyType(bank_at))
+    return TurnSolution(float(roll[0, -1]), bank_at)

@@ -4,40 +4,24 @@ import os
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from ..display.charts import PERCENT, Axis, Mark, line_chart, round_ticks
-from ..display.export import as_csv, axes, data_frame, plot_label
-from ..display.markup import Html, dice_row, join, note, report, table, tag
-from ..engine.events import Event
-from ..engine.state import Move, State
+from ..coach.analysis import Analysis, Decision, Step
+from ..coach.hints import cost_in_words, move_in_words
+from ..engine.state import Move
 from ..solver.advice import Advice
-from .analysis import Decision, Step, Summary, analyse, starting_values, summarise
-from .hints import move_in_words
-from .standing import standing
+from .charts import PERCENT, Axis, Mark, line_chart, round_ticks
+from .export import as_csv, axes, data_frame, plot_label
+from .markup import Html, dice_row, join, note, report, table, tag
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from pandas import DataFrame
 
 COLUMNS = ("player", "turn", "turn_points", "dice", "keep", "action", "best_keep", "best_action", "loss", "luck")
-MOST_SHOWN = 3
 ESTIMATE_NOTE = "With three or four players these figures are estimates, and need not add up."
 
 
-class Review:
+class Review(Analysis):
     """A game's luck and skill. Values are chances to win, or expected points in Daily."""
-
-    def __init__(self, names: Sequence[str], people: Sequence[str], events: Sequence[Event], now: State) -> None:
-        self._names, self._people, self._solo = list(names), list(people), now.solo
-        self._steps = [analyse(event, names) for event in events]
-        self._opening = standing(events[0].before if events else now)
-        self._finished = now.finished
-        start, result = starting_values(events, now), standing(now)
-        self.decisions: list[Decision] = [step.decision for step in self._steps if step.decision]
-        self.players: dict[str, Summary] = {
-            name: summarise(seat, self._steps, float(start[seat]), float(result[seat]))
-            for seat, name in enumerate(names)
-        }
-        self.estimated: bool = len(names) > 2
 
     def to_dataframe(self) -> "DataFrame":
         """One row per throw."""
@@ -67,12 +51,12 @@ class Review:
         return "\n".join(lines + [ESTIMATE_NOTE] * self.estimated)
 
     def _repr_html_(self) -> str:
-        return report(self._html(retry_buttons=False))
+        return report(self.html(retry_buttons=False))
 
-    def _html(self, retry_buttons: bool) -> Html:
-        cards = [self._card(decision, number, retry_buttons) for number, decision in enumerate(self._costliest())]
+    def html(self, retry_buttons: bool) -> Html:
+        cards = [self._card(decision, number, retry_buttons) for number, decision in enumerate(self.costliest)]
         return join(
-            *map(self._verdict, self._people),
+            *map(self._verdict, self.people),
             *([note(ESTIMATE_NOTE)] if self.estimated else []),
             self._chart(),
             tag("p", "Costliest decisions", class_="fk-heading"),
@@ -92,45 +76,40 @@ class Review:
         return tag("p", grade, tag("span", tag("b", tag("bdi", name)), words), class_="fk-verdict")
 
     def _measure(self) -> str:
-        return "Expected final score" if self._solo else f"{'Estimated chance' if self.estimated else 'Chance'} to win"
+        return "Expected final score" if self.solo else f"{'Estimated chance' if self.estimated else 'Chance'} to win"
 
     def _amount(self, value: float) -> str:
-        return f"{value:,.0f}" if self._solo else f"{value:.1%}"
+        return f"{value:,.0f}" if self.solo else f"{value:.1%}"
 
     def _signed(self, value: float) -> str:
         amount = self._amount(abs(value))
         return amount if amount == self._amount(0) else f"{'+' if value > 0 else '−'}{amount}"
 
     def _cost(self, loss: float) -> str:
-        return f"{loss:,.0f} points" if self._solo else f"{loss:.1%} in chance to win"
-
-    def _costliest(self) -> list[Decision]:
-        visible = 1 if self._solo else 0.001
-        mistakes = [choice for choice in self.decisions if choice.player in self._people and choice.loss >= visible]
-        return sorted(mistakes, key=lambda decision: -decision.loss)[:MOST_SHOWN]
+        return cost_in_words(loss, self.solo)
 
     def _times(self) -> list[float]:
         """When each step happened, in rounds, with a turn's steps spread evenly across it."""
-        turns = [step.event.before.turn for step in self._steps]
+        turns = [step.event.before.turn for step in self.steps]
         return [
-            (turn + (index - turns.index(turn) + 1) / turns.count(turn)) / len(self._names)
+            (turn + (index - turns.index(turn) + 1) / turns.count(turn)) / len(self.names)
             for index, turn in enumerate(turns)
         ]
 
     def _lines(self) -> dict[str, list[tuple[float, float]]]:
-        times, standings = [0.0, *self._times()], [self._opening, *(step.standing for step in self._steps)]
+        times, standings = [0.0, *self._times()], [self.opening, *(step.standing for step in self.steps)]
         return {
             name: [(time, float(values[seat])) for time, values in zip(times, standings, strict=True)]
-            for seat, name in enumerate(self._names)
-            if name in self._people or self.estimated  # A lone rival's line would only mirror the first.
+            for seat, name in enumerate(self.names)
+            if name in self.people or self.estimated  # A lone rival's line would only mirror the first.
         }
 
     def _marks(self) -> list[Mark]:
-        notable, marks = 20 if self._solo else 0.005, []
-        costliest = self._costliest()
-        for time, step in zip(self._times(), self._steps, strict=True):
-            name, height = self._names[step.event.seat], float(step.standing[step.event.seat])
-            if name not in self._people:
+        notable, marks = 20 if self.solo else 0.005, []
+        costliest = self.costliest
+        for time, step in zip(self._times(), self.steps, strict=True):
+            name, height = self.names[step.event.seat], float(step.standing[step.event.seat])
+            if name not in self.people:
                 continue
             when = f"{name}, turn {step.event.before.round}"
             if step.event.kind == "farkle":
@@ -141,10 +120,10 @@ class Review:
 
     def _chart(self) -> Html:
         lines, marks = self._lines(), self._marks()
-        times, values = zip(*lines[self._names[0]], strict=True)
-        y = Axis(round_ticks(min(values), max(values))) if self._solo else Axis([0, 0.25, 0.5, 0.75, 1], PERCENT)
+        times, values = zip(*lines[self.names[0]], strict=True)
+        y = Axis(round_ticks(min(values), max(values))) if self.solo else Axis([0, 0.25, 0.5, 0.75, 1], PERCENT)
         description = (
-            f"{self._measure()} for {self._names[0]}: {self._amount(values[0])} at the start, "
+            f"{self._measure()} for {self.names[0]}: {self._amount(values[0])} at the start, "
             f"{self._amount(min(values))} at worst, {self._amount(max(values))} at best "
             f"and {self._amount(values[-1])} after the last move. {'. '.join(mark.title for mark in marks)}"
         )
@@ -159,35 +138,36 @@ class Review:
             ["Rivals' dice", *(self._signed(player.rivals_luck) for player in players)],
             ["Own mistakes", *(self._signed(-player.loss) for player in players)],
             ["Rivals' mistakes", *(self._signed(player.rivals_loss) for player in players)],
-            ["Result" if self._finished else "Now", *(self._amount(player.result) for player in players)],
+            ["Result" if self.finished else "Now", *(self._amount(player.result) for player in players)],
             ["Accuracy", *("–" if player.accuracy is None else f"{player.accuracy:.1%}" for player in players)],
             ["Grade", *(tag("b", player.grade or "–", class_="fk-grade") for player in players)],
         ]
-        shown = [row for row in rows if not (self._solo and row[0].startswith("Rivals"))]
-        return table("Luck and skill", [self._measure(), *self._names], shown)
+        shown = [row for row in rows if not (self.solo and row[0].startswith("Rivals"))]
+        return table("Luck and skill", [self._measure(), *self.names], shown)
 
     def _card(self, decision: Decision, number: int, retry_button: bool) -> Html:
         def line(label: str, move: Advice) -> Html:
-            words = move_in_words(decision._state, Move(move.keep, move.action))
+            words = move_in_words(decision.state, Move(move.keep, move.action))
             return tag("div", tag("b", label), dice_row(decision.dice, move.keep), tag("span", words), class_="fk-move")
 
-        scores = " v ".join(f"{score:,}" for score in decision._state.scores_from_mover)
+        scores = " v ".join(f"{score:,}" for score in decision.state.scores_from_mover)
         where = f", turn {decision.turn} · score {scores} · {decision.turn_points:,} in the turn"
         cost = tag("b", f"Cost {'about ' * self.estimated}{self._cost(decision.loss)}")
         button = tag("button", "Try again", type="button", data_retry=number) if retry_button else ""
+        best = line("Best", decision.best)
         return tag(
             "div",
             tag("div", tag("span", cost, tag("small", tag("bdi", decision.player), where)), button, class_="fk-cost"),
             line("Played", decision.played),
-            line("Best", decision.best),
+            tag("details", tag("summary", "Show the best move"), best) if retry_button else best,
             class_="fk-decision",
         )
 
     def _rows(self) -> list[list[object]]:
-        following: list[Step | None] = [*self._steps[1:], None]
+        following: list[Step | None] = [*self.steps[1:], None]
         return [
-            throw_row(self._names[step.event.seat], step, answer.decision if answer else None)
-            for step, answer in zip(self._steps, following, strict=False)
+            throw_row(self.names[step.event.seat], step, answer.decision if answer else None)
+            for step, answer in zip(self.steps, following, strict=False)
             if step.event.is_throw
         ]
 

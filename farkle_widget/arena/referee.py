@@ -12,7 +12,7 @@ from ..play.bots import Bot, BotError
 from ..play.computers import optimal
 from ..play.turn import Turn
 from ..solver.odds import throws
-from ..solver.outlook import solve_nearby
+from ..solver.turn_values import solve_nearby
 
 MOST_ROUNDS = 2000
 BANKLESS_TURNS = 2000  # in a row, before a bot is told that it never banks

@@ -8,10 +8,10 @@ import numpy as np
 
 from ..engine.rules import STEP, Rules
 from ..engine.state import State
+from .best_turn import roll_for_points, roll_values
 from .choices import Indices, Values
 from .duel import duel_table
 from .race import bank_values, end_of_turn
-from .turn import roll_for_points, roll_values
 
 LEAST_HEIGHT = 96  # steps; few turns go higher, so one solve serves a whole turn
 BLOCK = 10  # steps each way
@@ -44,7 +44,7 @@ def turns_after(state: State) -> int | None:
 
 
 def position_of(state: State) -> Position:
-    return state.rules, state.scores_from_mover, turns_after(state)
+    return state.rules_in_force, state.scores_from_mover, turns_after(state)
 
 
 def height_for(steps: int) -> int:
@@ -55,8 +55,7 @@ def outlook(state: State, points: int) -> Outlook:
     """The outlook for this turn, covering at least `points` at stake."""
     steps = points // STEP
     if state.solo:
-        bonus = worth_of_opening(state.rules, turns_after(state) or 0) if state.least_bank else 0.0
-        return points_outlook(state.rules, state.least_bank, bonus, height_for(steps))
+        return points_outlook(state.rules_in_force, state.least_bank, opening_bonus(state), height_for(steps))
     position = position_of(state)
     known = _solved.get(position)
     if known is None or steps >= len(known.bank):
@@ -108,6 +107,11 @@ def points_to_come(rules: Rules, turns: int, on_board: bool) -> float:
     least, bonus = (0, 0.0) if on_board else (rules.opening_minimum, worth_of_opening(rules, turns - 1))
     this_turn = float(points_outlook(rules, least, bonus, LEAST_HEIGHT).roll[0, -1])
     return this_turn + points_to_come(rules, turns - 1, on_board)
+
+
+def opening_bonus(state: State) -> float:
+    """What a first bank is worth beyond its own points, in a solo game."""
+    return worth_of_opening(state.rules, turns_after(state) or 0) if state.solo and state.least_bank else 0.0
 
 
 def worth_of_opening(rules: Rules, turns: int) -> float:

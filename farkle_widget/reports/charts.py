@@ -1,7 +1,6 @@
 """Small SVG charts. Positions are percentages and text is not scaled, so they read at any width."""
 
 import math
-from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
@@ -25,7 +24,7 @@ class Mark(NamedTuple):
 
 
 SYMBOLS = {"Farkle": "✕", "Mistake": "◆"}
-DOT_COLUMNS = 32
+DOTS_ACROSS = 45
 PERCENT = "{:.0%}".format
 
 
@@ -101,21 +100,21 @@ def bar_chart(title: str, description: str, chances: Mapping[int, float], width:
     return chart(title, description, x, y, bars)
 
 
-def stack_dots(values: Sequence[int]) -> list[tuple[int, int]]:
-    """For each value, the round number that it is drawn at, and its height in that stack, from 1."""
-    width = 100 * max(1, round((max(values) - min(values)) / 100 / DOT_COLUMNS))
-    heights: Counter[int] = Counter()
-    dots = []
-    for value in values:
-        column = round(value / width)
-        heights[column] += 1
-        dots.append((column * width, heights[column]))
-    return dots
+def stack_dots(values: Sequence[int], span: float) -> list[tuple[int, int]]:
+    """Each value, with the height, from 1, at which its dot clears the others. A dot is never moved sideways."""
+    width, heights = span / DOTS_ACROSS, [0] * len(values)
+    rightmost: list[int] = []  # in each row
+    for index, value in sorted(enumerate(values), key=lambda entry: entry[1]):
+        row = next((row for row, last in enumerate(rightmost) if value - last > width), len(rightmost))
+        rightmost[row : row + 1] = [value]
+        heights[index] = row + 1
+    return list(zip(values, heights, strict=True))
 
 
 def dot_plot(title: str, description: str, scores: Mapping[str, int], line: tuple[str, int] | None) -> Html:
     values = [*scores.values(), *([line[1]] if line else [])]
-    x, dots = Axis(round_ticks(min(values), max(values))), stack_dots(values)[: len(scores)]
+    x = Axis(round_ticks(min(values), max(values)))
+    dots = stack_dots(list(scores.values()), x.ticks[-1] - x.ticks[0])
     tallest = max(8, *(height + 1 for _, height in dots))
     shapes = [
         tag(

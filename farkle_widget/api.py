@@ -1,0 +1,59 @@
+"""The public names that join a calculation to the report that shows it."""
+
+from .arena.contest import standings
+from .arena.measures import turn_chances
+from .arena.simulation import Bots, tally
+from .engine.dice import Seed, read_seed, today
+from .engine.rules import Rules
+from .inputs import player_name
+from .play import game
+from .play.bots import BotFunction
+from .records.leaderboard import leaderboard
+from .records.location import DEFAULT_FILE, FileName, locate
+from .records.store import Store
+from .reports.bots import Distribution, Simulation, Tournament
+from .reports.classroom import ClassResults
+from .reports.history import History
+from .reports.review import Review
+
+
+class Game(game.Game):
+    """Farkle with no screen and no files. The options are FarkleWidget's."""
+
+    def review(self) -> Review:
+        """Luck, mistakes and grades for the game so far."""
+        return Review(self)
+
+
+def history(path: FileName = DEFAULT_FILE, player: str = "You") -> History[Game]:
+    """A player's finished games, oldest first. `path` is the records file that they are kept beside."""
+    name = player_name(player)
+    return History(name, Store(locate(path)).finished_games(name), Game.from_transcript)
+
+
+def class_results(seed: Seed | None = None, records: FileName = DEFAULT_FILE) -> ClassResults:
+    """Everyone's first attempt at a class seed, or at a date's Daily (by default today's)."""
+    given = read_seed(seed)
+    return ClassResults(leaderboard(Store(locate(records)), today() if given is None else given))
+
+
+def turn_distribution(
+    bot: BotFunction | str = "optimal", rules: Rules | None = None, *, seed: Seed | None = None
+) -> Distribution:
+    """The chance of each result of one turn, once on the board and with nobody to race. "optimal" plays for points."""
+    return Distribution(**vars(turn_chances(bot, rules, seed)))
+
+
+def simulate(bots: Bots, games: int = 10_000, seed: Seed | None = None, rules: Rules | None = None) -> Simulation:
+    """Plays games between two to four bots, seated as listed. The same seed gives the same result."""
+    return Simulation(**vars(tally(bots, games, seed, rules)))
+
+
+def tournament(
+    bots: Bots, rules: Rules | None = None, *, games: int | None = None, seed: Seed | None = None
+) -> Tournament:
+    """Ranks {name: bot}. A bot that breaks or hangs is reported, and the rest finish.
+
+    `games` is per pair and seating, for pairs that must be simulated; by default it shrinks as the field grows.
+    """
+    return Tournament(**vars(standings(bots, rules, games, seed)))

@@ -1,1 +1,0 @@
-"""Drawing and exporting results. Knows nothing about the game beyond a die."""

@@ -1,0 +1,131 @@
+"""All that is settled before a game's first throw: who plays, by which rules, with what dice."""
+
+from dataclasses import asdict, dataclass, fields, replace
+from datetime import date
+from functools import lru_cache
+from typing import Any, Literal, NamedTuple
+
+from ..inputs import items, one_of, plain_text, player_name, show, whole_number
+from .dice import LONGEST_SEED, Due, Seed, class_dice, daily_dice, prepared_throw, read_rolls
+from .rules import QUICK, STANDARD, Rules
+from .scoring import Dice
+from .state import MOST_PLAYERS, State, start
+
+Mode = Literal["classic", "quick", "daily"]
+MODES: tuple[Mode, ...] = ("classic", "quick", "daily")
+Difficulty = Literal["easy", "medium", "hard", "optimal"]
+DIFFICULTIES: tuple[Difficulty, ...] = ("easy", "medium", "hard", "optimal")
+RivalKind = Difficulty | Literal["human", "bot"]
+RIVAL_KINDS: tuple[RivalKind, ...] = (*DIFFICULTIES, "human", "bot")
+
+
+class Rival(NamedTuple):
+    kind: RivalKind
+    name: str = ""  # The computers are named as they sit down.
+
+
+@dataclass(frozen=True)
+class Setup:
+    day: date  # of the first throw
+    mode: Mode = "classic"
+    player: str = "You"
+    seed: date | str | None = None  # as it was given: None in today's Daily
+    difficulty: Difficulty = "medium"
+    opponents: int | tuple[Rival, ...] = 1
+    rules: Rules = STANDARD  # as they were given: Quick has not lowered the target
+    rolls: tuple[Dice, ...] | None = None
+
+    @property
+    def rivals(self) -> tuple[Rival, ...]:
+        if self.mode == "daily":
+            return ()
+        return (Rival(self.difficulty),) * self.opponents if isinstance(self.opponents, int) else self.opponents
+
+    @property
+    def opening(self) -> State:
+        return start(rules_for(self.mode, self.rules), 1 + len(self.rivals))
+
+    @property
+    def has_house_rules(self) -> bool:
+        return rules_for(self.mode, self.rules) != rules_for(self.mode, STANDARD)
+
+    @property
+    def has_own_bot(self) -> bool:
+        return any(rival.kind == "bot" for rival in self.rivals)
+
+    @property
+    def is_class_game(self) -> bool:
+        return self.mode == "daily" and isinstance(self.seed, str)
+
+    @property
+    def dice_seed(self) -> Seed | None:
+        return self.day if self.mode == "daily" and self.seed is None else self.seed
+
+    def fixed_throw(self, due: Due) -> Dice | None:
+        """The faces that a prepared list or a seed holds for this throw; None where it is left to chance."""
+        if self.rolls and due.in_game <= len(self.rolls):
+            return prepared_throw(self.rolls, due)
+        if (seed := self.dice_seed) is None:
+            return None
+        return daily_dice(seed, due) if self.mode == "daily" and isinstance(seed, date) else class_dice(seed, due)
+
+
+@lru_cache(maxsize=64)
+def rules_for(mode: Mode, rules: Rules) -> Rules:
+    """Quick shortens the race, unless the house has set a target of its own."""
+    return replace(rules, target=QUICK.target) if mode == "quick" and rules.target == STANDARD.target else rules
+
+
+def read_mode(mode: object) -> Mode:
+    return one_of("mode", mode, MODES)
+
+
+def read_difficulty(difficulty: object) -> Difficulty:
+    return one_of("difficulty", difficulty, DIFFICULTIES)
+
+
+def setup_as_json(setup: Setup) -> dict[str, Any]:
+    """Only what differs from the defaults, which released codes and saved games therefore depend on."""
+    written: dict[str, Any] = {"day": setup.day.isoformat(), "mode": setup.mode, "player": setup.player}
+    written |= {name: value for name, value in vars(setup).items() if value != getattr(Setup, name, value)}
+    if isinstance(setup.seed, date):
+        written["date"] = written.pop("seed").isoformat()
+    if "rules" in written:
+        written["rules"] = {name: value for name, value in asdict(setup.rules).items() if value != getattr(Rules, name)}
+    return written
+
+
+def setup_from_json(written: object) -> Setup:
+    """Raises ValueError for anything that `setup_as_json` could not have written."""
+    given = known_keys("set-up", written, ["date", *(field.name for field in fields(Setup))])
+    seed = plain_text("seed", given.get("seed", ""), LONGEST_SEED) or None
+    return Setup(
+        day=date.fromisoformat(str(given.get("day"))),
+        mode=read_mode(given.get("mode")),
+        player=player_name(given.get("player")),
+        seed=date.fromisoformat(str(given["date"])) if "date" in given else seed,
+        difficulty=read_difficulty(given.get("difficulty", Setup.difficulty)),
+        opponents=rivals_from_json(given.get("opponents", Setup.opponents)),
+        rules=Rules(**known_keys("rules", given.get("rules", {}), [field.name for field in fields(Rules)])),
+        rolls=read_rolls(given.get("rolls")),
+    )
+
+
+def known_keys(what: str, section: object, known: list[str]) -> dict[str, Any]:
+    if not isinstance(section, dict):
+        raise ValueError(f"The {what} should be a {{…}} section, not {show(section)}.")
+    if unknown := section.keys() - known:
+        raise ValueError(f"{show(min(unknown))}, in the {what}, may be from a newer farkle-widget.")
+    return section
+
+
+def rivals_from_json(written: object) -> int | tuple[Rival, ...]:
+    if not isinstance(written, list | tuple):
+        return whole_number("opponents", written, 1, MOST_PLAYERS - 1)
+    whole_number("The number of opponents", len(written), 1, MOST_PLAYERS - 1)
+    rivals = []
+    for pair in written:
+        kind, name = items("An opponent", pair, '["human", "Ben"]')
+        kind = one_of("An opponent", kind, RIVAL_KINDS)
+        rivals.append(Rival(kind, "" if kind in DIFFICULTIES else player_name(name)))
+    return tuple(rivals)

@@ -1,0 +1,1 @@
+"""Every piece of HTML, chart and CSV."""

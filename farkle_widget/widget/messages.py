@@ -1,0 +1,342 @@
+"""Everything that passes between the kernel and the browser.
+
+js/write_messages.py turns this file into js/src/messages.ts, so a change on one side alone fails the type checks.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
+from types import UnionType
+from typing import ClassVar, Literal, TypedDict, get_args, get_origin
+
+from ..engine.state import Action
+from ..inputs import show
+
+# What the kernel shows. A selection of dice is a bit mask, in which bit i stands for the die in position i.
+
+
+FrameKind = Literal["throw", "pick", "bank", "farkle", "rest", "over"]
+
+
+class Banner(TypedDict):
+    tone: Literal["farkle", "hot", "last"]
+    title: str
+    detail: str
+
+
+class Frame(TypedDict):
+    kind: FrameKind
+    seat: int | None
+    round: int
+    turnsDone: int
+    scores: Sequence[int]
+    needs: int
+    lastRound: bool
+    turnPoints: int
+    tray: Sequence[int]
+    dice: Sequence[int]
+    picked: Sequence[int]
+    reading: str
+    banner: Banner | None
+    text: str  # shown under the table
+    spoken: str
+
+
+class Figure(TypedDict):
+    label: str
+    value: str
+
+
+class Odds(TypedDict):
+    risk: Figure
+    roll: Figure
+    bank: Figure
+
+
+class Choice(TypedDict):
+    points: int
+    reading: str
+    diceLeft: int
+    canBank: bool
+    opensLastRound: bool
+    odds: Odds | None
+    verdicts: dict[str, str]  # by action, when a position is tried again
+
+
+class Prompt(TypedDict):
+    choices: dict[str, Choice]  # by selection
+    auto: int
+
+
+class DailyResult(TypedDict):
+    marks: str
+    key: str
+    turns: list[int]
+    summary: str
+    bestPlay: int | None
+    bestHere: str | None
+    bestEver: str | None
+    dayEnds: int | None  # for a Daily played on its date, in milliseconds since 1970
+
+
+class Result(TypedDict):
+    title: str
+    detail: str
+    note: str
+    celebrate: bool
+    daily: DailyResult | None
+
+
+class Offer(TypedDict):
+    """A saved game to take up, or word that this one has gone on elsewhere."""
+
+    title: str
+    detail: str
+    scores: str
+    dice: Sequence[int]
+    note: str
+    canResume: bool
+
+
+class Play(TypedDict):
+    """What changes with every move."""
+
+    game: int
+    revision: int
+    inProgress: bool
+    frames: list[Frame]  # The last shows the game as it stands.
+    prompt: Prompt | None
+    result: Result | None
+    offer: Offer | None
+
+
+class SeatCard(TypedDict):
+    name: str
+    level: str | None
+
+
+class ScoringRow(TypedDict):
+    name: str
+    dice: Sequence[int]
+    points: str
+
+
+class Table(TypedDict):
+    """What holds for a whole game."""
+
+    title: str
+    seats: list[SeatCard]
+    customOpponents: bool
+    houseRules: bool
+    target: int | None
+    turns: int | None
+    minimum: int
+    measure: str
+    scoring: list[ScoringRow]
+    howToPlay: list[str]
+    locked: list[str]  # the options that the board may not change
+    saved: bool
+
+
+class LogLine(TypedDict):
+    seat: int
+    round: int
+    story: str
+    points: int
+
+
+class Desk(TypedDict):
+    open: bool  # False until the link has been read
+    student: str | None
+    playing: str | None
+    remark: str
+
+
+# Answers.
+
+
+class Advice(TypedDict):
+    text: str
+    action: Action
+
+
+class Tally(TypedDict):
+    level: str
+    wins: int
+    losses: int
+
+
+class RecordsPanel(TypedDict):
+    player: str
+    figures: list[Figure]
+    games: list[Tally]
+    where: str
+    note: str
+
+
+class Retry(TypedDict):
+    frame: Frame
+    prompt: Prompt
+
+
+class ReviewPanel(TypedDict):
+    html: str
+    retries: list[Retry]
+
+
+class NameAnswer(TypedDict):
+    taken: bool  # by another browser, so nothing has changed
+
+
+class Standings(TypedDict):
+    version: str
+    title: str
+    html: str
+    csv: str
+
+
+Answer = Advice | RecordsPanel | ReviewPanel | NameAnswer | Standings | None
+
+
+class Reply(TypedDict):
+    id: int
+    data: Answer
+    error: str | None
+
+
+class Progress(TypedDict):
+    label: str
+    percent: int
+
+
+class Traits(TypedDict):
+    mode: str
+    difficulty: str
+    opponents: int
+    seed: str
+    player: str
+    require_minimum: bool
+    coach: bool
+    hints: bool
+    selection: list[int]
+    _play: Play
+    _table: Table
+    _log: list[LogLine]
+    _notice: str
+    _desk: Desk | None
+    _voila: bool
+    _replies: dict[str, Reply]  # by view, the last request answered
+
+
+# What the browser asks.
+
+
+@dataclass
+class Request:
+    answer: ClassVar[object] = None
+
+
+@dataclass
+class Hello(Request):
+    browser: str
+    name: str | None  # as remembered on the device
+    reloaded: bool  # this very tab has played under that name
+    seed: str | None
+    daily: str | None
+
+
+@dataclass
+class Refresh(Request):
+    """Asks for every trait again, after a message may have been lost."""
+
+
+@dataclass
+class SetOption(Request):
+    name: Literal["mode", "difficulty", "opponents", "seed", "require_minimum", "coach"]
+    value: str | int | bool
+
+
+@dataclass
+class SetName(Request):
+    answer = NameAnswer
+    name: str
+    browser: str
+    sure: bool  # that this is the person who uses the name in another browser
+
+
+@dataclass
+class ForPosition(Request):
+    """Dropped if the game has moved on, as after a double click."""
+
+    revision: int
+
+
+@dataclass
+class Select(ForPosition):
+    selection: list[int]
+
+
+@dataclass
+class MakeMove(ForPosition):
+    action: Action
+    selection: list[int]
+
+
+@dataclass
+class GetHint(ForPosition):
+    answer = Advice
+
+
+@dataclass
+class NewGame(Request):
+    pass
+
+
+@dataclass
+class Resume(Request):
+    pass
+
+
+@dataclass
+class GetRecords(Request):
+    answer = RecordsPanel
+
+
+@dataclass
+class GetReview(Request):
+    answer = ReviewPanel
+
+
+@dataclass
+class Leave(Request):
+    pass
+
+
+@dataclass
+class GetStandings(Request):
+    answer = Standings
+    seen: str | None
+
+
+REQUESTS: dict[str, type[Request]] = {
+    kind.__name__: kind
+    for kind in (*Request.__subclasses__(), *ForPosition.__subclasses__())
+    if kind is not ForPosition
+}
+
+
+def fits(value: object, kind: object) -> bool:
+    origin, parts = get_origin(kind), get_args(kind)
+    if origin is list:
+        return isinstance(value, list) and all(fits(item, parts[0]) for item in value)
+    if origin is UnionType:
+        return any(fits(value, part) for part in parts)
+    return value in parts if origin is Literal else type(value) is kind
+
+
+def read_request(kind: object, details: object) -> Request:
+    request = REQUESTS.get(str(kind))
+    expected = {field.name: field.type for field in fields(request or Request)}
+    given = details if isinstance(details, dict) else {}
+    if request and given.keys() == expected.keys() and all(fits(given[name], expected[name]) for name in given):
+        return request(**given)
+    raise ValueError(f"Python does not understand the request {show(kind)}, with {show(details)}. Reload the page.")

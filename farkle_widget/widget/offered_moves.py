@@ -1,0 +1,95 @@
+"""A person's legal moves as data, so that the browser can answer a tap without knowing the rules."""
+
+from collections.abc import Iterable
+
+from ..coach.analysis import Decision
+from ..coach.hints import bank_outcome, chance_in_words, verdict
+from ..engine.scoring import Dice, options, reading
+from ..engine.state import Move, State
+from ..play.game import Game
+from ..reports.review import Review
+from ..solver.advice import move_values
+from ..solver.odds import farkle_chance
+from ..solver.turn_values import opening_bonus
+from .frames import picture, positions, shown_names
+from .messages import Choice, Figure, Odds, Prompt, Retry, ReviewPanel
+
+CERTAIN = {"wins": "Win", "draws": "Draw", "loses": "Loss"}
+
+
+def mask_of(indices: Iterable[int]) -> int:
+    return sum(1 << index for index in indices)
+
+
+def choices(state: State) -> dict[Dice, Choice]:
+    moves = state.legal_moves
+    return {
+        faces: Choice(
+            points=keep.points,
+            reading=str(reading(faces, state.rules)),
+            diceLeft=keep.dice_left,
+            canBank=(bank := Move(faces, "bank")) in moves,
+            opensLastRound=bank in moves and bank_outcome(state, bank) == "opens",
+            odds=None,
+            verdicts={},
+        )
+        for (faces, action), keep in moves.items()
+        if action == "roll"
+    }
+
+
+def by_selection(state: State, described: dict[Dice, Choice]) -> Prompt:
+    selections = {
+        mask: tuple(sorted(face for index, face in enumerate(state.dice) if mask >> index & 1))
+        for mask in range(1, 1 << len(state.dice))
+    }
+    return Prompt(
+        choices={str(mask): described[faces] for mask, faces in selections.items() if faces in described},
+        auto=mask_of(positions(state.dice, options(state.dice, state.rules).best.faces)),
+    )
+
+
+def prompt(state: State) -> Prompt:
+    return by_selection(state, choices(state))
+
+
+def measure(state: State) -> str:
+    return "expected points" if state.solo else "estimated win" if len(state.scores) > 2 else "chance to win"
+
+
+def odds(state: State, faces: Dice, values: dict[Move, float]) -> Odds:
+    roll, bank = Move(faces, "roll"), Move(faces, "bank")
+    keep, bonus = state.legal_moves[roll], round(opening_bonus(state))
+    risk, worth = farkle_chance(keep.dice_left, state.rules), "{:,.0f}".format if state.solo else chance_in_words
+    banking = Figure(label=f"Bank: {measure(state)}", value=worth(values[bank]) if bank in values else "–")
+    if bank in values and bonus:
+        banking["label"] = f"Bank: {state.turn_points + keep.points:,} + {bonus:,} for opening"
+    elif bank in values and (certain := CERTAIN.get(bank_outcome(state, bank) or "")):
+        banking = Figure(label="Bank: the result", value=certain)
+    return Odds(
+        risk=Figure(label=f"Farkle risk: {risk}", value=f"{float(risk):.1%}"),
+        roll=Figure(label=f"Roll: {'expected, with opening' if bonus else measure(state)}", value=worth(values[roll])),
+        bank=banking,
+    )
+
+
+def coached_prompt(state: State) -> Prompt:
+    described, values = choices(state), move_values(state)
+    for faces, choice in described.items():
+        choice["odds"] = odds(state, faces, values)
+    return by_selection(state, described)
+
+
+def retry(decision: Decision) -> Retry:
+    """A past position with a verdict for each move, to be retried in the browser alone."""
+    state, described = decision.state, choices(decision.state)
+    for move in state.legal_moves:
+        described[move.keep]["verdicts"][move.action] = verdict(state, move)
+    frame = picture("throw", state, f"Turn {decision.turn} again: find the best move. This is only practice.")
+    return Retry(frame=frame, prompt=by_selection(state, described))
+
+
+def review_panel(game: Game) -> ReviewPanel:
+    review = Review(game, shown_names(game))
+    html = str(review.html(retry_buttons=True))  # marimo cannot send a subclass of str
+    return ReviewPanel(html=html, retries=list(map(retry, review.costliest)))

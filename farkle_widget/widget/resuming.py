@@ -1,0 +1,74 @@
+"""Which saved game a board should take up, and how it offers it."""
+
+from collections.abc import Mapping
+
+from ..engine.dice import seed_key
+from ..engine.rules import STANDARD
+from ..engine.setup import Setup
+from ..play.game import Game
+from ..play.seats import as_opponents
+from ..records.player_files import PlayerFiles
+from ..records.saved_games import SavedGame
+from .frames import score_line
+from .messages import Offer
+from .panels import title_of_game
+
+SET_UP = ("mode", "difficulty", "opponents", "seed")  # the options that the board itself can change
+
+
+def in_words(option: object) -> str:
+    """An option as a saved game remembers it."""
+    return "" if option is None else "a list" if isinstance(option, list | tuple) else seed_key(str(option))
+
+
+def same_table(saved: Setup, here: Setup) -> bool:
+    """Whether the two agree in all that only Python can set."""
+    listed = not all(isinstance(setup.opponents, int) for setup in (saved, here))
+    same_rivals = not listed or "daily" in (saved.mode, here.mode) or saved.opponents == here.opponents
+    return same_rivals and (saved.rules, saved.rolls) == (here.rules, here.rolls)
+
+
+def fits(saved: SavedGame, said: Mapping[str, str]) -> bool:
+    setup = saved.transcript.setup
+    seeds = in_words(setup.seed), in_words(setup.dice_seed)
+    return all(word in (seeds if name == "seed" else [in_words(getattr(setup, name))]) for name, word in said.items())
+
+
+def game_to_offer(files: PlayerFiles, here: Setup, said: Mapping[str, str]) -> SavedGame | None:
+    """The latest that was begun on a board like this one. `said` is what the cell or the link asked for."""
+    games = files.unfinished(lambda setup: same_table(setup, here) and not setup.has_own_bot)
+    return next((game for game in games if game.opened_with == said or fits(game, {"seed": "", **said})), None)
+
+
+def game_to_resume(files: PlayerFiles, here: Setup, said: Mapping[str, str]) -> SavedGame | None:
+    """Asked from Python, a widget that names no rules, throws or rivals takes those of the saved game."""
+    plain = here.rules == STANDARD and here.rolls is None and isinstance(here.opponents, int)
+    games = files.unfinished(lambda setup: (plain or same_table(setup, here)) and not setup.has_own_bot)
+    return next((game for game in games if game.opened_with == said or fits(game, said)), None)
+
+
+def options_of(setup: Setup, here: Setup) -> dict[str, object]:
+    """The options that must change for a board to describe a saved game."""
+    rivals = () if setup.mode == "daily" else ("difficulty", "opponents")
+    changed = (name for name in ("mode", "seed", "rules", "rolls", *rivals) if vars(setup)[name] != vars(here)[name])
+    return {name: as_opponents(setup) if name == "opponents" else getattr(setup, name) for name in changed}
+
+
+def offer(saved: SavedGame | None, left_behind: bool) -> Offer | None:
+    if saved is None:
+        over = "This game was finished, or given up, on another board."
+        return (
+            Offer(title="Left behind", detail=over, scores="", dice=(), note="", canResume=False)
+            if left_behind
+            else None
+        )
+    game = Game.from_transcript(saved.transcript)
+    at_stake = f", with {game.turn_points:,} at stake" if game.turn_points else ""
+    return Offer(
+        title="Left behind" if left_behind else "Welcome back",
+        detail=f"{title_of_game(saved.transcript)} · turn {game.state.round}{at_stake}",
+        scores=score_line(game),
+        dice=game.dice,
+        note="This game has gone on, on another board." if left_behind else "Starting afresh gives this game up.",
+        canResume=True,
+    )

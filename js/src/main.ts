@@ -1,0 +1,24 @@
+/** The entry point: a board, or a class page with a board in it. */
+
+import type { AnyModel, RenderProps } from "@anywidget/types";
+import { mountDesk } from "./desk";
+import { mountBoard } from "./game";
+import { browserId, linkParameters, ownName } from "./host";
+import { connect } from "./kernel";
+import type { Traits } from "./messages";
+
+function mount(model: AnyModel<Traits>, el: HTMLElement, signal: AbortSignal) {
+  const kernel = connect(model, signal);
+  if (kernel.trait("_desk")) return mountDesk(kernel, el, signal);
+  const { seed, daily } = linkParameters();
+  kernel.ask("Hello", { browser: browserId(), name: ownName.get(), reloaded: false, seed, daily });
+  mountBoard(kernel, el, signal);
+}
+
+export default {
+  render({ model, el }: RenderProps<Traits>) {
+    const view = new AbortController();
+    mount(model, el, view.signal);
+    return () => view.abort();
+  },
+};

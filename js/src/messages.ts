@@ -1,0 +1,215 @@
+// Written by write_messages.py from farkle_widget/widget/messages.py. Do not edit.
+
+export interface Banner {
+  tone: "farkle" | "hot" | "last";
+  title: string;
+  detail: string;
+}
+
+export interface Frame {
+  kind: "throw" | "pick" | "bank" | "farkle" | "rest" | "over";
+  seat: number | null;
+  round: number;
+  turnsDone: number;
+  scores: number[];
+  needs: number;
+  lastRound: boolean;
+  turnPoints: number;
+  tray: number[];
+  dice: number[];
+  picked: number[];
+  reading: string;
+  banner: Banner | null;
+  text: string;
+  spoken: string;
+}
+
+export interface Figure {
+  label: string;
+  value: string;
+}
+
+export interface Odds {
+  risk: Figure;
+  roll: Figure;
+  bank: Figure;
+}
+
+export interface Choice {
+  points: number;
+  reading: string;
+  diceLeft: number;
+  canBank: boolean;
+  opensLastRound: boolean;
+  odds: Odds | null;
+  verdicts: Record<string, string>;
+}
+
+export interface Prompt {
+  choices: Record<string, Choice>;
+  auto: number;
+}
+
+export interface DailyResult {
+  marks: string;
+  key: string;
+  turns: number[];
+  summary: string;
+  bestPlay: number | null;
+  bestHere: string | null;
+  bestEver: string | null;
+  dayEnds: number | null;
+}
+
+export interface Result {
+  title: string;
+  detail: string;
+  note: string;
+  celebrate: boolean;
+  daily: DailyResult | null;
+}
+
+export interface Offer {
+  title: string;
+  detail: string;
+  scores: string;
+  dice: number[];
+  note: string;
+  canResume: boolean;
+}
+
+export interface Play {
+  game: number;
+  revision: number;
+  inProgress: boolean;
+  frames: Frame[];
+  prompt: Prompt | null;
+  result: Result | null;
+  offer: Offer | null;
+}
+
+export interface SeatCard {
+  name: string;
+  level: string | null;
+}
+
+export interface ScoringRow {
+  name: string;
+  dice: number[];
+  points: string;
+}
+
+export interface Table {
+  title: string;
+  seats: SeatCard[];
+  customOpponents: boolean;
+  houseRules: boolean;
+  target: number | null;
+  turns: number | null;
+  minimum: number;
+  measure: string;
+  scoring: ScoringRow[];
+  howToPlay: string[];
+  locked: string[];
+  saved: boolean;
+}
+
+export interface LogLine {
+  seat: number;
+  round: number;
+  story: string;
+  points: number;
+}
+
+export interface Desk {
+  open: boolean;
+  student: string | null;
+  playing: string | null;
+  remark: string;
+}
+
+export interface Advice {
+  text: string;
+  action: "roll" | "bank";
+}
+
+export interface Tally {
+  level: string;
+  wins: number;
+  losses: number;
+}
+
+export interface RecordsPanel {
+  player: string;
+  figures: Figure[];
+  games: Tally[];
+  where: string;
+  note: string;
+}
+
+export interface Retry {
+  frame: Frame;
+  prompt: Prompt;
+}
+
+export interface ReviewPanel {
+  html: string;
+  retries: Retry[];
+}
+
+export interface NameAnswer {
+  taken: boolean;
+}
+
+export interface Standings {
+  version: string;
+  title: string;
+  html: string;
+  csv: string;
+}
+
+export interface Reply {
+  id: number;
+  data: Advice | RecordsPanel | ReviewPanel | NameAnswer | Standings | null;
+  error: string | null;
+}
+
+export interface Progress {
+  label: string;
+  percent: number;
+}
+
+export interface Traits {
+  mode: string;
+  difficulty: string;
+  opponents: number;
+  seed: string;
+  player: string;
+  require_minimum: boolean;
+  coach: boolean;
+  hints: boolean;
+  selection: number[];
+  _play: Play;
+  _table: Table;
+  _log: LogLine[];
+  _notice: string;
+  _desk: Desk | null;
+  _voila: boolean;
+  _replies: Record<string, Reply>;
+}
+
+export interface Requests {
+  Hello: { details: { browser: string; name: string | null; reloaded: boolean; seed: string | null; daily: string | null }; answer: null };
+  Refresh: { details: Record<string, never>; answer: null };
+  SetOption: { details: { name: "mode" | "difficulty" | "opponents" | "seed" | "require_minimum" | "coach"; value: string | number | boolean }; answer: null };
+  SetName: { details: { name: string; browser: string; sure: boolean }; answer: NameAnswer };
+  NewGame: { details: Record<string, never>; answer: null };
+  Resume: { details: Record<string, never>; answer: null };
+  GetRecords: { details: Record<string, never>; answer: RecordsPanel };
+  GetReview: { details: Record<string, never>; answer: ReviewPanel };
+  Leave: { details: Record<string, never>; answer: null };
+  GetStandings: { details: { seen: string | null }; answer: Standings };
+  Select: { details: { revision: number; selection: number[] }; answer: null };
+  MakeMove: { details: { revision: number; action: "roll" | "bank"; selection: number[] }; answer: null };
+  GetHint: { details: { revision: number }; answer: Advice };
+}

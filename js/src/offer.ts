@@ -1,0 +1,37 @@
+/** A saved game to take up, laid over the table. */
+
+import { face } from "./dice";
+import { button, h, present } from "./dom";
+import type { Offer } from "./messages";
+
+export function createOffer(onResume: () => void, onNewGame: () => void) {
+  const element = h("div", { class: "fk-overlay fk-offer", role: "group", "aria-label": "Saved game", hidden: "" });
+  let shown = "";
+
+  function build({ title, detail, scores, dice, note, canResume }: Offer) {
+    const onTable = h("div", { class: "fk-dice-row", role: "img", "aria-label": `On the table: ${dice.join(", ")}` });
+    onTable.append(...dice.map(face));
+    const buttons = [
+      canResume && button("fk-action fk-roll", onResume, "Resume"),
+      button(`fk-action ${canResume ? "" : "fk-roll"}`, onNewGame, "Start afresh"),
+    ];
+    const parts = [
+      h("b", "fk-headline", title),
+      h("p", {}, detail),
+      scores && h("b", "fk-saved-scores", scores),
+      dice.length > 0 && onTable,
+      h("div", "fk-result-buttons", ...buttons),
+      note && h("small", {}, note),
+    ];
+    element.replaceChildren(...present(parts));
+  }
+
+  function draw(offer: Offer | null) {
+    if (JSON.stringify(offer) === shown) return;
+    shown = JSON.stringify(offer);
+    element.hidden = !offer;
+    if (offer) build(offer);
+  }
+
+  return { element, draw };
+}

@@ -1,0 +1,43 @@
+/** All that a board knows, and what follows from it. */
+
+import type { Advice, Frame, LogLine, Play, Prompt, RecordsPanel, Retry, Table } from "./messages";
+import type { Mask } from "./selection";
+
+export type Action = Advice["action"];
+
+export interface Board extends Table, Play {
+  log: LogLine[];
+}
+
+export interface State {
+  /** The game as the kernel has it, which is ahead of `frame` during playback. */
+  board: Board;
+  frame: Frame;
+  playingBack: boolean;
+  /** A request that may change the game is on its way. */
+  waiting: boolean;
+  selected: Mask;
+  message: string;
+  advised: Action | null;
+  /** A past position being tried again, with the review to go back to and the button that led here. */
+  retry: (Retry & { review: HTMLElement; opener: HTMLElement }) | null;
+  records: RecordsPanel | null;
+}
+
+export type Phase = "move" | "playback" | "retry" | "offer" | "over";
+
+export function phaseOf({ board, retry, playingBack }: State): Phase {
+  if (retry) return "retry";
+  if (board.offer) return "offer";
+  if (playingBack) return "playback";
+  return board.prompt ? "move" : "over";
+}
+
+export const frameOf = (state: State) => state.retry?.frame ?? state.frame;
+
+/** The choices that belong to the dice on show. */
+export const promptOf = (state: State): Prompt | null =>
+  state.retry?.prompt ?? (phaseOf(state) === "move" ? state.board.prompt : null);
+
+/** The same, if the player may touch the dice now. */
+export const openPrompt = (state: State) => (state.waiting && !state.retry ? null : promptOf(state));

@@ -1,0 +1,50 @@
+"""Writes src/messages.ts from farkle_widget/widget/messages.py. Run it after changing a message."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import fields
+from pathlib import Path
+from types import NoneType, UnionType
+from typing import Literal, Union, get_args, get_origin, is_typeddict
+
+from farkle_widget.widget import messages
+
+TARGET = Path(__file__).parent / "src" / "messages.ts"
+PLAIN = {str: "string", int: "number", float: "number", bool: "boolean", NoneType: "null", None: "null"}
+
+
+def typescript(kind: object) -> str:
+    origin, parts = get_origin(kind), get_args(kind)
+    if origin in (list, Sequence):
+        return f"{typescript(parts[0])}[]"
+    if origin is dict:
+        return f"Record<string, {typescript(parts[1])}>"
+    if origin in (Literal, Union, UnionType):
+        return " | ".join(map(json.dumps if origin is Literal else typescript, parts))
+    return kind.__name__ if is_typeddict(kind) else PLAIN[kind]
+
+
+def interface(name: str, members: dict[str, str]) -> str:
+    return "".join([f"export interface {name} {{\n", *(f"  {key}: {kind};\n" for key, kind in members.items()), "}\n"])
+
+
+def request(kind: type[messages.Request]) -> str:
+    details = "; ".join(f"{field.name}: {typescript(field.type)}" for field in fields(kind))
+    section = f"{{ {details} }}" if details else "Record<string, never>"
+    return f"{{ details: {section}; answer: {typescript(kind.answer)} }}"
+
+
+def source() -> str:
+    shown = [
+        interface(name, {key: typescript(member) for key, member in kind.__annotations__.items()})
+        for name, kind in vars(messages).items()
+        if is_typeddict(kind)
+    ]
+    asked = interface("Requests", {name: request(kind) for name, kind in messages.REQUESTS.items()})
+    return "\n".join(
+        ["// Written by write_messages.py from farkle_widget/widget/messages.py. Do not edit.\n", *shown, asked]
+    )
+
+
+if __name__ == "__main__":
+    TARGET.write_text(source(), encoding="utf-8")

@@ -1,0 +1,472 @@
+"""Resuming, the history, and all the ways in which a room can lose a game."""
+
+import errno
+import json
+import os
+import shutil
+import stat
+import tempfile
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from datetime import timedelta
+from pathlib import Path
+
+import pytest
+from filelock import FileLock
+from helpers import (
+    FARKLE,
+    FIFTY,
+    PROJECT,
+    THOUSAND,
+    ask,
+    hello,
+    opened,
+    play_out,
+    play_turn,
+    python,
+    take_turn,
+)
+
+import farkle_widget as fk
+from farkle_widget.engine import dice
+from farkle_widget.records import files, player_files
+from farkle_widget.widget import panels
+
+FILE, GAMES = Path("farkle_records.json"), Path("farkle_records_games")
+FIXTURES = PROJECT / "tests" / "fixtures"
+posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX permissions and signals")
+
+
+def with_dice_on_the_table(game):
+    play_turn(game, 500)
+    while not game.dice:
+        game.roll()
+    return game
+
+
+def position(game):
+    return game.dice, game.tray, game.turn_points, game.scores, game.code
+
+
+def student(name, line=300, **options):
+    return play_out(fk.FarkleWidget("daily", seed="period 3", player=name, **options), line)
+
+
+def leaderboard(*where):
+    return fk.class_results("period 3", *where).scores
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {},
+        {"mode": "quick", "difficulty": "hard", "opponents": 3},
+        {"mode": "daily", "seed": 7},
+        {"opponents": [fk.Human("Ben"), "easy"], "rules": fk.Rules(straight=0), "require_minimum": False},
+        {"rolls": [THOUSAND]},
+    ],
+)
+def test_a_game_resumes_down_to_the_dice_and_only_when_asked(options):
+    before = with_dice_on_the_table(fk.FarkleWidget(**options))
+    for after in fk.FarkleWidget(**options), fk.FarkleWidget():
+        assert (after.dice, max(after.scores.values())) == ([], 0)
+        assert after.resume()
+        assert position(after) == position(before)
+        assert [getattr(after, name) for name in ("mode", "difficulty", "opponents", "rules", "require_minimum")] == [
+            getattr(before, name) for name in ("mode", "difficulty", "opponents", "rules", "require_minimum")
+        ]
+    play_out(after)
+    assert not fk.FarkleWidget().resume()
+
+
+def test_there_is_nothing_to_resume_for_another_player_other_options_or_a_game_given_up():
+    game = with_dice_on_the_table(fk.FarkleWidget("quick"))
+    assert not any(fk.FarkleWidget(**other).resume() for other in ({"player": "Ben"}, {"mode": "daily"}, {"seed": 1}))
+    game.new_game()
+    assert not fk.FarkleWidget().resume()
+    assert fk.history() == []
+
+
+def test_the_board_offers_the_game_that_was_set_up_on_it():
+    before = opened(mode="quick")
+    ask(before, "SetOption", name="mode", value="classic")
+    with_dice_on_the_table(before)
+    assert opened(mode="daily")._play["offer"] is None
+    offer = (after := opened(mode="quick"))._play["offer"]
+    assert (offer["dice"], after.dice) == (before.dice, [])
+    assert f"You {before.scores['You']:,}" in offer["scores"]
+    ask(after, "Resume")
+    assert (position(after), after.mode, after._play["offer"]) == (position(before), "classic", None)
+    ask(opened(mode="quick"), "NewGame")
+    assert opened(mode="quick")._play["offer"] is None
+
+
+def test_a_plain_board_offers_no_game_that_it_could_not_have_dealt():
+    for options in {"rolls": [THOUSAND]}, {"rules": fk.Rules(straight=0)}, {"opponents": ["easy"]}, {"seed": 1}:
+        fk.FarkleWidget(**options).roll()
+        assert (opened()._play["offer"], opened(**options)._play["offer"]["canResume"]) == (None, True)
+
+
+def test_a_throw_is_saved_before_it_is_shown():
+    game, seen = fk.FarkleWidget(rolls=[THOUSAND]), []
+    game.observe(lambda _: seen.append((other := fk.FarkleWidget()).resume() and other.dice), "dice")
+    ask(game, "MakeMove", action="roll", selection=[])
+    assert seen == [THOUSAND]
+
+
+def test_hints_and_the_coach_are_not_forgotten_by_resuming():
+    game = with_dice_on_the_table(fk.FarkleWidget("daily", seed="a", coach=True))
+    ask(game, "GetHint")
+    (game := fk.FarkleWidget("daily", seed="a", coach=True)).resume()
+    ask(game, "GetHint")
+    assert play_out(game)._play["result"]["detail"] == "Seed a · coach on, 1 hint"
+
+
+@posix_only
+def test_a_killed_kernel_loses_nothing():
+    script = """if True:
+        import os, farkle_widget as fk
+        from helpers import play_turn
+        game = fk.FarkleWidget("daily")
+        for _ in range(7):
+            play_turn(game)
+        print(game.code, flush=True)
+        os.kill(os.getpid(), 9)
+    """
+    code, game = python(script).communicate()[0].strip(), fk.FarkleWidget()
+    assert game.resume()
+    assert game.code == code
+    assert play_out(game)._play["result"]["detail"].endswith("first try, no hints")
+
+
+def test_the_board_left_behind_says_so_and_does_not_fork_the_game():
+    one = fk.FarkleWidget(rolls=[THOUSAND, [5, 2, 3], FARKLE])
+    one.roll()
+    (two := fk.FarkleWidget()).resume()
+    two.auto_select()
+    two.roll()
+    one.auto_select()
+    with pytest.raises(fk.IllegalMove, match="another board"):
+        one.roll()
+    assert (one.turn_points, one._play["offer"]["title"], one._play["offer"]["dice"]) == (0, "Left behind", [5, 2, 3])
+    assert one.resume()
+    assert position(one) == position(two)
+    play_out(two)
+    ask(one, "Refresh")
+    assert one._play["offer"]["canResume"] is False
+
+
+def test_a_new_game_on_the_board_left_behind_leaves_the_other_alone():
+    one = with_dice_on_the_table(fk.FarkleWidget())
+    (two := fk.FarkleWidget()).resume()
+    play_turn(two)
+    ask(one, "NewGame")
+    assert [game.code for game in [play_out(two)]] == [game.code for game in fk.history()]
+
+
+def test_of_boards_that_move_at_the_same_moment_only_one_wins():
+    fk.FarkleWidget(rolls=[THOUSAND]).roll()
+    boards = [fk.FarkleWidget() for _ in range(8)]
+    for board in boards:
+        board.resume()
+        board.auto_select()
+
+    def bank(board):
+        with suppress(fk.IllegalMove):
+            board.bank()
+        return board.scores["You"]
+
+    with ThreadPoolExecutor(8) as pool:
+        assert sorted(pool.map(bank, boards)) == [0] * 7 + [1000]
+
+
+def test_the_history_holds_honest_finished_games_for_each_person():
+    table = play_out(fk.FarkleWidget("quick", opponents=[fk.Human("Ben")], rules=fk.Rules(target=1000)))
+    daily = play_out(fk.FarkleWidget("daily"))
+    play_out(fk.FarkleWidget("quick", rolls=[THOUSAND]))
+    fk.FarkleWidget().roll()
+    mine = fk.history(FILE, player=" you")
+    assert [game.code for game in mine] == [table.code, daily.code]
+    assert isinstance(mine[0], fk.Game)
+    assert mine[1].review().players == daily.review().players
+    assert mine.to_dataframe()["score"].tolist() == [table.scores["You"], daily.scores["You"]]
+    (row,) = fk.history(player="ben").to_dataframe().itertuples()
+    assert (row.score, row.result) == (table.scores["Ben"], {"Ben": "win", "You": "loss", None: "draw"}[table.winner])
+    assert (fk.history(player="Nova"), len(fk.history(player="Nova").to_dataframe())) == ([], 0)
+
+
+def test_released_saved_games_open():
+    shutil.copytree(FIXTURES / "saved_games_format_1", GAMES)  # Never edit: every version must open it.
+    codes = [pinned["code"] for pinned in json.loads((FIXTURES / "codes_format_1.json").read_bytes())]
+    assert [game.code for game in fk.history(player="Zoë")] == codes[:1]
+    assert leaderboard() == fk.Game.from_code(codes[0]).scores
+    assert (game := fk.FarkleWidget(player="Zoë")).resume()
+    assert game.code == codes[1]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        ('"version": 1', '"version": 2', "newer"),
+        ("]\n}", "", "not valid JSON"),
+        ('"bank ', '"bank 2 ', "cannot be kept"),
+    ],
+)
+def test_a_saved_game_that_cannot_be_read_is_named_and_left_alone(old, new, cause):
+    student("Ana")
+    (path,) = GAMES.glob("closed/*/*.json")
+    path.write_text(text := path.read_text().replace(old, new))
+    code = student("Ana").code
+    with pytest.warns(UserWarning, match=f"{path.name}.*{cause}"):
+        assert [game.code for game in fk.history(player="Ana")] == [code]
+    assert path.read_text() == text
+
+
+def test_a_move_touches_only_its_own_file(monkeypatch):
+    student("Ben")
+    game, touched, read = fk.FarkleWidget(), set(), files.read
+    monkeypatch.setattr(files, "read", lambda path, most: touched.add(path) or read(path, most))
+    before = FILE.read_bytes()
+    while not game.scores["You"]:
+        play_turn(game)
+    assert (touched, FILE.read_bytes()) == (set(GAMES.resolve().glob("open/*/*.json")), before)
+    assert fk.load_records().best_turn == game.scores["You"]
+
+
+@pytest.mark.parametrize("backup", [True, False])
+def test_a_trailing_comma_costs_no_result_and_the_teacher_is_told(backup):
+    scores = {name: student(name, line).scores[name] for name, line in (("Ana", 300), ("Ben", 600), ("Cy", 900))}
+    FILE.write_text(typo := FILE.read_text().replace("\n  }", ",\n  }", 1))
+    if not backup:
+        (GAMES / "records-at-last-save.json").unlink()
+    assert leaderboard() == scores
+    assert "is damaged: it is not valid JSON" in repr(fk.class_results("period 3"))
+    scores |= (dee := student("Dee")).scores
+    assert (leaderboard(), Path("farkle_records.damaged-1.json").read_text()) == (scores, typo)
+    for told in dee._notice, repr(fk.class_results("period 3")), fk.class_results("period 3")._repr_html_():
+        assert "farkle_records.damaged-1.json" in told
+    assert fk.load_records(player="Ana").seeds["period 3"]["starts"] == 1
+
+
+def test_results_from_before_there_were_saved_games_survive_damage_too():
+    shutil.copy(FIXTURES / "records_format_1.json", FILE)
+    everyone = leaderboard() | student("Ana").scores
+    FILE.write_text("{")
+    assert leaderboard() == everyone
+
+
+def test_a_damaged_file_from_before_saved_games_can_be_mended_and_put_back():
+    sound = (FIXTURES / "records_format_1.json").read_bytes()
+    FILE.write_bytes(sound + b",")
+    ana = student("Ana").scores
+    FILE.write_bytes(sound)
+    assert leaderboard() == {"李明": 6100, "Zoë": 5200} | ana
+
+
+def test_what_a_teacher_types_into_the_file_is_read_and_kept():
+    players = {
+        "Ana": {
+            "wins": {"easy": 2},
+            "best_turn": 900,
+            "note": "a",
+            "seeds": {"Period 3 ": {"first": 5400, "coach": False}},
+        },
+        "ana": {"wins": {"Easy": 1}, "best_turn": 500, "note": "b", "seeds": {"25 Dec 2026": {"first": 100}}},
+        "Ben": {"seeds": {"period 3": {"first": 4000, "coach": True, "note": "left early"}}},
+    }
+    FILE.write_text(json.dumps({"version": 1, "players": players}))
+    everyone = {"Ana": 5400, "Ben": 4000} | student("Cy").scores
+    student("ANA")
+    assert (leaderboard(), fk.class_results("2026-12-25").scores) == (everyone, {"Ana": 100})
+    ana, saved = fk.load_records(player="Ana"), json.loads(FILE.read_bytes())["players"]
+    assert (ana.wins["easy"], ana.best_turn, saved["Ana"]["note"]) == (3, 900, ["a", "b"])
+    assert saved["Ben"]["seeds"]["period 3"] == {"first": 4000, "coach": 1, "note": "left early"}
+    assert not list(Path().glob("*damaged*"))
+
+
+def test_a_name_that_the_teacher_removes_stays_removed():
+    student("Rude")
+    document = json.loads(FILE.read_bytes())
+    del document["players"]["Rude"]
+    FILE.write_text(json.dumps(document))
+    assert student("Ana").scores == leaderboard()
+
+
+def test_a_busy_lock_cannot_change_who_was_first(monkeypatch):
+    monkeypatch.setattr(player_files, "PATIENCE", 0.1)
+    student("Ben")
+    with FileLock(".farkle_records.json.lock"):
+        first = student("Ana", 2000)
+        assert leaderboard()["Ana"] == first.scores["Ana"]
+    assert "game is safe" in first._notice
+    best = student("Ana").scores["Ana"]  # after a reload, so with nothing in memory
+    result = json.loads(FILE.read_bytes())["players"]["Ana"]["seeds"]["period 3"]
+    assert (result["first"], result["best"], result["starts"]) == (first.scores["Ana"], best, 2) != (best, best, 2)
+    ask(first, "Refresh")
+    assert (first._notice, fk.load_records(player="Ana").seeds["period 3"]) == ("", result)
+
+
+def test_a_kill_between_counting_and_closing_counts_nothing_twice(monkeypatch):
+    with monkeypatch.context() as patch:
+        move = files.move
+        patch.setattr(files, "move", lambda old, new: None if "closed" in new.parts else move(old, new))
+        student("Ana")
+    student("Ana")
+    student("Ben")
+    assert fk.load_records(player="Ana").seeds["period 3"]["starts"] == len(fk.history(player="Ana")) == 2
+    assert (list(GAMES.glob("open/*/*")), len(json.loads(FILE.read_bytes())["counted"])) == ([], 1)
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [("grades.csv", "name,grade\nAna,A\n"), ("team.json", '{"version": "1.0", "players": ["Ana"]}'), ("a.json", "[1]")],
+)
+def test_a_file_that_was_never_ours_is_refused(name, content):
+    game = fk.FarkleWidget()
+    Path(name).write_text(content)
+    for use in fk.FarkleWidget, fk.Classroom, lambda records: setattr(game, "records", records):
+        with pytest.raises(ValueError, match=f"{name} is left as it is, because it is not a Farkle records file"):
+            use(records=name)
+    assert ([path.name for path in Path().iterdir()], Path(name).read_text()) == ([name], content)
+
+
+def test_our_own_file_under_another_name_is_still_rebuilt():
+    Path("class.json").write_text('{"version": 1, "players": {},}')
+    assert student("Ana", records="class.json").scores == leaderboard("class.json")
+
+
+@pytest.mark.parametrize("renamed", ["school/old", "school"])
+def test_a_renamed_folder_is_followed(tmp_path, monkeypatch, renamed):
+    (tmp_path / "school" / "old").mkdir(parents=True)
+    monkeypatch.setenv("JPY_SESSION_NAME", str(tmp_path / "school" / "old" / "game.ipynb"))
+    game = with_dice_on_the_table(fk.FarkleWidget("daily", seed="period 3", player="Ana"))
+    new = Path(renamed).rename(Path(renamed).with_name("new"))
+    scores = play_out(game).scores | student("Ben").scores
+    (path,) = new.resolve().rglob(FILE.name)
+    assert (leaderboard(path), game._notice, Path(renamed).exists()) == (scores, "", False)
+    assert len(list(Path().rglob(GAMES.name))) == 1
+
+
+def test_a_deleted_folder_is_not_made_again(tmp_path):
+    game = with_dice_on_the_table(fk.FarkleWidget("daily", records="gone/records.json"))
+    shutil.rmtree("gone")
+    assert "moved or deleted" in play_out(game)._notice
+    assert list(Path().iterdir()) == []
+
+
+def test_a_deleted_file_comes_back_with_everyones_results():
+    scores = student("Ana").scores
+    FILE.unlink()
+    assert scores | student("Ben").scores == leaderboard()
+    assert list(json.loads(FILE.read_bytes())["players"]) == ["Ana", "Ben"]
+
+
+@posix_only
+@pytest.mark.parametrize(
+    ("folder_mode", "file_mode"), [(0o2770, 0o660), (0o770, 0o660), (0o755, 0o600), (0o1777, 0o600)]
+)
+def test_new_files_and_folders_serve_whoever_may_write_in_the_folder(folder_mode, file_mode):
+    Path().chmod(folder_mode)
+    umask = os.umask(0o077)
+    try:
+        student("Ana")
+    finally:
+        os.umask(umask)
+    made = [path for path in Path().rglob("*") if path.suffix != ".lock"]
+    assert {stat.S_IMODE(path.stat().st_mode) & 0o666 for path in made} == {file_mode}
+    assert all(path.stat().st_mode & stat.S_IXGRP for path in made if path.is_dir() and file_mode == 0o660)
+
+
+@pytest.mark.skipif(os.name != "posix" or os.geteuid() != 0, reason="only root can play two users")
+def test_classmates_can_write_after_the_first_has_made_the_files():
+    script = """if True:
+        import os, farkle_widget as fk
+        from helpers import play_out
+        play_out(fk.FarkleWidget("daily"))  # Loads every module while it still can.
+        os.umask(0o077), os.setgroups([4000]), os.setgid({user}), os.setuid({user})
+        print(play_out(fk.FarkleWidget("daily", seed="period 3", player="S{user}", records={path!r}))._notice)
+    """
+    with tempfile.TemporaryDirectory() as folder:
+        os.chown(folder, 0, 4000)
+        Path(folder).chmod(0o770)
+        for user in 4001, 4002:
+            assert python(script.format(user=user, path=f"{folder}/class.json")).communicate()[0] == "\n"
+        assert list(json.loads(Path(folder, "class.json").read_bytes())["players"]) == ["S4001", "S4002"]
+
+
+@posix_only
+@pytest.mark.parametrize("error", [errno.ENOSYS, errno.ENOLCK])
+def test_without_flock_nothing_is_lost(monkeypatch, error):
+    def unsupported(*_):
+        raise OSError(error, os.strerror(error))
+
+    monkeypatch.setattr("fcntl.flock", unsupported)
+    Path(".farkle_records.json.lock").touch()  # as JupyterLite leaves it
+    with ThreadPoolExecutor(6) as pool:
+        games = list(pool.map(student, "ABCDEF"))
+    assert {game._notice for game in games} == {""}
+    assert sorted(json.loads(FILE.read_bytes())["players"]) == list("ABCDEF")
+
+
+def test_a_reader_holding_a_file_on_windows_only_delays_the_save(monkeypatch):
+    replace, refusals = Path.replace, iter([True, True, False] * 1000)
+
+    def like_windows(old, new):
+        if next(refusals):
+            raise PermissionError(errno.EACCES, "Access is denied")
+        return replace(old, new)
+
+    monkeypatch.setattr(files, "PAUSE", 0)
+    monkeypatch.setattr(Path, "replace", like_windows)
+    game = student("Ana")
+    assert (game._notice, list(json.loads(FILE.read_bytes())["players"])) == ("", ["Ana"])
+
+
+def test_under_voila_each_browser_is_its_own_player(monkeypatch):
+    def visit(browser, **details):
+        hello(game := fk.FarkleWidget("daily"), browser=browser * 16, **details)
+        return game
+
+    monkeypatch.setenv("VOILA_PREHEAT", "False")
+    ask(first := visit("a"), "SetOption", name="require_minimum", value=False)
+    first.roll()
+    second = visit("b")
+    assert (second.require_minimum, second._play["offer"], visit("a")._play["offer"]["canResume"]) == (True, None, True)
+    play_out(first)
+    assert play_out(second)._play["result"]["detail"].endswith("first try, no hints")
+    assert (list(second.scores), set(fk.class_results().scores)) == (["You"], {"Guest AAAAAA", "Guest BBBBBB"})
+    assert ask(first, "SetName", name="Ana", browser="a" * 16, sure=False)["data"] == {"taken": False}
+    assert ask(second, "SetName", name="ana", browser="b" * 16, sure=False)["data"] == {"taken": True}
+    assert (first.player, second.player, visit("a", name="Ana").player) == ("Ana", "You", "Ana")
+
+
+def test_a_name_given_in_the_cell_is_not_changed_from_the_board(monkeypatch):
+    monkeypatch.setenv("VOILA_PREHEAT", "False")
+    hello(game := fk.FarkleWidget("daily", player="You"), name="Ana")
+    assert ask(game, "SetName", name="Ben", browser="a" * 16, sure=True)["error"]
+    assert play_out(game).scores["You"] == fk.load_records().best_daily
+
+
+def test_the_saved_minimum_is_for_the_standard_rules_alone():
+    (game := fk.FarkleWidget(rolls=[FIFTY])).require_minimum = False
+    house = fk.Rules(opening_minimum=500)
+    assert fk.FarkleWidget(rules=house).require_minimum
+    assert fk.FarkleWidget("daily", seed="period 3").require_minimum
+    game.rules = house
+    with pytest.raises(fk.IllegalMove, match="500 or more"):
+        take_turn(game)
+    game.require_minimum = False
+    game.require_minimum = True  # for this table, and not saved
+    game.rules = None
+    assert (game.require_minimum, fk.load_records().require_minimum) == (False, False)
+
+
+def test_a_daily_finished_after_midnight_is_not_called_todays(monkeypatch):
+    game = with_dice_on_the_table(fk.FarkleWidget("daily"))
+    monkeypatch.setattr(panels, "today", lambda: dice.today() + timedelta(1))
+    assert play_out(game)._play["result"]["daily"]["dayEnds"] == 0
+
+
+def test_a_game_that_sets_no_records_says_why():
+    result = play_out(fk.FarkleWidget("daily", rules=fk.Rules(straight=0)))._play["result"]
+    assert (result["daily"]["bestEver"], "house rules sets no" in result["note"]) == (None, True)
