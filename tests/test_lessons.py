@@ -1,7 +1,13 @@
+import json
+import random
+import re
 from fractions import Fraction
 
+import numpy as np
 import pytest
+from helpers import PROJECT, banks_at, play_randomly
 
+import farkle_widget as fk
 from farkle_widget.lessons import check
 
 
@@ -17,7 +23,21 @@ def test_the_self_check_takes_fractions_decimals_and_percentages(answer):
     [
         ("2c", ..., "three dots"),
         ("2c", "64/216", "Not yet"),
-        ("2c", 0.27, "Not yet"),
+        ("2c", 0.27, "rounding"),
+        ("2a", 0.666, "rounding"),
+        ("2c", 1, "Not yet"),
+        ("2c", 0, "Not yet"),
+        ("2c", 0.7, "Not yet"),
+        ("2c", 0.72, "opposite"),
+        ("2e", 6, "Right so far"),
+        ("2d", 4 ^ 6, "**"),
+        ("2d", "9^9^9^9", "not a number"),
+        ("2d", "__import__('os').getpid()", "not a number"),
+        pytest.param("2d", "1+" * 10_000 + "1", "not a number", id="long"),
+        ("2d", "(-1)^0.5", "not a number"),
+        ("2d", "1e999", "not a number"),
+        ("2d", "40 96", "not a number"),
+        pytest.param("2d", 10**5000, "not a number", id="huge"),
         ("2c", 0.3, "another digit"),
         ("2c", "13/18", "opposite"),
         ("2c", "1/0", "not a number"),
@@ -41,3 +61,37 @@ def test_the_self_check_forgives_rounding():
 def test_the_self_check_reads_thousands():
     assert "comma" in repr(check("2d", 4, 96))
     assert all(check("2d", answer) for answer in (4096, "4,096", "4 096", 4096.0))
+
+
+@pytest.mark.parametrize(
+    ("exercise", "answer"),
+    [
+        ("5c", 0.40), ("5c", "0,4"), ("2d", "4.096"), ("2d", "4\u202f096"), ("2d", "\xa04\xa0096"), ("2d", "4'096"),
+        ("1c", "1.074,5"), ("1c", "1,074.5"), ("2d", "4^6"), ("2d", "4 ** 6"), ("2d", "4⁶"), ("2e", "4×90 + 6 x 180"),
+        ("2b", "1 − 16/36"), ("2g", "1,080/46,656"), ("2g", "1 080 / 6^6"), ("3e", "0,95^30"), ("1b", "⅜"),
+        ("3b", "1.96 × √(0.28 × 0.72/400)"), ("1c", "10*(591.07-483.62)"), ("2c", "27,8\u2009%"),
+    ],
+)  # fmt: skip
+def test_sound_answers_as_students_type_them(exercise, answer):
+    assert check(exercise, answer)
+
+
+def test_every_board_in_the_lessons_takes_any_legal_move():
+    cells = (
+        cell for path in PROJECT.glob("examples/lessons/*.ipynb") for cell in json.loads(path.read_bytes())["cells"]
+    )
+    prepared = [found[1] for cell in cells if (found := re.search(r"rolls=(\[.*\])", "".join(cell["source"])))]
+    assert prepared
+    for rolls in prepared:
+        assert all(
+            play_randomly(fk.Game("daily", rolls=json.loads(rolls)), random.Random(n)).finished for n in range(20)
+        )
+
+
+def test_best_play_loses_ten_turns_to_a_fixed_line_one_time_in_three():
+    def ten_turns(bot):
+        turn = fk.turn_distribution(bot)
+        return np.polynomial.polynomial.polypow(np.bincount([points // 50 for points in turn], list(turn.values())), 10)
+
+    best, fixed = ten_turns("optimal"), ten_turns(banks_at(300))
+    assert sum(chance * fixed[total + 1 :].sum() for total, chance in enumerate(best)) == pytest.approx(0.32, abs=0.005)

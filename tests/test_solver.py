@@ -1,3 +1,4 @@
+import pickle
 import random
 from collections import Counter
 from dataclasses import replace
@@ -24,6 +25,7 @@ def close(value):
 def test_the_best_turn():
     solution = fk.solve_turn(fk.Rules())
     assert solution.expected_points == pytest.approx(591.067014, abs=1e-6)
+    assert pickle.loads(pickle.dumps(solution)) == solution
     assert solution.bank_at == {1: 350, 2: 250, 3: 450, 4: 1050, 5: 3100, 6: 18_000}
     assert fk.FarkleWidget("daily").review().players["You"].start == pytest.approx(5910.64, abs=0.01)
 

@@ -101,14 +101,17 @@ def why_roll(state: State, move: Move) -> str:
     points, (mine, *rivals) = state.turn_points + keep.points, state.scores_from_mover
     gap, risk = max(rivals, default=0) - mine - points, risk_in_words(state, move)
     outcome = bank_outcome(state, bank) if bank in state.legal_moves else None
-    if state.last_round and gap > 0 and keep.points == richest.points:
+    richest_is_worse = not any(close_call(state, move, Move(richest.faces, action)) for action in ("roll", "bank"))
+    if state.last_round and gap > 0 and not richest_is_worse:
         behind = f"you are still {gap:,} behind"
         return f"banking now would lose the game, as {behind}" if outcome else f"{behind}, and this is your last turn"
     if close_call(state, move, bank) and outcome != "loses":
         effect = {"draws": ", which ties the game,", "opens": ", which opens the last round,"}.get(outcome or "", "")
         return f"the choice hardly matters, since banking{effect} is worth about the same"
     if keep.points < richest.points:
-        return why_pass_up(state, move)
+        if richest_is_worse:
+            return why_pass_up(state, move)
+        return f"the choice hardly matters, since keeping {richest.points:,} is worth about the same"
     if bank not in state.legal_moves:
         return f"a first bank needs {state.least_bank:,}"
     if outcome in ("draws", "ties"):
@@ -127,8 +130,6 @@ def why_roll(state: State, move: Move) -> str:
 def why_pass_up(state: State, move: Move) -> str:
     keep, richest = state.legal_moves[move], options(state.dice, state.rules).best
     passed = f"the {richest.points - keep.points:,} points you pass up"
-    if any(close_call(state, move, Move(richest.faces, action)) for action in ("roll", "bank")):
-        return f"the choice hardly matters, since taking {passed} is worth about the same"
     extra = keep.dice_left - richest.dice_left
     if extra > 0:
         return f"the extra {'die is' if extra == 1 else 'dice are'} worth more than {passed}"

@@ -1,20 +1,16 @@
-"""Marking an answer given as a fraction, a decimal or a percentage."""
+"""Marking an answer, so that a student who reasoned correctly is never told otherwise."""
 
-import math
-import re
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import NamedTuple
 
 from ..inputs import one_of, show
 from ..reports.markup import report, tag
+from .answers import Given, readings
 from .questions import QUESTIONS, Question
 
-FORMS = 'Write a fraction, a decimal or a percentage, such as 3/8, 0.375 or "37.5%".'
-FRACTION = re.compile(r"(\d{1,15}) */ *(\d{1,15})")
-DECIMAL = re.compile(r"(?=[.,]?\d)(\d{0,15})(?:[.,](\d{1,20}))? *(%?)")
-THOUSANDS = re.compile(r"(?<![\d.,])[1-9]\d{0,2}(?:[, ]\d{3})+(?![\d,])")
+FORMS = 'Write a fraction, a decimal, a percentage or a short calculation, such as 3/8, 0.375, "37.5%" or "2^5".'
 FEWEST_DIGITS = {"chance": 2, "amount": 3}
+SLACK = Fraction(5, 10_000)  # of the answer, for a student who worked from rounded figures
 
 
 @dataclass(frozen=True)
@@ -34,45 +30,41 @@ class Verdict:
         return report(tag("p", self.words, class_="fk-problem fk-right" if self.right else "fk-problem"))
 
 
-class Given(NamedTuple):
-    value: Fraction
-    last_place: Fraction  # the size of its last written digit; 0 for a fraction, which claims to be exact
-
-    def scaled(self, by: Fraction) -> "Given":
-        return Given(self.value * by, self.last_place * by)
-
-
-def read_answer(answer: object, is_chance: bool) -> Given | None:
-    text = str(float(answer) if isinstance(answer, float) else answer).strip()
-    if not is_chance:  # No chance is in the thousands, so there a comma is a decimal point.
-        text = THOUSANDS.sub(lambda number: re.sub("[, ]", "", number[0]), text)
-    if (parts := FRACTION.fullmatch(text)) and int(parts[2]):
-        return Given(Fraction(int(parts[1]), int(parts[2])), Fraction(0))
-    if not (parts := DECIMAL.fullmatch(text)):
-        return None
-    whole, decimals, percent = parts.groups("")
-    given = Given(Fraction(int(whole + decimals)), Fraction(1)).scaled(Fraction(1, 10 ** len(decimals)))
-    return given.scaled(Fraction(1, 100)) if percent or (is_chance and given.value > 1) else given
+def with_enough_digits(given: Given, digits: int) -> Given:
+    """Zeros at the end are unsure: Python turns 0.40 into 0.4, and 1070 may be three figures or four."""
+    value, place = given
+    while value > 0 and place and value / place < 10 ** (digits - 1):
+        place /= 10
+    return Given(value, Fraction(10) if place == 1 and value >= 1000 and value % 10 == 0 else place)
 
 
-def mark(question: Question, given: Given) -> Verdict:
-    truth = float(question.answer())
-    miss = abs(float(given.value) - truth)
-    if math.isclose(given.value, truth, rel_tol=1e-9):
+def rounds_to(truth: Fraction, given: Given) -> bool:
+    return given.value > 0 and abs(given.value - truth) <= max(given.last_place / 2, SLACK * truth)
+
+
+def mark(question: Question, given: Given) -> Verdict | None:
+    """None if there is nothing to say about this answer in particular."""
+    truth = Fraction(question.answer())
+    if question.kind == "chance" and given.value > 1:
+        given = given.scaled(Fraction(1, 100))
+    miss = abs(given.value - truth)
+    if miss <= truth / 10**9:
         return Verdict(True, "✓ Right.")
-    if question.kind == "amount" and given.last_place == 1 and given.value % 10 == 0 and given.value >= 1000:
-        given = Given(given.value, Fraction(10))  # 1070 is three figures
+    if given.value in question.slips:
+        return Verdict(False, question.slips[int(given.value)])
     if question.kind != "whole":
-        # The slack forgives a student who worked from rounded figures.
-        if miss <= given.last_place / 2 + 1e-12 or (given.last_place and miss < 5e-4 * truth):
-            if given.value / given.last_place >= 10 ** (FEWEST_DIGITS[question.kind] - 1):
-                return Verdict(True, f"✓ Right. It is about {truth:,.{4 if truth < 1 else 1}f}.")
+        precise = with_enough_digits(given, FEWEST_DIGITS[question.kind])
+        if rounds_to(truth, precise):
+            return Verdict(True, f"✓ Right. It is about {float(truth):,.{4 if truth < 1 else 1}f}.")
+        if given.value != 1 and rounds_to(truth, given):
             return Verdict(False, "Not precise enough to tell. Give another digit or two.")
-        if question.kind == "chance" and abs(1 - given.value - truth) <= given.last_place / 2 + 1e-9:
+        if given.value > 0 and miss < precise.last_place:
+            return Verdict(False, "Nearly: only the last digit is off. Check your rounding, and round only at the end.")
+        if question.kind == "chance" and 0 < given.value < 1 and rounds_to(1 - truth, precise):
             return Verdict(False, "✗ That is the chance of the opposite event.")
-    if question.kind != "chance" and miss < 0.01 * truth:
+    if question.kind != "chance" and miss < truth / 100:
         return Verdict(False, "Close. Check the last digits, and do not round yet.")
-    return Verdict(False, f"✗ Not yet. {question.nudge}")
+    return None
 
 
 def check(exercise: str, answer: object, *after_a_comma: object) -> Verdict:
@@ -80,8 +72,9 @@ def check(exercise: str, answer: object, *after_a_comma: object) -> Verdict:
     question = QUESTIONS[one_of("The exercise", exercise, list(QUESTIONS))]
     if after_a_comma:
         return Verdict(False, "Python reads a comma as the start of another number. Write 1200, or 0.25.")
-    if answer is None or answer is ... or str(answer).strip() in ("", "..."):
+    if answer is None or answer is ... or (isinstance(answer, str) and answer.strip() in ("", "...", "…")):
         return Verdict(False, "Put your answer in place of the three dots, and run the cell again.")
-    if (given := read_answer(answer, question.kind == "chance")) is None:
+    if not (numbers := readings(answer)):
         return Verdict(False, f"{show(answer)} is not a number that this check can read. {FORMS}")
-    return mark(question, given)
+    verdicts = [verdict for given in numbers if (verdict := mark(question, given)) is not None]
+    return max(verdicts, key=bool, default=Verdict(False, f"✗ Not yet. {question.nudge}"))

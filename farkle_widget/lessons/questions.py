@@ -1,6 +1,6 @@
 """The exercises. Answers are computed, so they cannot drift away from the game."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from fractions import Fraction
 from math import sqrt
 from statistics import mean, median
@@ -17,12 +17,14 @@ from ..solver.odds import farkle_chance, hot_dice_chance, throws
 
 SAMPLE_CLASS = (3900, 4650, 5100, 5400, 5750, 6200, 6350, 8050)
 SAMPLE_BEST_PLAY = 6000
+CARET = "Did you type ^ for a power? In Python that is **, as in 2**5."
 
 
 class Question(NamedTuple):
     kind: Literal["chance", "amount", "whole"]  # a whole number must be exact; the others may be rounded
     answer: Callable[[], float | Fraction]
     nudge: str
+    slips: Mapping[int, str] = {}  # answers that come from sound thinking, and what to say to each
 
 
 def without_one_or_five() -> int:
@@ -52,17 +54,24 @@ QUESTIONS = {
     "2a": Question("chance", lambda: farkle_chance(1), "How many of the six faces are neither 1 nor 5?"),
     "2b": Question("chance", lambda: 1 - farkle_chance(2), "Count the Farkles in the grid, then take the complement."),
     "2c": Question("chance", lambda: farkle_chance(3), "Of the 4 × 4 × 4 throws, a few still score. Which?"),
-    "2d": Question("whole", without_one_or_five, "Each of six dice has four faces left."),
+    "2d": Question("whole", without_one_or_five, "Each of six dice has four faces left.", {4 ^ 6: CARET}),
     "2e": Question(
         "whole",
         lambda: farkle_chance(6, Rules(three_pairs=0)) * 6**6,
         "Add the throws shaped like AABBCD to those shaped like AABBCC.",
+        {
+            6: "Right so far: the two pairs can be chosen in 6 ways. Now count the throws of both shapes.",
+            6 * 180: "Right so far: that is the AABBCD throws. Now add the AABBCC ones.",
+            4 * 90: "Right so far: that is the AABBCC throws. Now add the AABBCD ones.",
+        },
     ),
     "2f": Question("whole", lambda: farkle_chance(6) * 6**6, "Three pairs score, so only the AABBCD shape is left."),
     "2g": Question("chance", lambda: farkle_chance(6), "Divide your last answer by the number of all throws."),
     "3a": Question("chance", lambda: Fraction(112, 400), "Divide the Farkles by the throws."),
     "3b": Question("chance", lambda: 1.96 * sqrt(0.28 * 0.72 / 400), "Use p = 0.28 and n = 400 in the formula."),
-    "3c": Question("whole", lambda: 400 * 2**2, "n is under a square root, so doubling it is not enough."),
+    "3c": Question(
+        "whole", lambda: 400 * 2**2, "n is under a square root, so doubling it is not enough.", {400 * 2 ^ 2: CARET}
+    ),
     "3d": Question("amount", lambda: 30 * 0.05, "Each interval misses 5% of the time."),
     "3e": Question("chance", lambda: 0.95**30, "Thirty independent events, each with chance 0.95: multiply."),
     "4a": Question("chance", lambda: hot_dice_chance(1), "Which faces score on their own?"),
@@ -80,7 +89,11 @@ QUESTIONS = {
         lambda: max(range(50, 1050, 50), key=lambda line: expected_points(bank_at(line))),
         "Look for the top of the curve.",
     ),
-    "5c": Question("chance", lambda: win_chance(bank_at(300), "medium"), "In win_chance, the first bot moves first."),
+    "5c": Question(
+        "chance",
+        lambda: win_chance(bank_at(300), "medium"),
+        "Is your bot's line 300, and is it named first in win_chance?",
+    ),
     "6a": Question("chance", lambda: Fraction(1, 6) + Fraction(1, 6) / 2, "A 1 wins, and a 5 draws, which is half."),
     "6b": Question("chance", worth_of_banking_past_the_target, "Find the line for bank, in chance to win, at the top."),
     "6c": Question("chance", lambda: solve_game().win_chance(0, 0), "At the start, both scores are 0."),

@@ -24,7 +24,7 @@ class Mark(NamedTuple):
 
 
 SYMBOLS = {"Farkle": "✕", "Mistake": "◆"}
-DOTS_ACROSS = 45
+DOTS_ACROSS = 52
 PERCENT = "{:.0%}".format
 
 

@@ -1,6 +1,6 @@
 """The real bundle in a plain page, wired to a widget in this process.
 
-It starts in a moment and lets a test hold up the kernel, lose messages, count listeners or dress the page as VS Code does.
+It starts in a moment, and lets a test hold up the kernel, lose messages, count listeners or dress as VS Code does.
 """
 
 import json
@@ -14,7 +14,8 @@ MODEL = """async ([source, state]) => {
   const listeners = [];
   const emit = (name, ...data) => listeners.filter(([event]) => event === name).forEach(([, run]) => run(...data));
   window.kernel = {
-    busy: false, dead: false, loseRequests: 0, loseAnswers: 0, waiting: [], sent: [], listeners, line: Promise.resolve(),
+    busy: false, dead: false, loseRequests: 0, loseAnswers: 0,
+    waiting: [], sent: [], listeners, line: Promise.resolve(),
     receive(messages) {
       for (const message of messages) {
         if (message.method === "custom") emit("msg:custom", message.content);

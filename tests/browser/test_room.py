@@ -52,7 +52,7 @@ def give_name(page, name):
 
 def test_a_phone_reloads_and_loses_its_kernel_and_that_is_one_attempt(room, new_page):
     page, earlier = new_page(**PHONE), set(room.server.children())
-    page.goto(f"{room.pages}/dashboard.ipynb?seed=reload")
+    page.goto(f"{room.pages}/dashboard.ipynb?seed=phone")
     give_name(page, "Zoë")
     board = Board(page)
     board.play_turns(7)
@@ -72,7 +72,7 @@ def test_a_phone_reloads_and_loses_its_kernel_and_that_is_one_attempt(room, new_
     expect(board.message).to_have_text("Resumed at turn 8.", timeout=60_000)
     assert board.position() == position
     board.play_to_the_end("tap")
-    results = fk.class_results("reload", room.records)
+    results = fk.class_results("phone", room.records)
     assert (results.scores, "restarted" in repr(results)) == ({"Zoë": board.scores()[0]}, False)
 
 
