@@ -31,6 +31,7 @@ GAME = "import farkle_widget as fk\nfk.FarkleWidget(player='Student 7', require_
 
 # Each time runs from the click until the page has changed and been laid out again.
 CLICKS = """async (clicks) => {
+  const SETTLE = 250; // ms, so that neither click competes with drawing what came before it
   const find = (selector) => document.querySelector(selector);
   const pause = (ms) => new Promise((done) => setTimeout(done, ms));
   const time = (button, watched, changed) => new Promise((done) => {
@@ -47,13 +48,13 @@ CLICKS = """async (clicks) => {
   const [root, roll, bank, helper] = [".fk-game", ".fk-actions .fk-roll", ".fk-bank", ".fk-auto-select"].map(find);
   const times = { bare: [], game: [] };
   while (times.game.length < clicks) {
-    await pause(60);
+    await pause(SETTLE);
     if (root.dataset.phase === "over") find(".fk-result .fk-roll").click();
     else if (root.dataset.phase === "playback") helper.click();
     else if (root.dataset.phase === "move") {
       times.bare.push(await time(find("#bare"), find("#bare"), () => true));
       helper.click();
-      await pause(60);
+      await pause(SETTLE);
       if (parseInt(find(".fk-turn-points").textContent.replace(",", "")) >= 300) bank.click();
       else times.game.push(await time(roll, root, () => root.dataset.phase !== "waiting"));
     }

@@ -5,16 +5,16 @@ from statistics import fmean, quantiles
 
 import common  # noqa: F401
 
+from farkle_widget import Game
 from farkle_widget.coach.standing import standing
-from farkle_widget.play.computers import DIFFICULTIES, Difficulty, computer
-from farkle_widget.play.game import Game
-from farkle_widget.play.seats import Seat
+from farkle_widget.engine.setup import DIFFICULTIES, Difficulty
+from farkle_widget.play.computers import computer
 
 GAMES = 200
 
 
 def played(first: Difficulty, game: Game) -> Game:
-    game.seats[0] = Seat("Bot", computer(first))
+    game.bots[0] = computer(first)
     game.play_computers()
     return game
 
@@ -25,7 +25,7 @@ def calibration(players: int, games: int) -> str:
     for seed in range(games):
         game = played("optimal", Game("classic", "optimal", players - 1, seed))
         results = standing(game.state)
-        for event in game.events[:-1]:
+        for event in game.transcript.events[:-1]:
             if event.ends_turn:
                 for chance, result in zip(standing(event.after), results, strict=True):
                     tenths[min(9, int(10 * chance))].append(chance - result)
@@ -36,7 +36,7 @@ def calibration(players: int, games: int) -> str:
 if __name__ == "__main__":
     for mode in "classic", "quick", "daily":
         for level in DIFFICULTIES:
-            reviews = [played(level, Game(mode, seed=seed)).review().players["Bot"] for seed in range(GAMES)]
+            reviews = [played(level, Game(mode, seed=seed)).review().players["You"] for seed in range(GAMES)]
             low, middle, high = quantiles(review.accuracy for review in reviews if review.accuracy is not None)
             grades = dict(sorted(Counter(review.grade for review in reviews if review.grade).items()))
             print(f"{mode} {level}: median {middle:.1%}, quartiles {low:.1%} to {high:.1%}, {grades}", flush=True)

@@ -1,44 +1,71 @@
-"""Saving to a file that holds a school year of Daily games, for one class and for ten."""
+"""Saving beside a school year of Daily games, for one class and for ten."""
 
+import random
 import tempfile
-import tracemalloc
 from datetime import date, timedelta
-from functools import partial
 from pathlib import Path
 from statistics import median
 
 from common import seconds
 
-import numpy as np
-from farkle_widget.records.keeper import Keeper
+from helpers import ask, play_randomly
 
-from farkle_widget.records import storage
-from farkle_widget.records.format import Records, empty_document, file_records
-from farkle_widget.records.updates import farkle
+import farkle_widget as fk
+from farkle_widget.records.format import COUNTED, Records, empty_document, file_records, serialise
+from farkle_widget.records.saved_games import SavedGame, folder_name, now
+from farkle_widget.records.store import Store
 
 SCHOOL_DAYS = 190
+LEFT_UNFINISHED = 20  # one game in so many
 
 
 def write_year(path: Path, students: int) -> None:
+    """The records file, and a saved game for each student on each day."""
     result = {"starts": 1, "first": 5400, "attempt": 1, "hints": 0, "coach": 0, "best": 5400}
-    year = {str(date(2026, 9, 1) + timedelta(day)): result for day in range(SCHOOL_DAYS)}
-    document = empty_document()
+    days = [str(date(2025, 9, 1) + timedelta(day)) for day in range(SCHOOL_DAYS)]
+    games, document = {}, empty_document() | {COUNTED: {}}
+    for number, day in enumerate(days):
+        stage, moves = ("closed", 1000) if number % LEFT_UNFINISHED else ("open", 10)
+        game = play_randomly(fk.Game("daily", seed=day, player="NAME"), random.Random(day), moves)
+        (saved := SavedGame(game.transcript, "NAME", {"mode": "daily"})).stamp(now())
+        games[stage, day] = saved.serialise(), len(saved.times)
     for student in range(students):
-        file_records(document, f"Student {student}", Records(seeds=year))
-    storage.replace(path, document)
+        file_records(document, name := f"Student {student}", Records(seeds=dict.fromkeys(days, result)))
+        for (stage, day), (content, events) in games.items():
+            (folder := Store(path).games / stage / folder_name(name)).mkdir(parents=True, exist_ok=True)
+            (folder / f"{day}.json").write_bytes(content.replace(b"NAME", name.encode()))
+            if stage == "open":
+                document[COUNTED][f"{folder.name}/{day}"] = events
+    path.write_bytes(serialise(document))
+
+
+def play(path: Path | None, times: dict[str, list[float]]) -> None:
+    """One Classic game, timing the kernel's whole handling of each click."""
+    game = fk.FarkleWidget(player="Student 7", records=path)
+    while not game.finished:
+        if game.dice:
+            game.auto_select()
+        points = game.turn_points + fk.score([game.dice[index] for index in game.selection])
+        move = {"action": "bank" if points >= 350 else "roll", "selection": game.selection}
+        took = seconds(lambda move=move: ask(game, "MakeMove", **move))
+        times["end" if game.finished else "move"].append(1000 * took)
 
 
 if __name__ == "__main__":
-    figures = []
-    for students in 30, 300:
-        with tempfile.TemporaryDirectory() as folder:
-            write_year(path := Path(folder) / "records.json", students)
-            save = partial(Keeper(path, "Student 7").apply, [farkle])
-            took = median(seconds(save) for _ in range(15))
-            tracemalloc.start()
-            save()
-            memory = tracemalloc.get_traced_memory()[1] / 1e6
-            tracemalloc.stop()
-            figures.append((took, memory))
-            print(f"{students} students, {path.stat().st_size / 1e6:.1f} MB: {1000 * took:.0f} ms and {memory:.0f} MB")
-    print("ten times the students: {:.1f} x the time, {:.1f} x the memory".format(*np.divide(figures[1], figures[0])))
+    with tempfile.TemporaryDirectory() as folder:
+        paths = {students: Path(folder) / f"{students}.json" for students in (30, 300)}
+        for students, path in paths.items():
+            write_year(path, students)
+        times = {students: {"move": [], "end": []} for students in (None, *paths)}
+        for _ in range(15):  # in turn, so that a slow spell of the machine's falls on all alike
+            for students in times:
+                play(paths.get(students), times[students])
+        move = {students: median(taken["move"]) for students, taken in times.items()}
+        print(f"a move with records=None: {move[None]:.2f} ms")
+        for students, path in paths.items():
+            board = median(seconds(lambda path=path: fk.class_results("2025-09-02", path)) for _ in range(5))
+            print(
+                f"{students} students, {path.stat().st_size / 1e6:.1f} MB: a move {move[students]:.2f} ms, "
+                f"a game's end {median(times[students]['end']):.0f} ms, the leaderboard {1000 * board:.0f} ms"
+            )
+        print(f"ten times the students and games: {move[300] / move[30]:.2f} x the time for a move")

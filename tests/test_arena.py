@@ -52,6 +52,7 @@ def impatient(monkeypatch):
     ("bot", "points"),
     [("optimal", 591.067014), (" Medium", 537.604364), (banks_at(300), 483.617031), (banks_at(0), 415.541409)],
 )
+@pytest.mark.slow
 def test_expected_points_are_exact(bot, points):
     figure = fk.expected_points(bot)
     assert figure == pytest.approx(points, abs=1e-6)
@@ -65,6 +66,7 @@ def test_easy_is_exact_as_a_mixture():
     assert fk.expected_points("easy") == pytest.approx(mixture)
 
 
+@pytest.mark.slow
 def test_the_distribution_of_a_turn():
     at_once = fk.turn_distribution(banks_at(0))
     assert (at_once[0], at_once[3000]) == pytest.approx((5 / 216, 6 / 6**6))
@@ -79,6 +81,7 @@ def test_exact_win_chances():
 
 
 @pytest.mark.parametrize("rules", [replace(rules, target=3000) for rules in HOUSES[:3]])
+@pytest.mark.slow
 def test_exact_chances_agree_with_simulation(rules):
     exact, result = fk.win_chance(picky, "easy", rules=rules), fk.simulate([picky, "easy"], 200_000, 1, rules)
     assert exact.exact
@@ -96,6 +99,7 @@ def test_exact_chances_agree_with_simulation(rules):
         (lambda turn, own=random.Random(1): "roll" if own.random() < 0.02 else "bank", "random or remembers"),  # noqa: B008
     ],
 )
+@pytest.mark.slow
 def test_what_cannot_be_exact_is_labelled(bot, reason):
     figure = fk.win_chance(bot, "medium", games=200, seed=1)
     assert not figure.exact
@@ -104,6 +108,7 @@ def test_what_cannot_be_exact_is_labelled(bot, reason):
     assert reason in repr(figure)
 
 
+@pytest.mark.slow
 def test_a_random_bots_points_come_with_an_interval():
     figure = fk.expected_points(coin, seed=1)
     assert not figure.exact
@@ -112,6 +117,7 @@ def test_a_random_bots_points_come_with_an_interval():
 
 @pytest.mark.parametrize("rules", [replace(rules, target=4000) for rules in HOUSES])
 @pytest.mark.parametrize("seats", [2, 3, 4])
+@pytest.mark.slow
 def test_arrays_match_the_engine_on_the_same_dice(rules, seats):
     bots, games = [read_bot(bot) for bot in [picky, "optimal", "medium", banks_at(100)][:seats]], 25
     numbers, used = np.random.default_rng(seats).integers(6**6, size=(games, 2000)), np.zeros(games, int)
@@ -147,6 +153,7 @@ def test_a_plain_student_function_runs_as_arrays():
 
 
 @pytest.mark.parametrize("bots", [["easy", "medium", picky], [chaser, "easy"], [coin, "medium"]])
+@pytest.mark.slow
 def test_simulations_are_repeatable(bots):
     shared = random.getstate()
     first, again, other = (fk.simulate(bots, games=300, seed=seed) for seed in (1, 1, "two"))
@@ -160,6 +167,7 @@ def test_points_per_turn_count_farkles_as_zero():
     assert result.points_per_turn == pytest.approx([537.6, 537.6], abs=2)
 
 
+@pytest.mark.slow
 def test_memory_stays_flat():
     def peak(games):
         tracemalloc.start()
@@ -198,6 +206,7 @@ def sets_points(turn):
         (lambda turn: time.sleep(3), "took too long"),
     ],
 )
+@pytest.mark.slow
 def test_beginners_mistakes_are_explained_with_the_position(bot, advice, impatient):
     with pytest.raises(fk.BotError, match=advice) as caught:
         fk.simulate([bot, "medium"], games=1000)
@@ -219,6 +228,7 @@ def test_what_is_not_a_bot_is_refused(bot, advice):
         fk.expected_points(bot)
 
 
+@pytest.mark.slow
 def test_a_stopped_bot_does_not_keep_running(impatient):
     before = set(threading.enumerate())
     with pytest.raises(fk.BotError):
@@ -228,6 +238,7 @@ def test_a_stopped_bot_does_not_keep_running(impatient):
         assert not thread.is_alive()
 
 
+@pytest.mark.slow
 def test_games_that_would_never_end_are_stopped():
     shy = banks_at(12_000)
     for measure in lambda: fk.simulate([shy, shy], 10**6), lambda: fk.win_chance(shy, shy):
@@ -260,6 +271,7 @@ def test_a_broken_bot_at_the_table_is_reported_and_the_game_goes_on():
     assert game.scores == {"You": 1000, "Bot": 1000}
 
 
+@pytest.mark.slow
 def test_a_tournament_finishes_despite_broken_bots(impatient):
     def breaks_late(turn):
         return 1 / 0 if turn.last_round else chaser(turn)
@@ -276,6 +288,7 @@ def test_a_tournament_finishes_despite_broken_bots(impatient):
     assert "<i>" not in result._repr_html_()
 
 
+@pytest.mark.slow
 def test_a_stalemate_disqualifies_nobody():
     result = fk.tournament({"A": banks_at(6000), "B": banks_at(7000), "M": "medium"})
     assert (list(result.leaderboard), list(result.errors)) == (["M", "A", "B"], ["A v B"])
@@ -284,10 +297,12 @@ def test_a_stalemate_disqualifies_nobody():
     assert "nan" not in alone._repr_html_()
 
 
+@pytest.mark.slow
 def test_a_turns_points_do_not_depend_on_the_target():
     assert fk.expected_points("hard", fk.Rules(target=1000, opening_minimum=1000)) == pytest.approx(591.03, abs=0.01)
 
 
+@pytest.mark.slow
 def test_results_draw_themselves():
     results = (
         fk.simulate(["easy", "medium"], 100),

@@ -50,6 +50,7 @@ def test_best_play_loses_nothing(mode):
 
 
 @pytest.mark.parametrize("mode", ["quick", "daily"])
+@pytest.mark.slow
 def test_luck_averages_zero(mode):
     lucks = [
         play_out(fk.FarkleWidget(mode, seed=seed, records=None)).review().players["You"].luck for seed in range(120)
@@ -57,6 +58,7 @@ def test_luck_averages_zero(mode):
     assert abs(fmean(lucks)) < 3 * stdev(lucks) / len(lucks) ** 0.5
 
 
+@pytest.mark.slow
 def test_the_computers_grades_land_in_order():
     def typical_grade(difficulty):
         accuracies = []

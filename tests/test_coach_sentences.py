@@ -47,6 +47,7 @@ def number(text):
 
 @settings(max_examples=1500)
 @given(positions())
+@pytest.mark.slow
 def test_every_claim_holds(state):
     move, values = best_move(state), move_values(state)
     said, beside, keep = hint(state, move), odds(state, move.keep, values), state.legal_moves[move]

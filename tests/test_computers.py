@@ -28,6 +28,7 @@ def position(points, dice_left, scores=(1000, 1000), ends_at=None):
 
 @pytest.mark.parametrize("difficulty", DIFFICULTIES)
 @pytest.mark.parametrize("rules", HOUSES)
+@pytest.mark.slow
 def test_every_computer_makes_a_legal_move_for_every_throw(difficulty, rules):
     rules = replace(rules, target=2000)
     for throw in (throw for dice in range(1, 7) for throw in throws(dice) if fk.keeps(throw, rules)):
@@ -39,6 +40,7 @@ def test_every_computer_makes_a_legal_move_for_every_throw(difficulty, rules):
             assert difficulty in ("hard", "optimal") or move.keep == fk.best_keep(throw, rules)
 
 
+@pytest.mark.slow
 def test_easy_draws_its_line_with_the_stated_weights():
     chance, easy, lines = random.Random(1), computer("easy"), Counter()
     for _ in range(11_000):
@@ -94,6 +96,7 @@ def test_optimal_stays_below_the_target_by_keeping_less():
 
 
 @pytest.mark.parametrize("players", [2, 3, 4])
+@pytest.mark.slow
 def test_the_ladder(players):
     for weaker, stronger in ("easy", "medium"), ("medium", "hard"):
         last_seat = fk.simulate([weaker] * (players - 1) + [stronger], 1500, seed=1).intervals[-1]

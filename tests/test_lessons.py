@@ -88,6 +88,7 @@ def test_every_board_in_the_lessons_takes_any_legal_move():
         )
 
 
+@pytest.mark.slow
 def test_best_play_loses_ten_turns_to_a_fixed_line_one_time_in_three():
     def ten_turns(bot):
         turn = fk.turn_distribution(bot)

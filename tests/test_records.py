@@ -141,6 +141,7 @@ def test_records_none_saves_nothing():
     assert list(Path().iterdir()) == []
 
 
+@pytest.mark.slow
 def test_thirty_processes_lose_nothing():
     script = """if True:
         import sys
@@ -269,6 +270,7 @@ def test_a_full_disk_loses_nothing_and_the_save_is_made_up_later(monkeypatch):
 
 
 @posix_only
+@pytest.mark.slow
 def test_a_process_killed_in_mid_save_loses_nothing_and_blocks_nobody():
     shutil.copy(FORMAT_1, FILE)
     script = """if True:

@@ -378,6 +378,7 @@ def test_new_files_and_folders_serve_whoever_may_write_in_the_folder(folder_mode
 
 
 @pytest.mark.skipif(os.name != "posix" or os.geteuid() != 0, reason="only root can play two users")
+@pytest.mark.slow
 def test_classmates_can_write_after_the_first_has_made_the_files():
     script = """if True:
         import os, farkle_widget as fk

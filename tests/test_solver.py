@@ -126,6 +126,7 @@ def value_iteration(rules, scores, ceiling, richest_only=False):
 
 
 @pytest.mark.parametrize(("richest_only", "chance"), [(False, 0.417836), (True, 0.417740)])
+@pytest.mark.slow
 def test_keeping_fewer_points_matters_near_the_target(richest_only, chance):
     """A search that always takes the most points for the dice used misses the 5 that stays below the target."""
     solved = value_iteration(fk.Rules(), range(9600, 10_000, 50), 7000, richest_only)
@@ -135,6 +136,7 @@ def test_keeping_fewer_points_matters_near_the_target(richest_only, chance):
 @pytest.mark.parametrize(
     "rules", [fk.Rules(target=600), fk.Rules(target=200), replace(HOUSES[2], target=400, last_round=False)]
 )
+@pytest.mark.slow
 def test_a_tiny_target_against_plain_value_iteration(rules):
     solved = value_iteration(rules, range(0, rules.target, 50), 7000 if rules.last_round else 600)
     assert {pair: fk.solve_game(rules).win_chance(*pair) for pair in solved} == close(
@@ -142,6 +144,7 @@ def test_a_tiny_target_against_plain_value_iteration(rules):
     )
 
 
+@pytest.mark.slow
 def test_busche_and_neller():
     solution = fk.solve_game(BUSCHE_NELLER)
     chances = {start: solution.win_chance(0, start) for start in (0, 150, 200, 250)}
@@ -152,6 +155,7 @@ def test_busche_and_neller():
 @pytest.mark.parametrize(
     "rules", [*duel.SHIPPED, fk.Rules(target=2500, opening_minimum=2000), replace(HOUSES[3], target=3000)]
 )
+@pytest.mark.slow
 def test_tables_satisfy_the_games_equations(rules):
     table = duel.duel_table(rules)
     mine = np.arange(len(table))
@@ -161,11 +165,13 @@ def test_tables_satisfy_the_games_equations(rules):
         assert abs(roll_values(rules, bank, 1 - table[theirs, mine], heights)[0, -1] - table[mine, theirs]).max() < 3e-6
 
 
+@pytest.mark.slow
 def test_the_shipped_tables_are_small_and_can_be_rebuilt():
     assert sum(path.stat().st_size for path in duel.SHIPPED.values()) < 1_000_000
     assert abs(duel.build_table(QUICK) - duel.duel_table(QUICK)).max() < 5e-6
 
 
+@pytest.mark.slow
 def test_optimal_play_through_the_engine_matches_its_prediction():
     rules, games = fk.Rules(target=1500), 12_000
     referee, bots = Referee(random.Random(1)), [computer("optimal")] * 2

@@ -254,7 +254,7 @@ def test_a_solve_begun_by_a_click_reports_its_progress():
 
 def test_house_rules_are_solved_only_once_the_board_is_showing():
     solves = duel_table.cache_info().misses
-    game, sent = prepared(rules=fk.Rules(target=900), coach=True, difficulty="optimal"), []
+    game, sent = prepared(rules=fk.Rules(target=900, straight=1550), coach=True, difficulty="optimal"), []
     assert duel_table.cache_info().misses == solves
     game._send = lambda message, buffers=None: sent.append(message)
     hello(game)

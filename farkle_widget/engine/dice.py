@@ -3,8 +3,8 @@
 import hashlib
 import itertools
 import numbers
-import random
 import re
+import secrets
 from collections.abc import Sequence
 from datetime import date, datetime, timezone
 from email.utils import parsedate
@@ -39,8 +39,8 @@ def today() -> date:
 
 def fresh_dice(due: Due) -> Dice:
     # The system's randomness, so that random.seed() in a notebook or a bot cannot steer the game.
-    chance = random.SystemRandom()
-    return tuple(chance.randint(1, 6) for _ in range(due.size))
+    number = secrets.randbelow(6**due.size)
+    return tuple(number // 6**place % 6 + 1 for place in range(due.size))
 
 
 def hashed_faces(label: str) -> Dice:

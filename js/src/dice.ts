@@ -1,6 +1,6 @@
 /** The dice on the table and in the tray. The six buttons are reused, so the focus survives a throw. */
 
-import { animate, h, mayMove, setEnabled } from "./dom";
+import { animate, h, mayMove, setAttribute, setEnabled } from "./dom";
 import type { Frame } from "./messages";
 import { has, type Mask } from "./selection";
 
@@ -71,15 +71,15 @@ export function createDice(onTap: (position: number) => void, onTrayTap: () => v
     const isNew = frame !== shown;
     if (isNew && (!shown || String(frame.tray) !== String(shown.tray))) drawTray(frame);
     const waiting = !frame.dice.length;
-    table.dataset.state = waiting ? "waiting" : frame.kind;
-    table.inert = waiting;
+    setAttribute(table, "data-state", waiting ? "waiting" : frame.kind === "farkle" ? "farkle" : "thrown");
+    table.toggleAttribute("inert", waiting);
     dice.forEach(({ holder, cube }, position) => {
       const pips = waiting ? position + 1 : frame.dice[position];
-      holder.hidden = !pips;
-      holder.ariaLabel = `Die ${position + 1}: ${pips}`;
-      holder.ariaPressed = String(has(selected, position));
+      holder.toggleAttribute("hidden", !pips);
+      setAttribute(holder, "aria-label", `Die ${position + 1}: ${pips}`);
+      setAttribute(holder, "aria-pressed", has(selected, position));
       setEnabled(holder, live);
-      cube.dataset.face = String(pips);
+      if (pips) setAttribute(cube, "data-face", pips);
       if (isNew && shown && pips && (frame.kind === "throw" || frame.kind === "farkle")) tumble(cube, position);
     });
     shown = frame;

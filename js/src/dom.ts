@@ -35,11 +35,12 @@ export function fromKernel(html: string) {
   return element;
 }
 
+/** In place, since a new node makes the browser work out styles again. */
 export function setText(element: Element, text: string) {
-  if (element.textContent !== text) element.textContent = text;
+  const node = element.firstChild ?? element.appendChild(new Text());
+  if (node.nodeValue !== text) node.nodeValue = text;
 }
 
-/** Writing even an equal value makes the browser work out styles again, which a throw has no time for. */
 export function setAttribute(element: Element, name: string, value: string | number | boolean) {
   if (element.getAttribute(name) !== String(value)) element.setAttribute(name, String(value));
 }

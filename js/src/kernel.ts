@@ -77,6 +77,7 @@ export function connect(model: AnyModel<Traits>, signal: AbortSignal) {
   ) {
     // A request with a selection of its own replaces the taps that are still waiting to go.
     if ("selection" in details) queue = queue.filter((waiting, place) => !place || waiting.type !== "Select");
+    else queueMicrotask(tell);
     if (queue.push({ id: ++lastId, type, details, onAnswer }) > 1) return;
     restartClock();
     transmit();

@@ -2,7 +2,7 @@
 
 import { createCards } from "./cards";
 import { createDice } from "./dice";
-import { button, h, setAttribute, setEnabled, setText } from "./dom";
+import { button, h, setEnabled, setText } from "./dom";
 import type { Choice, Figure, Frame, Traits } from "./messages";
 import { completion, toMask } from "./selection";
 import { frameOf, phaseOf, promptOf, type Action, type Phase, type State } from "./state";
@@ -134,13 +134,15 @@ export function createTable(moves: Moves) {
     setText(total, points(frame.turnPoints + (choice?.points ?? 0)));
     setText(reading, caption(next));
     setText(message, next.message);
-    setAttribute(play, "data-kind", frame.kind);
+    play.classList.toggle("fk-farkled", frame.kind === "farkle");
+    turn.classList.toggle("fk-flagged", frame.lastRound);
     setText(toBeat, `beat ${points(Math.max(...frame.scores))}`);
     flag.hidden = !frame.lastRound;
     back.hidden = phase !== "retry";
     coach.hidden = !next.coach;
     coach.style.visibility = phase === "retry" ? "hidden" : ""; // The odds would give the answer away.
-    play.inert = phase === "over" || phase === "offer";
+    play.toggleAttribute("inert", phase === "over" || phase === "offer");
+    cards.element.classList.toggle("fk-unseen", phase === "offer");
     drawButtons(next);
     if (next.coach) drawCoach(next);
   }
