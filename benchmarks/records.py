@@ -11,9 +11,9 @@ from common import seconds
 from helpers import ask, play_randomly
 
 import farkle_widget as fk
-from farkle_widget.records.format import COUNTED, Records, empty_document, file_records, serialise
+from farkle_widget.records.format import COUNTED, COUNTED_CLOSED, Records, empty_document, file_records, serialise
 from farkle_widget.records.saved_games import SavedGame, folder_name, now
-from farkle_widget.records.store import Store
+from farkle_widget.records.store import CLOSED_LIST, Store
 
 SCHOOL_DAYS = 190
 LEFT_UNFINISHED = 20  # one game in so many
@@ -23,7 +23,7 @@ def write_year(path: Path, students: int) -> None:
     """The records file, and a saved game for each student on each day."""
     result = {"starts": 1, "first": 5400, "attempt": 1, "hints": 0, "coach": 0, "best": 5400}
     days = [str(date(2025, 9, 1) + timedelta(day)) for day in range(SCHOOL_DAYS)]
-    games, document = {}, empty_document() | {COUNTED: {}}
+    games, closed, document = {}, [], empty_document() | {COUNTED: {}}
     for number, day in enumerate(days):
         stage, moves = ("closed", 1000) if number % LEFT_UNFINISHED else ("open", 10)
         game = play_randomly(fk.Game("daily", seed=day, player="NAME"), random.Random(day), moves)
@@ -36,6 +36,10 @@ def write_year(path: Path, students: int) -> None:
             (folder / f"{day}.json").write_bytes(content.replace(b"NAME", name.encode()))
             if stage == "open":
                 document[COUNTED][f"{folder.name}/{day}"] = events
+            else:
+                closed.append(f"{folder.name}/{day}\n")
+    (Store(path).games / CLOSED_LIST).write_text("".join(closed))
+    document[COUNTED_CLOSED] = len(closed)
     path.write_bytes(serialise(document))
 
 

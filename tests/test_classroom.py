@@ -88,6 +88,10 @@ def test_the_page_resumes_by_itself_and_that_is_no_new_attempt(reloaded):
 
 
 def test_only_a_game_on_the_pages_own_dice_is_resumed():
+    hello(plain := fk.FarkleWidget("daily", player="Ben"))
+    ask(plain, "SetOption", name="mode", value="classic")
+    plain.roll()
+    assert join("Ben", seed=None, daily="1").mode == "daily"
     join("Ana").roll()
     for link in {"seed": "period 4"}, {"seed": None, "daily": "1"}, {"seed": None}:
         page = join("Ana", **link)

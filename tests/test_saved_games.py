@@ -30,6 +30,7 @@ from helpers import (
 import farkle_widget as fk
 from farkle_widget.engine import dice
 from farkle_widget.records import files, player_files
+from farkle_widget.records.store import Store
 from farkle_widget.widget import panels
 
 FILE, GAMES = Path("farkle_records.json"), Path("farkle_records_games")
@@ -263,6 +264,34 @@ def test_a_damaged_file_from_before_saved_games_can_be_mended_and_put_back():
     assert leaderboard() == {"李明": 6100, "Zoë": 5200} | ana
 
 
+def test_an_older_copy_of_the_file_that_is_put_back_catches_up():
+    """As after mending a damaged file, or saving from an editor that was opened before the class finished."""
+    student("Ana")
+    ben, older = with_dice_on_the_table(fk.FarkleWidget("daily", seed="period 3", player="Ben")), FILE.read_bytes()
+    play_out(ben)
+    for name in "Cy", "Ana", "Ben":
+        student(name, 2000)
+    truth = fk.class_results("period 3").to_csv(), fk.load_records(player="Ben")
+    FILE.write_bytes(older)
+    assert (fk.class_results("period 3").to_csv(), fk.load_records(player="Ben")) == truth
+    fk.FarkleWidget(player="Dee").require_minimum = False
+    assert (fk.class_results("period 3").to_csv(), fk.load_records(player="Ben")) == truth
+
+
+def test_what_could_not_be_saved_outlasts_a_change_of_name_and_is_tried_at_exit():
+    script = """if True:
+        import os, farkle_widget as fk
+        from helpers import play_out
+        game = fk.FarkleWidget("daily", seed="period 3", player="Ana", records="blocked/r.json")
+        open("blocked", "w").close()
+        play_out(game).player = "Ben"
+        play_out(game)
+        os.remove("blocked")
+    """
+    assert python(script).wait() == 0
+    assert list(leaderboard("blocked/r.json")) == ["Ana", "Ben"]
+
+
 def test_what_a_teacher_types_into_the_file_is_read_and_kept():
     players = {
         "Ana": {
@@ -308,8 +337,7 @@ def test_a_busy_lock_cannot_change_who_was_first(monkeypatch):
 
 def test_a_kill_between_counting_and_closing_counts_nothing_twice(monkeypatch):
     with monkeypatch.context() as patch:
-        move = files.move
-        patch.setattr(files, "move", lambda old, new: None if "closed" in new.parts else move(old, new))
+        patch.setattr(Store, "_close", lambda *_: None)
         student("Ana")
     student("Ana")
     student("Ben")
@@ -319,15 +347,27 @@ def test_a_kill_between_counting_and_closing_counts_nothing_twice(monkeypatch):
 
 @pytest.mark.parametrize(
     ("name", "content"),
-    [("grades.csv", "name,grade\nAna,A\n"), ("team.json", '{"version": "1.0", "players": ["Ana"]}'), ("a.json", "[1]")],
+    [
+        ("grades.csv", "name,grade\nAna,A\n"),
+        ("team.json", '{"version": "1.0", "players": ["Ana"]}'),
+        ("a.json", "[1]"),
+        ("оценки.txt", "Оценки"),
+    ],
 )
 def test_a_file_that_was_never_ours_is_refused(name, content):
     game = fk.FarkleWidget()
-    Path(name).write_text(content)
+    Path(name).write_bytes(content.encode())
     for use in fk.FarkleWidget, fk.Classroom, lambda records: setattr(game, "records", records):
         with pytest.raises(ValueError, match=f"{name} is left as it is, because it is not a Farkle records file"):
             use(records=name)
-    assert ([path.name for path in Path().iterdir()], Path(name).read_text()) == ([name], content)
+    assert ([path.name for path in Path().iterdir()], Path(name).read_bytes().decode()) == ([name], content)
+
+
+def test_nor_is_one_taken_for_ours_because_of_its_neighbour():
+    student("Ana", records="grades.json")
+    Path("grades.csv").write_text("name,grade")
+    with pytest.raises(ValueError, match="not a Farkle records file"):
+        fk.FarkleWidget(records="grades.csv")
 
 
 def test_our_own_file_under_another_name_is_still_rebuilt():
@@ -342,6 +382,8 @@ def test_a_renamed_folder_is_followed(tmp_path, monkeypatch, renamed):
     game = with_dice_on_the_table(fk.FarkleWidget("daily", seed="period 3", player="Ana"))
     new = Path(renamed).rename(Path(renamed).with_name("new"))
     scores = play_out(game).scores | student("Ben").scores
+    game.player = "Cy"
+    scores |= play_out(game).scores
     (path,) = new.resolve().rglob(FILE.name)
     assert (leaderboard(path), game._notice, Path(renamed).exists()) == (scores, "", False)
     assert len(list(Path().rglob(GAMES.name))) == 1
@@ -460,6 +502,18 @@ def test_the_saved_minimum_is_for_the_standard_rules_alone():
     game.require_minimum = True  # for this table, and not saved
     game.rules = None
     assert (game.require_minimum, fk.load_records().require_minimum) == (False, False)
+
+
+def test_a_class_game_does_not_inherit_a_minimum_that_was_switched_off():
+    game = opened(mode="daily", require_minimum=True)
+    ask(game, "SetOption", name="require_minimum", value=False)
+    ask(game, "SetOption", name="seed", value="period 3")
+    assert game.require_minimum
+    fk.FarkleWidget("daily", seed="a", require_minimum=False).roll()
+    game = fk.FarkleWidget("daily", seed="a")
+    assert (game.resume(), game.require_minimum) == (True, False)
+    game.new_game()
+    assert game.require_minimum
 
 
 def test_a_daily_finished_after_midnight_is_not_called_todays(monkeypatch):

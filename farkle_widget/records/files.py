@@ -41,6 +41,12 @@ def fingerprint(path: Path) -> str:
     return ""
 
 
+def last_change(path: Path) -> tuple[int, str]:
+    with suppress(OSError):
+        return path.stat().st_mtime_ns, path.name
+    return 0, path.name
+
+
 def rewrite(path: Path, new_content: Callable[[], bytes | None], durable: bool = True) -> None:
     """Writes a draft and renames it, so that a crash or a full disk leaves the old file whole.
 

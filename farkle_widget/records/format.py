@@ -18,6 +18,7 @@ MOST_BYTES = 50_000_000
 DEEPEST_NESTING = 32
 LARGEST_COUNT = 10**12
 COUNTED = "counted"  # {an open game: how many of its events the file has counted}
+COUNTED_CLOSED = "counted_closed"  # how far down the list of closed games the file has counted
 
 RESULT_FLAGS = ("coach", "first_minimum_off", "best_minimum_off")
 RESULT_COUNTS = ("starts", "first", "attempt", "hints", "best")
@@ -113,6 +114,7 @@ def parse(content: bytes) -> Document:
     document = load_json(content, VERSION)
     check_nesting([value for key, value in document.items() if key != "players"])
     check_counts(COUNTED, section(COUNTED, document.get(COUNTED, {})))
+    check_counts("the file", {COUNTED_CLOSED: document.get(COUNTED_CLOSED, 0)})
     players = section("players", document.get("players"))
     for name, stored in players.items():
         tidy_player(name, section(name, stored))
@@ -123,7 +125,7 @@ def parse(content: bytes) -> Document:
 
 def looks_like_records(content: bytes) -> bool:
     """Whether a file that cannot be read was once ours: mistyped, or cut short."""
-    squeezed = re.sub(rb"[^!-~]", b"", content)  # which also undoes UTF-16
+    squeezed = re.sub(rb"[\s\0]|^(\xef\xbb\xbf|\xff\xfe|\xfe\xff)", b"", content)  # which also undoes UTF-16
     return (b'"version":' in squeezed and b'"players":{' in squeezed) or b'{"version":1,"players":'.startswith(squeezed)
 
 

@@ -1,21 +1,21 @@
 """One player's saves during a visit. Trouble with the files never stops the game, and what fails is tried again."""
 
-from collections.abc import Callable
+import atexit
+from collections.abc import Callable, Iterator
 from contextlib import suppress
-from pathlib import Path
 
 from .files import Unreadable
 from .format import Damaged, Records, empty_document, records_of
-from .saved_games import SavedGame, now
-from .store import LeftBehind, Store, Wanted, any_game
+from .saved_games import SavedGame, Wanted, any_game, now
+from .store import LeftBehind, Store
 from .updates import count
 
 PATIENCE = 2.0  # seconds behind a stuck lock, at the first try
 
 
 class PlayerFiles:
-    def __init__(self, path: Path | None, owner: str) -> None:
-        self.store, self.owner = path and Store(path), owner
+    def __init__(self, store: Store | None, owner: str) -> None:
+        self.store, self.owner = store, owner
         self.require_minimum = True  # the saved switch
         self._in_memory = empty_document()  # stands in for a file that cannot be read
         self._unsaved: list[SavedGame] = []
@@ -35,10 +35,9 @@ class PlayerFiles:
         count(self._in_memory, self._open_games(any_game))
         return records_of(self._in_memory, self.owner)
 
-    def unfinished(self, wanted: Wanted) -> list[SavedGame]:
+    def unfinished(self, wanted: Wanted) -> Iterator[SavedGame]:
         """The latest first."""
-        games = (game for game in self._open_games(wanted) if not game.over)
-        return sorted(games, key=lambda game: game.times[-1], reverse=True)
+        return (game for game in self._open_games(wanted) if not game.over)
 
     def save(self, game: SavedGame) -> None:
         """Raises LeftBehind, and takes the new events back, if another board has played on."""
@@ -78,19 +77,29 @@ class PlayerFiles:
         return True
 
     def file(self) -> None:
-        """Brings the records file up to date, if a game has ended or the setting has changed."""
-        if self.store and (self._filing_due or self._setting_due):
+        """Does all that is outstanding. What still fails is tried once more when Python exits."""
+        if not self.store:
+            if self._filing_due:
+                count(self._in_memory, self._unsaved)
+                self._unsaved, self._filing_due = [game for game in self._unsaved if not game.over], False
+        elif self._outstanding:
+            atexit.unregister(self.file)
             self._attempt("games", self._save_games)
-            self._attempt("filing", self._file)
-        elif self._filing_due:
-            count(self._in_memory, self._unsaved)
-            self._unsaved, self._filing_due = [], False
+            if self._filing_due or self._setting_due:
+                self._attempt("filing", self._file)
+            if self._outstanding:
+                atexit.register(self.file)
 
-    def _open_games(self, wanted: Wanted) -> list[SavedGame]:
-        games = [game for game in self._unsaved if wanted(game.transcript.setup)]
-        with suppress(OSError):
-            games[:0] = self.store.open_games(self.owner, wanted) if self.store else []
-        return list({game.id: game for game in games}.values())
+    @property
+    def _outstanding(self) -> bool:
+        return bool(self._unsaved) or self._filing_due or self._setting_due
+
+    def _open_games(self, wanted: Wanted) -> Iterator[SavedGame]:
+        unsaved = {game.id: game for game in reversed(self._unsaved)}
+        yield from (game for game in unsaved.values() if wanted(game.transcript.setup))
+        if self.store:
+            with suppress(OSError):
+                yield from (game for game in self.store.open_games(self.owner, wanted) if game.id not in unsaved)
 
     def _read_setting(self, store: Store) -> None:
         document, damage = store.read_file()

@@ -3,9 +3,11 @@
 import hashlib
 import re
 import secrets
-from collections.abc import Callable
+import warnings
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from datetime import datetime, timezone
+from pathlib import Path
 
 from ..engine.scoring import read_dice
 from ..engine.setup import Setup, setup_as_json, setup_from_json
@@ -14,10 +16,17 @@ from ..engine.transcript import ASIDES, Event, Transcript
 from ..inputs import items, player_name, show, yes_or_no
 from ..play.bots import ACTIONS
 from ..play.game import Game
+from . import files
 from .format import inline, load_json, name_key, section
 
 VERSION = 1
 MOST_BYTES = 2_000_000
+
+Wanted = Callable[[Setup], bool]
+
+
+def any_game(_: Setup) -> bool:
+    return True
 
 
 def now() -> datetime:
@@ -84,7 +93,7 @@ def add_event(game: Transcript, words: object) -> None:
         raise ValueError(f"{show(words)} is not something that happens in a game.")
 
 
-def parse_game(content: bytes, name: str, wanted: Callable[[Setup], bool]) -> SavedGame | None:
+def parse_game(content: bytes, name: str, wanted: Wanted) -> SavedGame | None:
     """Replays a file through the rules, unless its set-up is not wanted. Raises ValueError with the cause."""
     written = load_json(content, VERSION)
     if not wanted(setup := setup_from_json(written.get("setup"))):
@@ -105,3 +114,14 @@ def parse_game(content: bytes, name: str, wanted: Callable[[Setup], bool]) -> Sa
     if not Game.from_transcript(game.transcript).transcript.started:
         raise ValueError("It has no throws.")
     return game
+
+
+def read_games(paths: Iterable[Path], wanted: Wanted, warn: bool = False) -> Iterator[SavedGame]:
+    for path in paths:
+        try:
+            content = files.read(path, MOST_BYTES)
+            if content is not None and (game := parse_game(content, path.stem, wanted)):
+                yield game
+        except (ValueError, OverflowError, OSError) as cause:
+            if warn:
+                warnings.warn(f"{path} is left out, and left as it is: {cause}", stacklevel=2)

@@ -1,25 +1,25 @@
 """One records file and the saved games beside it.
 
 A move rewrites only its own game's file, in open/. When a game is over it is counted into the records file, and then
-moved to closed/. Readers add what open/ holds to what the file says, so nothing depends on that having happened yet.
+moved to closed/ and listed. The file notes how much it has counted and readers add the rest, so nothing depends on that
+having happened yet, and an older copy of the file that is put back catches up.
 """
 
 import glob
 import hashlib
 import itertools
-import warnings
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from ..engine.setup import Setup
 from ..engine.state import IllegalMove
 from ..inputs import player_name
 from . import files, saved_games
 from .files import Unreadable
 from .format import (
     COUNTED,
+    COUNTED_CLOSED,
     MOST_BYTES,
     Damaged,
     Document,
@@ -32,12 +32,10 @@ from .format import (
     serialise,
 )
 from .location import DEFAULT_FILE, FileName, Whereabouts, locate
-from .saved_games import SavedGame, folder_name, parse_game
+from .saved_games import SavedGame, Wanted, any_game, folder_name, read_games
 from .updates import count
 
-Wanted = Callable[[Setup], bool]
-
-BACKUP = "records-at-last-save.json"
+BACKUP, CLOSED_LIST = "records-at-last-save.json", "closed.txt"
 
 
 class Foreign(Unreadable):
@@ -53,14 +51,10 @@ class Reading(NamedTuple):
     damage: Damaged | None  # If there is any, the document was rebuilt.
 
 
-def any_game(_: Setup) -> bool:
-    return True
-
-
 class Store:
     def __init__(self, path: Path) -> None:
         self.name, self._folder = path.name, Whereabouts(path.parent)
-        self._games = f"{path.stem}_games"
+        self._games = f"{path.stem}_games" if path.suffix == ".json" else f"{path.name}.games"
 
     @property
     def path(self) -> Path:
@@ -99,12 +93,13 @@ class Store:
         self._catch_up(reading.document, owner, wanted, unsaved)
         return reading
 
-    def open_games(self, owner: str | None, wanted: Wanted = any_game) -> list[SavedGame]:
-        return list(self._games_in("open", owner, wanted))
+    def open_games(self, owner: str, wanted: Wanted) -> Iterator[SavedGame]:
+        """The latest to be saved first."""
+        return read_games(sorted(self._files_in("open", owner), key=files.last_change, reverse=True), wanted)
 
     def finished_games(self, player: str) -> list[SavedGame]:
         """With honest dice, oldest first."""
-        found = (game for stage in ("open", "closed") for game in self._games_in(stage, player, warn=True))
+        found = read_games([*self._files_in("open", player), *self._files_in("closed", player)], any_game, warn=True)
         by_id = {game.id: game for game in found if game.transcript.state.finished}
         honest = (game for game in by_id.values() if game.transcript.setup.rolls is None)
         return sorted(honest, key=lambda game: game.times[-1])
@@ -138,8 +133,6 @@ class Store:
             nonlocal games, content
             document, damage = self.read_file()
             games = self._catch_up(document, owner, any_game, unsaved)
-            counted = document[COUNTED].items()
-            document[COUNTED] = {key: done for key, done in counted if not self._path_of("closed", key).exists()}
             if require_minimum is not None:
                 records = records_of(document, owner)
                 records.require_minimum = require_minimum
@@ -156,9 +149,7 @@ class Store:
             files.rewrite(self.games / BACKUP, lambda: content)
             for game in games:
                 if game.over and game not in unsaved:
-                    files.make_folder((closed := self._path_of("closed", game.key)).parent)
-                    with suppress(FileNotFoundError):  # Without flock, two boards can get here together.
-                        files.move(self._path_of("open", game.key), closed)
+                    self._close(game.key)
 
     def claim_name(self, name: str, browser: str, sure: bool) -> bool:
         """Notes that a browser plays under this name. If only others do, it must be `sure` to be the same person."""
@@ -178,23 +169,30 @@ class Store:
     def _catch_up(
         self, document: Document, owner: str | None, wanted: Wanted, unsaved: Iterable[SavedGame]
     ) -> list[SavedGame]:
-        """Counts what the document lacks, and returns the open games. One that has counted none gets them all."""
-        still_open = {game.key: game for game in [*self._games_in("open", owner, wanted), *unsaved]}
-        closed = {} if COUNTED in document else {game.key: game for game in self._games_in("closed", None, wanted)}
-        count(document, (closed | still_open).values())
+        """Counts what the document lacks, and returns the open games."""
+        still_open = {game.key: game for game in [*read_games(self._files_in("open", owner), wanted), *unsaved]}
+        listed = self._closed_list().decode(errors="replace").split()
+        if COUNTED_CLOSED in document:
+            missed = [self._path_of("closed", key) for key in listed[document[COUNTED_CLOSED] :]]
+        else:
+            missed = self._files_in("closed", None)
+        count(document, ({game.key: game for game in read_games(missed, wanted)} | still_open).values())
+        document[COUNTED_CLOSED] = len(listed)
+        for key in document[COUNTED].keys() & listed:
+            del document[COUNTED][key]
         return list(still_open.values())
 
-    def _games_in(
-        self, stage: str, owner: str | None, wanted: Wanted = any_game, warn: bool = False
-    ) -> Iterator[SavedGame]:
-        for path in (self.games / stage).glob(f"{'*' if owner is None else folder_name(owner)}/[!.]*.json"):
-            try:
-                content = files.read(path, saved_games.MOST_BYTES)
-                if content is not None and (game := parse_game(content, path.stem, wanted)):
-                    yield game
-            except (ValueError, OverflowError, OSError) as cause:
-                if warn:
-                    warnings.warn(f"{path} is left out, and left as it is: {cause}", stacklevel=2)
+    def _close(self, key: str) -> None:
+        files.make_folder((closed := self._path_of("closed", key)).parent)
+        with suppress(FileNotFoundError):  # Without flock, two boards can get here together.
+            files.move(self._path_of("open", key), closed)
+            files.rewrite(self.games / CLOSED_LIST, lambda: self._closed_list() + f"{key}\n".encode())
+
+    def _closed_list(self) -> bytes:
+        return files.read(self.games / CLOSED_LIST, MOST_BYTES) or b""
+
+    def _files_in(self, stage: str, owner: str | None) -> list[Path]:
+        return list((self.games / stage).glob(f"{'*' if owner is None else folder_name(owner)}/[!.]*.json"))
 
     def _path_of(self, stage: str, key: str) -> Path:
         return self.games / stage / f"{key}.json"

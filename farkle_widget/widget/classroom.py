@@ -9,10 +9,8 @@ from ..engine.dice import Seed, read_seed, today
 from ..engine.setup import Setup
 from ..inputs import player_name
 from ..records.leaderboard import leaderboard
-from ..records.location import DEFAULT_FILE, FileName
-from ..records.player_files import PlayerFiles
+from ..records.location import DEFAULT_FILE, FileName, locate
 from ..records.saved_games import now
-from ..records.store import Store, records_path
 from ..records.updates import result_key
 from ..reports.classroom import ClassResults, title_of
 from . import messages as ask
@@ -28,12 +26,12 @@ class ClassBoard(FarkleWidget):
     """The board behind a name box. One widget, so that one lost message cannot leave half a page."""
 
     def __init__(self, seed: Seed | None, records: FileName, hints: bool) -> None:
-        self._ranked, self._store = False, Store(records_path(records))
+        self._ranked = False
         self._asked_for: dict[str, object] = (
             {} if (seed := read_seed(seed)) is None else {"mode": "daily", "seed": seed}
         )
         self._desk = ask.Desk(open=False, student=None, playing=None, remark="")
-        super().__init__(records=records, hints=hints)
+        super().__init__(records=locate(records), hints=hints)
 
     def _locked(self) -> list[str]:
         return [*super()._locked(), "player", *((*SET_UP, "require_minimum") if self._ranked else ())]
@@ -50,8 +48,8 @@ class ClassBoard(FarkleWidget):
         self._show_desk(None)
         if hello.name:
             with suppress(ValueError):  # Then the name box asks.
-                files = PlayerFiles(self._store.path, player_name(hello.name))
-                if hello.reloaded or game_to_offer(files, self._setup, self._said):
+                files = self._files_of(player_name(hello.name))
+                if hello.reloaded or game_to_offer(files, self._setup, self._said, self._ranked):
                     self._rename(ask.SetName(hello.name, hello.browser, sure=False))
 
     def _rename(self, request: ask.SetName) -> ask.NameAnswer:
@@ -59,7 +57,7 @@ class ClassBoard(FarkleWidget):
         if not self._files.claim_name(name, read_browser(request.browser), request.sure):
             return {"taken": True}
         self._set_quietly({"player": name})
-        self._open_files()
+        self._start()
         self._look_for_a_game()
         if saved := self._hand.offered:
             stale = saved.transcript.setup.dice_seed != self._setup.dice_seed and self._ranked
@@ -91,6 +89,7 @@ class ClassBoard(FarkleWidget):
     def _standings(self, seen: str | None) -> ask.Standings | None:
         """The projector asks every few seconds, so the files are read only when they have changed."""
         seed = today() if self.seed is None or not self._ranked else self.seed
+        assert self._store
         if (version := f"{seed} {self._store.fingerprint()}") == seen:
             return None
         results = ClassResults(leaderboard(self._store, seed))

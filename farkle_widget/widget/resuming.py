@@ -34,17 +34,21 @@ def fits(saved: SavedGame, said: Mapping[str, str]) -> bool:
     return all(word in (seeds if name == "seed" else [in_words(getattr(setup, name))]) for name, word in said.items())
 
 
-def game_to_offer(files: PlayerFiles, here: Setup, said: Mapping[str, str]) -> SavedGame | None:
-    """The latest that was begun on a board like this one. `said` is what the cell or the link asked for."""
+def game_to_offer(files: PlayerFiles, here: Setup, said: Mapping[str, str], locked: bool) -> SavedGame | None:
+    """The latest that this board could have dealt. `said` is what the cell or the link asked for.
+
+    Unless Set-up is `locked`, that includes whatever was set up on a board that opened in the same way.
+    """
     games = files.unfinished(lambda setup: same_table(setup, here) and not setup.has_own_bot)
-    return next((game for game in games if game.opened_with == said or fits(game, {"seed": "", **said})), None)
+    suitable = (game for game in games if fits(game, {"seed": "", **said}) or (game.opened_with == said and not locked))
+    return next(suitable, None)
 
 
 def game_to_resume(files: PlayerFiles, here: Setup, said: Mapping[str, str]) -> SavedGame | None:
     """Asked from Python, a widget that names no rules, throws or rivals takes those of the saved game."""
     plain = here.rules == STANDARD and here.rolls is None and isinstance(here.opponents, int)
     games = files.unfinished(lambda setup: (plain or same_table(setup, here)) and not setup.has_own_bot)
-    return next((game for game in games if game.opened_with == said or fits(game, said)), None)
+    return next((game for game in games if fits(game, said)), None)
 
 
 def options_of(setup: Setup, here: Setup) -> dict[str, object]:
