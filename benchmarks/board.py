@@ -31,7 +31,8 @@ GAME = "import farkle_widget as fk\nfk.FarkleWidget(player='Student 7', require_
 
 # Each time runs from the click until the page has changed and been laid out again.
 CLICKS = """async (clicks) => {
-  const SETTLE = 250; // ms, so that neither click competes with drawing what came before it
+  // Sent at once after an answer, a message sets off TCP's delayed acknowledgement, which a person's taps do not.
+  const SETTLE = 100; // ms
   const find = (selector) => document.querySelector(selector);
   const pause = (ms) => new Promise((done) => setTimeout(done, ms));
   const time = (button, watched, changed) => new Promise((done) => {
@@ -53,6 +54,7 @@ CLICKS = """async (clicks) => {
     else if (root.dataset.phase === "playback") helper.click();
     else if (root.dataset.phase === "move") {
       times.bare.push(await time(find("#bare"), find("#bare"), () => true));
+      await pause(SETTLE);
       helper.click();
       await pause(SETTLE);
       if (parseInt(find(".fk-turn-points").textContent.replace(",", "")) >= 300) bank.click();

@@ -84,7 +84,7 @@ def test_the_page_resumes_by_itself_and_that_is_no_new_attempt(reloaded):
     assert (results.scores, "restarted" in repr(results)) == (after.scores, False)
     again = visit(name="Ana", reloaded=reloaded)
     assert again._desk["student"] == ("Ana" if reloaded else None)
-    assert (f"{after.scores['Ana']:,}" in again._desk["remark"]) == reloaded
+    assert (f"{after.scores['Ana']:,}" in again._desk["remark"]) == (again.code == after.code) == reloaded
 
 
 def test_only_a_game_on_the_pages_own_dice_is_resumed():

@@ -97,6 +97,9 @@ class Store:
         """The latest to be saved first."""
         return read_games(sorted(self._files_in("open", owner), key=files.last_change, reverse=True), wanted)
 
+    def last_closed(self, owner: str) -> SavedGame | None:
+        return next(read_games(sorted(self._files_in("closed", owner), key=files.last_change)[-1:], any_game), None)
+
     def finished_games(self, player: str) -> list[SavedGame]:
         """With honest dice, oldest first."""
         found = read_games([*self._files_in("open", player), *self._files_in("closed", player)], any_game, warn=True)
@@ -123,7 +126,7 @@ class Store:
     def check_not_behind(self, game: SavedGame) -> None:
         current = files.read(self._path_of("open", game.key), saved_games.MOST_BYTES)
         if current != game.on_disk and (current or self._path_of("closed", game.key).exists()):
-            raise LeftBehind("This game has gone on, on another board. Call resume() to catch up, or new_game().")
+            raise LeftBehind("This game went on from another board. Call resume() to catch up, or new_game().")
 
     def file(self, owner: str, unsaved: list[SavedGame], require_minimum: bool | None, patience: float) -> None:
         """Counts a player's open games into the records file, and closes those that are over."""

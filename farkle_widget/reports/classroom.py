@@ -54,8 +54,8 @@ class ClassResults:
         if not self.scores:
             return f"Nobody has finished {title_of(self._seed)} yet.{playing}"
         scores = self.scores.values()
-        if len(scores) == 1:
-            return f"1 finished, with {max(scores):,}.{playing}"
+        if min(scores) == max(scores):
+            return f"{len(scores)} finished, with {max(scores):,}.{playing}"
         return (
             f"{len(scores)} finished, from {min(scores):,} to {max(scores):,}; median {median(scores):,.0f}.{playing}"
         )

@@ -68,7 +68,7 @@ class Review(Analysis):
     def _verdict(self, name: str) -> Html:
         player = self.players[name]
         luck, loss = player.luck + player.rivals_luck, self._amount(player.loss)
-        fortune = "good luck added" if luck >= 0 else "bad luck cost"
+        fortune = ("the dice" if self.solo else "everyone's dice") + (" added" if luck >= 0 else " cost")
         words = f": {fortune} {self._cost(abs(luck))}, and mistakes cost {loss}."
         grade = tag(
             "b", player.grade or "–", class_="fk-grade", role="img", aria_label=f"Grade {player.grade or 'none'}"

@@ -116,7 +116,7 @@ class FarkleWidget(GameWidget):
             case ask.Resume():
                 if not (saved := hand.latest_copy()):
                     self._start()
-                    raise ValueError("That game has been finished, or given up, on another board.")
+                    raise ValueError("That game was finished, or given up, in another tab or window.")
                 self._take_up(saved)
             case ask.GetRecords():
                 return records_panel(self._files, self._setup)

@@ -51,6 +51,14 @@ class ClassBoard(FarkleWidget):
                 files = self._files_of(player_name(hello.name))
                 if hello.reloaded or game_to_offer(files, self._setup, self._said, self._ranked):
                     self._rename(ask.SetName(hello.name, hello.browser, sure=False))
+        if hello.reloaded and self._desk["student"] and not (self._play["inProgress"] or self._hand.offered):
+            self._show_the_last_finish()
+
+    def _show_the_last_finish(self) -> None:
+        """So that a reload at the end keeps the result and the review."""
+        last = self._store.last_closed(self.player) if self._store and self._ranked else None
+        if last and last.transcript.state.finished and result_key(last.transcript.setup) == result_key(self._setup):
+            self._take_up(last)
 
     def _rename(self, request: ask.SetName) -> ask.NameAnswer:
         name = player_name(request.name)
@@ -71,6 +79,8 @@ class ClassBoard(FarkleWidget):
         results = self._files.records().seeds if student and self._ranked else {}
         first = results.get(result_key(self._setup) or "", {}).get("first")
         remark = "" if first is None else f"Your first game, {first:,}, is the one on the leaderboard."
+        if student is None and self._play["inProgress"]:
+            remark = f"The game in progress stays saved for {self.player}. Another name starts a new one."
         self._desk = ask.Desk(open=True, student=student, playing=playing, remark=remark)
 
     def _carry_out(self, request: ask.Request) -> ask.Answer:

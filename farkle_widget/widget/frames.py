@@ -91,7 +91,7 @@ def headline(game: Game) -> str:
 
 def score_line(game: Game) -> str:
     ranked = sorted(zip(shown_names(game), game.state.scores, strict=True), key=lambda seat: -seat[1])
-    return " · ".join(f"{name} {total:,}" for name, total in ranked)
+    return " · ".join(f"{name}{':' * name[-1].isdigit()} {total:,}" for name, total in ranked)
 
 
 def resting_frame(game: Game, resumed: bool) -> Frame:

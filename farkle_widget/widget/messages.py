@@ -95,6 +95,7 @@ class Offer(TypedDict):
     dice: Sequence[int]
     note: str
     canResume: bool
+    canRestart: bool
 
 
 class Play(TypedDict):

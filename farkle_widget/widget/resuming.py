@@ -59,13 +59,11 @@ def options_of(setup: Setup, here: Setup) -> dict[str, object]:
 
 
 def offer(saved: SavedGame | None, left_behind: bool) -> Offer | None:
+    if saved is None and left_behind:
+        over = "This game was finished, or given up, in another tab or window."
+        return Offer(title="Left behind", detail=over, scores="", dice=(), note="", canResume=False, canRestart=True)
     if saved is None:
-        over = "This game was finished, or given up, on another board."
-        return (
-            Offer(title="Left behind", detail=over, scores="", dice=(), note="", canResume=False)
-            if left_behind
-            else None
-        )
+        return None
     game = Game.from_transcript(saved.transcript)
     at_stake = f", with {game.turn_points:,} at stake" if game.turn_points else ""
     return Offer(
@@ -73,6 +71,7 @@ def offer(saved: SavedGame | None, left_behind: bool) -> Offer | None:
         detail=f"{title_of_game(saved.transcript)} · turn {game.state.round}{at_stake}",
         scores=score_line(game),
         dice=game.dice,
-        note="This game has gone on, on another board." if left_behind else "Starting afresh gives this game up.",
+        note="This game went on in another tab or window." if left_behind else "Starting afresh gives this game up.",
         canResume=True,
+        canRestart=not left_behind,
     )

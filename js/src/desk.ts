@@ -16,7 +16,7 @@ const REFRESH_MS = 2000;
 const lastName = remembered("farkle-student", "localStorage");
 const seatedInThisTab = remembered("farkle-seated", "sessionStorage");
 
-function nameForm(kernel: Kernel, { playing }: Desk, showResults: () => void) {
+function nameForm(kernel: Kernel, { playing, remark }: Desk, showResults: () => void) {
   const name = h("input", { type: "text", maxlength: 100, autocomplete: "off", value: lastName.get() ?? "" });
   const question = h("p", { class: "fk-name-question", role: "alert" });
   const buttons = h("div", "fk-result-buttons");
@@ -56,6 +56,7 @@ function nameForm(kernel: Kernel, { playing }: Desk, showResults: () => void) {
     h("b", "fk-headline", "Farkle"),
     playing && h("p", {}, `Ten turns on the dice of ${playing}. Your first finished game goes on the leaderboard.`),
     h("label", "fk-field", h("span", {}, "Your name"), name),
+    remark && h("small", {}, remark),
     question,
     buttons,
   );

@@ -100,7 +100,9 @@ export function mountBoard(kernel: Kernel, el: HTMLElement, signal: AbortSignal)
     if (!state.retry) kernel.ask("Select", { revision: state.board.revision, selection: toPositions(selected) });
     if (choice) announce(`${choice.reading}: ${points(choice.points)}.`);
     if (choice?.odds) announce(`Farkle risk ${choice.odds.risk.value}.`);
-    update({ selected, advised: null, message: state.retry?.frame.text ?? "" });
+    const warning = choice?.opensLastRound ? "Banking now opens the last round." : "";
+    announce(warning);
+    update({ selected, advised: null, message: state.retry?.frame.text ?? warning });
   }
 
   function tap(position: number) {

@@ -10,7 +10,7 @@ import type { State } from "./state";
 import { nameInUse } from "./words";
 
 const GIVE_UP = "Give up the game in progress?";
-const LEAVE_SAVED = "The game in progress stays saved under the old name.";
+const LEAVE_SAVED = "A new name starts a new game. This one stays saved, and comes back with the old name.";
 
 const ICONS: Record<string, string> = {
   "Turn log": "M9 6h11M9 12h11M9 18h11M4 6h1M4 12h1M4 18h1",

@@ -76,6 +76,7 @@ export interface Offer {
   dice: number[];
   note: string;
   canResume: boolean;
+  canRestart: boolean;
 }
 
 export interface Play {

@@ -8,12 +8,12 @@ export function createOffer(onResume: () => void, onNewGame: () => void) {
   const element = h("div", { class: "fk-overlay fk-offer", role: "group", "aria-label": "Saved game", hidden: "" });
   let shown = "";
 
-  function build({ title, detail, scores, dice, note, canResume }: Offer) {
+  function build({ title, detail, scores, dice, note, canResume, canRestart }: Offer) {
     const onTable = h("div", { class: "fk-dice-row", role: "img", "aria-label": `On the table: ${dice.join(", ")}` });
     onTable.append(...dice.map(face));
     const buttons = [
       canResume && button("fk-action fk-roll", onResume, "Resume"),
-      button(`fk-action ${canResume ? "" : "fk-roll"}`, onNewGame, "Start afresh"),
+      canRestart && button(`fk-action ${canResume ? "" : "fk-roll"}`, onNewGame, "Start afresh"),
     ];
     const parts = [
       h("b", "fk-headline", title),

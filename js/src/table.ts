@@ -56,7 +56,8 @@ export function createTable(moves: Moves) {
   const banner = h("div", { class: "fk-banner-slot", "aria-hidden": "true" });
   const turn = h("div", "fk-turn", h("div", {}, total, h("small", {}, " this turn")), reading, flag, banner);
   const message = h("p", "fk-message");
-  const back = button("fk-quiet", moves.leaveRetry, "Back to the review");
+  const back = button("fk-quiet", moves.leaveRetry, "Back");
+  back.ariaLabel = "Back to the review";
 
   let scene: Scene | undefined;
   const helper = actionButton("Auto-select", "A", () =>
@@ -97,11 +98,7 @@ export function createTable(moves: Moves) {
     setEnabled(bank.element, Boolean(choice?.canBank));
     const opening = live && !frame.dice.length ? diceCount(6) : "";
     setText(roll.detail, choice ? `keep ${points(choice.points)} · ${diceCount(choice.diceLeft)}` : opening);
-    const whole = choice?.opensLastRound
-      ? " · opens last round"
-      : frame.turnPoints
-        ? ` · ${points(atStake)} in all`
-        : "";
+    const whole = frame.turnPoints ? ` · ${points(atStake)} in all` : "";
     const remark = choice?.canBank ? whole : ` · needs ${points(frame.needs)}`;
     setText(bank.detail, choice ? `+${points(choice.points)}${remark}` : "");
     roll.element.classList.toggle("fk-advised", advised === "roll");
