@@ -31,8 +31,7 @@ GAME = "import farkle_widget as fk\nfk.FarkleWidget(player='Student 7', require_
 
 # Each time runs from the click until the page has changed and been laid out again.
 CLICKS = """async (clicks) => {
-  // Sent at once after an answer, a message sets off TCP's delayed acknowledgement, which a person's taps do not.
-  const SETTLE = 100; // ms
+  const SETTLE = 100; // ms before every click, so that each starts on a page that has finished drawing
   const find = (selector) => document.querySelector(selector);
   const pause = (ms) => new Promise((done) => setTimeout(done, ms));
   const time = (button, watched, changed) => new Promise((done) => {

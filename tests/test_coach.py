@@ -31,6 +31,7 @@ def test_start_luck_and_losses_add_up_to_the_result(mode, seed):
     assert not review.estimated
 
 
+@pytest.mark.slow
 def test_they_add_up_in_mid_game_and_when_the_minimum_is_switched():
     game = fk.FarkleWidget(seed=2, rules=fk.Rules(target=2000, opening_minimum=1000))
     assert game.review().decisions == []

@@ -36,6 +36,7 @@ def test_released_codes_open(pinned):
     stretches=st.lists(st.integers(0, 60), max_size=3),
     chance=st.randoms(use_true_random=True),
 )
+@pytest.mark.slow
 def test_any_game_survives_its_code(stretches, chance, **options):
     game = fk.Game(**options)
     for moves in stretches:

@@ -37,6 +37,7 @@ LAYERS = [
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.slow
 def test_examples_run_and_links_lead_somewhere(page):
     text, names = page.read_text(encoding="utf-8"), {"fk": fk}
     for language, code in re.findall(r"^```(python|pycon)\n(.*?)^```", text, re.DOTALL | re.MULTILINE):

@@ -234,6 +234,7 @@ def test_permissions_and_links_are_kept():
 
 
 @posix_only
+@pytest.mark.slow
 def test_in_a_read_only_folder_the_game_goes_on_and_says_so():
     script = """if True:
         import os, tempfile

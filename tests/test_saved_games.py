@@ -124,6 +124,7 @@ def test_hints_and_the_coach_are_not_forgotten_by_resuming():
 
 
 @posix_only
+@pytest.mark.slow
 def test_a_killed_kernel_loses_nothing():
     script = """if True:
         import os, farkle_widget as fk
@@ -278,6 +279,7 @@ def test_an_older_copy_of_the_file_that_is_put_back_catches_up():
     assert (fk.class_results("period 3").to_csv(), fk.load_records(player="Ben")) == truth
 
 
+@pytest.mark.slow
 def test_what_could_not_be_saved_outlasts_a_change_of_name_and_is_tried_at_exit():
     script = """if True:
         import os, farkle_widget as fk

@@ -75,7 +75,8 @@ class State(NamedTuple):
     @property
     def legal_moves(self) -> Mapping[Move, Keep]:
         """Every move that the dice on the table allow, with what it keeps. Nothing else decides what is legal."""
-        return moves_for(self.dice, self.rules, max(0, self.least_bank - self.turn_points))
+        needed = self.least_bank - self.turn_points
+        return moves_for(self.dice, self.rules, needed if needed > 0 else 0)
 
     @property
     def scores_from_mover(self) -> tuple[int, ...]:
@@ -114,7 +115,7 @@ def land(state: State, dice: Dice) -> State:
         raise IllegalMove(why_not_thrown(state, dice))
     if options(dice, rules).keeps:
         return State(rules, scores, turn, ends_at, turn_points, tray, dice, minimum_on)
-    return State(rules, scores, turn + 1, ends_at, minimum_on=minimum_on)
+    return State(rules, scores, turn + 1, ends_at, 0, (), (), minimum_on)
 
 
 def play(state: State, move: Move) -> State:
@@ -131,7 +132,7 @@ def play(state: State, move: Move) -> State:
     total = scores[seat] + points
     if ends_at is None and total >= rules.target:
         ends_at = turn + (len(scores) if rules.last_round else 1)
-    return State(rules, (*scores[:seat], total, *scores[seat + 1 :]), turn + 1, ends_at, minimum_on=minimum_on)
+    return State(rules, (*scores[:seat], total, *scores[seat + 1 :]), turn + 1, ends_at, 0, (), (), minimum_on)
 
 
 def may_select(state: State, faces: Dice) -> bool:

@@ -68,7 +68,7 @@ def odds(state: State, faces: Dice, values: dict[Move, float]) -> Odds:
         banking = Figure(label="Bank: the result", value=certain)
     return Odds(
         risk=Figure(label=f"Farkle risk: {risk}", value=f"{float(risk):.1%}"),
-        roll=Figure(label=f"Roll: {'expected, with opening' if bonus else measure(state)}", value=worth(values[roll])),
+        roll=Figure(label=f"Roll: {'worth, with opening' if bonus else measure(state)}", value=worth(values[roll])),
         bank=banking,
     )
 

@@ -42,6 +42,7 @@ if __name__ == "__main__":
         open_notebook(page, "lab", address, "pictures.ipynb")
         board = Board(page)
         in_kernel(page, "game.auto_select()")
+        board.root.focus()
         page.wait_for_timeout(1000)
         board.root.screenshot(path=IMAGES / "board.png")
         page.locator(".jp-RenderedHTML .fk-report").screenshot(path=IMAGES / "review.png")

@@ -192,6 +192,10 @@ def test_a_full_table_fits_a_phone_and_nothing_covers_the_turns_points(show, wid
     game.bank()
     game.roll()
     board = show(game, width=width)
+    board.auto.click()
     assert board.root.bounding_box()["height"] < 600
+    assert board.find(".fk-gauge small").evaluate_all(
+        "all => all.every((it) => it.scrollHeight <= it.clientHeight + 1)"
+    )
     flag, turn = (board.find(part).bounding_box() for part in (".fk-flag", ".fk-turn small >> nth=0"))
     assert turn["x"] + turn["width"] < flag["x"]
