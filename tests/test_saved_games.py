@@ -80,6 +80,12 @@ def test_a_game_resumes_down_to_the_dice_and_only_when_asked(options):
     assert not fk.FarkleWidget().resume()
 
 
+def test_resuming_todays_daily_keeps_a_date_that_was_asked_for():
+    with_dice_on_the_table(fk.FarkleWidget("daily"))
+    game = fk.FarkleWidget("daily", seed=dice.today())
+    assert (game.resume(), game.seed) == (True, dice.today())
+
+
 def test_there_is_nothing_to_resume_for_another_player_other_options_or_a_game_given_up():
     game = with_dice_on_the_table(fk.FarkleWidget("quick"))
     assert not any(fk.FarkleWidget(**other).resume() for other in ({"player": "Ben"}, {"mode": "daily"}, {"seed": 1}))

@@ -54,7 +54,8 @@ def game_to_resume(files: PlayerFiles, here: Setup, said: Mapping[str, str]) -> 
 def options_of(setup: Setup, here: Setup) -> dict[str, object]:
     """The options that must change for a board to describe a saved game."""
     rivals = () if setup.mode == "daily" else ("difficulty", "opponents")
-    changed = (name for name in ("mode", "seed", "rules", "rolls", *rivals) if vars(setup)[name] != vars(here)[name])
+    seed = () if here.seed == setup.dice_seed else ("seed",)  # A date that was asked for outlasts midnight.
+    changed = (name for name in ("mode", "rules", "rolls", *seed, *rivals) if vars(setup)[name] != vars(here)[name])
     return {name: as_opponents(setup) if name == "opponents" else getattr(setup, name) for name in changed}
 
 
