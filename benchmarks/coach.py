@@ -10,7 +10,7 @@ from farkle_widget.solver import turn_values
 
 def action_times(game: fk.FarkleWidget) -> list[float]:
     game.new_game()
-    turn_values._solved.clear()
+    turn_values.race_outlook.cache_clear()
     times = []
     while not game.finished:
         if game.dice:
@@ -21,7 +21,7 @@ def action_times(game: fk.FarkleWidget) -> list[float]:
 
 
 def review_time(game: fk.FarkleWidget) -> float:
-    turn_values._solved.clear()
+    turn_values.race_outlook.cache_clear()
     return seconds(lambda: game.review()._repr_html_())
 
 

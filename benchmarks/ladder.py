@@ -3,7 +3,7 @@
 import common  # noqa: F401
 
 import farkle_widget as fk
-from farkle_widget.arena.sampling import wilson_interval
+from farkle_widget.arena.results import wilson_interval
 
 RUNGS = [("medium", "easy", 240_000), ("hard", "medium", 24_000), ("optimal", "hard", 48_000)]
 

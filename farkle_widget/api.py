@@ -1,17 +1,19 @@
 """The public names that join a calculation to the report that shows it."""
 
+import warnings
+
 from .arena.contest import standings
-from .arena.measures import turn_chances
-from .arena.simulation import Bots, tally
+from .arena.measures import tally, turn_chances
 from .engine.dice import Seed, read_seed, today
 from .engine.rules import Rules
 from .inputs import player_name
 from .play import game
 from .play.bots import BotFunction
+from .play.entries import Bots
 from .records.leaderboard import leaderboard
 from .records.location import DEFAULT_FILE, FileName, locate
 from .records.store import Store
-from .reports.bots import Distribution, Simulation, Tournament
+from .reports.bots import Distribution, Simulation, Tournament, one_function
 from .reports.classroom import ClassResults
 from .reports.history import History
 from .reports.review import Review
@@ -52,8 +54,11 @@ def simulate(bots: Bots, games: int = 10_000, seed: Seed | None = None, rules: R
 def tournament(
     bots: Bots, rules: Rules | None = None, *, games: int | None = None, seed: Seed | None = None
 ) -> Tournament:
-    """Ranks {name: bot}. A bot that breaks or hangs is reported, and the rest finish.
+    """Ranks {name: bot}, or a folder with a .py file or a notebook for each. One that breaks or hangs is reported.
 
     `games` is per pair and seating, for pairs that must be simulated; by default it shrinks as the field grows.
     """
-    return Tournament(**vars(standings(bots, rules, games, seed)))
+    result = Tournament(**vars(standings(bots, rules, games, seed)))
+    for names in result.same_function:
+        warnings.warn(one_function(names), stacklevel=2)
+    return result

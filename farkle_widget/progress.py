@@ -9,27 +9,40 @@ PATIENCE = 1.0  # seconds
 
 # Set while a click is being handled, when printed output would be seen nowhere. Takes a label and a percentage.
 listener: ContextVar[Callable[[str, int], None] | None] = ContextVar("listener", default=None)
+_outer: ContextVar[Callable[[float], None] | None] = ContextVar("outer", default=None)
 
 
 @contextmanager
-def progress(label: str, total: int, unit: str) -> Iterator[Callable[[int], None]]:
-    """Yields a function to call with each amount of work done."""
-    began, done, bar = time.monotonic(), 0, None
+def progress(label: str, total: int) -> Iterator[Callable[[float], None]]:
+    """Yields a function to call with the amount done so far. A job within another fills one unit of the outer bar."""
+    began, outer, bar = time.monotonic(), _outer.get(), None
+    done, shown = 0.0, 0
 
-    def advance(amount: int) -> None:
-        nonlocal done, bar
-        before, done = done, done + amount
-        if tell := listener.get():
-            if 100 * done // total > 100 * before // total:
-                tell(label, 100 * done // total)
+    def show(amount: float) -> None:
+        nonlocal shown, bar
+        share = min(amount / total, 1)
+        before, shown = shown, max(shown, int(100 * share))
+        if outer:
+            outer(share)
+        elif tell := listener.get():
+            if shown > before:
+                tell(label, shown)
         elif bar is not None:
-            bar.update(amount)
+            bar.update(shown - before)
         elif time.monotonic() - began > PATIENCE:
             # Made late because, in a notebook, even a hidden bar leaves an output behind. It stays when it is
             # full because voila, and Lab after a reload, show an error in place of a widget that was closed.
             from tqdm.auto import tqdm
 
-            bar = stack.enter_context(tqdm(desc=label, total=total, initial=done, unit=f" {unit}"))
+            layout = "{l_bar}{bar}| {elapsed}"
+            bar = stack.enter_context(tqdm(desc=label, total=100, initial=shown, miniters=0, bar_format=layout))
+
+    def reach(amount: float) -> None:
+        nonlocal done
+        show(done := amount)
 
     with ExitStack() as stack:
-        yield advance
+        stack.callback(_outer.reset, _outer.set(lambda share: show(done + share)))
+        yield reach
+        if bar is not None:
+            show(total)

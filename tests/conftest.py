@@ -20,3 +20,8 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if item.path.parent == Path(__file__).parent and not item.get_closest_marker("slow"):
             item.add_marker(pytest.mark.fast)
+
+
+@pytest.fixture
+def impatient(monkeypatch):
+    monkeypatch.setattr("farkle_widget.play.watchdog.TIME_LIMIT", 1.0)

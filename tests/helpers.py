@@ -116,3 +116,33 @@ def python(script, **options):
 
 def banks_at(line):
     return lambda turn: "bank" if turn.points >= line else "roll"
+
+
+def picky(turn):
+    """Keeps as few dice as it can, until it has enough to bank."""
+    if turn.hot_dice or turn.points < 400:
+        return "roll" if turn.hot_dice else fk.Move(min(fk.keeps(turn.throw, turn.rules), key=len), "roll")
+    return "bank"
+
+
+def closer(turn):
+    """Banks 300 on three dice or fewer, and in the last round rolls until it leads."""
+    if turn.last_round:
+        return "roll" if turn.points <= turn.rival_score - turn.my_score else "bank"
+    return "roll" if turn.points < 300 or turn.dice_left > 3 else "bank"
+
+
+def chaser(turn):
+    """Raises its line by a tenth of its deficit."""
+    behind = max(turn.rival_score - turn.my_score, 0)
+    if turn.last_round:
+        return closer(turn)
+    return "roll" if turn.hot_dice or turn.points < 350 + behind // 10 else "bank"
+
+
+def hangs(turn):
+    while True:
+        try:
+            sum(range(1000))
+        except Exception:
+            continue

@@ -1,29 +1,18 @@
 import itertools
 import random
-import threading
-import time
 import tracemalloc
 from dataclasses import replace
 
 import numpy as np
 import pytest
-from helpers import HOUSES, THOUSAND, banks_at, prepared, take_turn
+from helpers import HOUSES, banks_at, chaser, closer, hangs, picky
 
 import farkle_widget as fk
-from farkle_widget.arena import arrays, players, policy, referee
-from farkle_widget.play import watchdog
+from farkle_widget import progress
+from farkle_widget.arena import simulation
+from farkle_widget.arena.referee import Referee
+from farkle_widget.arena.results import Figure, Standings
 from farkle_widget.play.computers import read_bot
-
-
-def picky(turn):
-    """Keeps as few dice as it can, until it has enough to bank."""
-    if turn.hot_dice or turn.points < 400:
-        return "roll" if turn.hot_dice else fk.Move(min(fk.keeps(turn.throw, turn.rules), key=len), "roll")
-    return "bank"
-
-
-def chaser(turn):
-    return "bank" if turn.points >= (300 if turn.my_score >= turn.rival_score else 500) else "roll"
 
 
 def coin(turn):
@@ -33,19 +22,6 @@ def coin(turn):
 def remembering():
     throws = itertools.count(1)
     return lambda turn: "roll" if next(throws) % 3 else "bank"
-
-
-def hangs(turn):
-    while True:
-        try:
-            sum(range(1000))
-        except Exception:
-            continue
-
-
-@pytest.fixture
-def impatient(monkeypatch):
-    monkeypatch.setattr(watchdog, "TIME_LIMIT", 1.0)
 
 
 @pytest.mark.parametrize(
@@ -91,8 +67,7 @@ def test_exact_chances_agree_with_simulation(rules):
 @pytest.mark.parametrize(
     ("bot", "reason"),
     [
-        (chaser, "looks at the scores"),
-        ("hard", "looks at the scores"),
+        (lambda turn: "bank" if turn.points > hash((*turn.scores,)) % 500 else "roll", "too many positions"),
         (coin, "random or remembers"),
         (remembering(), "random or remembers"),
         (lambda turn: "roll" if np.random.rand() < 1e-9 else "bank", "random or remembers"),
@@ -115,24 +90,32 @@ def test_a_random_bots_points_come_with_an_interval():
     assert 0 < figure.interval[1] - figure < 5
 
 
-@pytest.mark.parametrize("rules", [replace(rules, target=4000) for rules in HOUSES])
-@pytest.mark.parametrize("seats", [2, 3, 4])
+@pytest.mark.parametrize(("rules", "seats"), list(zip(HOUSES, [2, 3, 4, 3, 2], strict=True)))
 @pytest.mark.slow
-def test_arrays_match_the_engine_on_the_same_dice(rules, seats):
-    bots, games = [read_bot(bot) for bot in [picky, "optimal", "medium", banks_at(100)][:seats]], 25
-    numbers, used = np.random.default_rng(seats).integers(6**6, size=(games, 2000)), np.zeros(games, int)
+def test_arrays_agree_with_the_engine(rules, seats):
+    rules, entries, games = replace(rules, target=1500), [chaser, "hard", "medium", "easy"][:seats], 12_000
+    referee, bots = Referee(random.Random(1)), [read_bot(entry) for entry in entries]
+    ends = [referee.play_game(bots, rules) for _ in range(games)]
+    result = fk.simulate(entries, 400_000, 1, rules)
+    for seat in range(seats):
+        assert sum(end.winner == seat for end in ends) / games == pytest.approx(result.win_rates[seat], abs=0.016)
+        turns = sum(len(range(seat, end.turn, seats)) for end in ends)
+        assert sum(end.scores[seat] for end in ends) / turns == pytest.approx(result.points_per_turn[seat], rel=0.03)
 
-    def draw(lanes):
-        used[lanes] += 1
-        return numbers[lanes, used[lanes] - 1]
 
-    seated = [players.TablePlayer(policy.Policy(bot, rules), np.random.default_rng()) for bot in bots]
-    seated[1] = players.optimal_player(rules)
-    outcomes = arrays.play_games(seated, rules, games, draw, lambda played: None)
-    for game in range(games):
-        faces = (tuple(int(digit) + 1 for digit in np.base_repr(number, 6).zfill(6)) for number in numbers[game])
-        state = referee.Referee(random.Random(), lambda dice, faces=faces: next(faces)[:dice]).play_game(bots, rules)
-        assert (state.scores, state.turn) == (tuple(outcomes.scores[:, game]), outcomes.turns[game])
+@pytest.mark.slow
+def test_optimal_at_a_table_of_three_agrees_with_the_engine():
+    rules, entries, games = fk.Rules(target=600), ["medium", "optimal", "medium"], 6000
+    referee, bots = Referee(random.Random(1)), [read_bot(entry) for entry in entries]
+    won = sum(referee.play_game(bots, rules).winner == 1 for _ in range(games))
+    assert won / games == pytest.approx(fk.simulate(entries, 20_000, 1, rules).win_rates[1], abs=0.022)
+
+
+def test_a_bot_that_reads_each_score_is_shown_them_all():
+    def counts_heads(turn):
+        return "bank" if len(turn.scores) == 2 or turn.points >= 1000 else "roll"
+
+    assert fk.simulate([counts_heads, "easy", "easy"], 300, seed=1).points_per_turn[0] < 400
 
 
 def test_a_bot_with_a_memory_sees_whole_games_in_order():
@@ -143,13 +126,15 @@ def test_a_bot_with_a_memory_sees_whole_games_in_order():
         return chaser(turn)
 
     fk.simulate([watchful, "optimal"], games=20, seed=1, rules=fk.Rules(target=4000))
-    assert sum(now < before for before, now in itertools.pairwise(seen[1:])) == 19
+    assert sum(now < before for before, now in itertools.pairwise(seen)) == 19
 
 
-def test_a_plain_student_function_runs_as_arrays():
-    calls = []
-    fk.simulate([lambda turn: calls.append(1) or banks_at(350)(turn), "medium"], 20_000, seed=1)
-    assert len(calls) < 20_000
+@pytest.mark.parametrize("bot", [banks_at(350), closer])
+@pytest.mark.slow
+def test_a_function_of_the_turn_runs_as_arrays(bot, monkeypatch):
+    monkeypatch.delattr(Referee, "play_turn")
+    result = fk.simulate([bot, "medium"], 2_000_000, seed=1)
+    assert (result.wins[0] + result.draws / 2) / result.games == pytest.approx(fk.win_chance(bot, "medium"), abs=0.0012)
 
 
 @pytest.mark.parametrize("bots", [["easy", "medium", picky], [chaser, "easy"], [coin, "medium"]])
@@ -180,64 +165,6 @@ def test_memory_stays_flat():
     assert peak(2_000_000) < 1.5 * peak(100_000)
 
 
-def sets_points(turn):
-    turn.points = 9000
-
-
-@pytest.mark.parametrize(
-    ("bot", "advice"),
-    [
-        (lambda turn: None, "returned None.*return"),
-        (lambda turn: turn.points > 300, 'returned False.*"bank" if'),
-        (lambda turn: setattr(turn, "limit", 300), "tried to change the turn"),
-        (lambda turn: "bank" if turn.points < 300 else "roll", "never banks with the 300 that a first bank needs"),
-        (lambda turn: np.True_, "returned True"),
-        (lambda turn: "bnak", "Did you mean 'bank'"),
-        (lambda turn: turn.pionts, "Did you mean 'points'"),
-        (lambda turn: fk.Move([6] * 6, "roll"), "the throw was.*could keep any one of"),
-        (lambda turn: fk.Move(turn.throw, "bank"), "every kept die must score"),
-        (lambda turn: fk.Move("roll", [1]), "keep must be a list"),
-        (lambda turn: 1 / 0, r"line \d+.*ZeroDivisionError"),
-        (lambda turn: exit(), "SystemExit"),
-        (sets_points, "tried to change the turn"),
-        (lambda turn: "roll", "never banks"),
-        (lambda turn: "roll" if turn.my_score >= 0 else "bank", "never banks"),
-        (hangs, "took too long"),
-        (lambda turn: time.sleep(3), "took too long"),
-    ],
-)
-@pytest.mark.slow
-def test_beginners_mistakes_are_explained_with_the_position(bot, advice, impatient):
-    with pytest.raises(fk.BotError, match=advice) as caught:
-        fk.simulate([bot, "medium"], games=1000)
-    assert "The position: throw" in str(caught.value)
-
-
-@pytest.mark.parametrize(
-    ("bot", "advice"),
-    [
-        ("bank", r"my_bot, not my_bot\(\)"),
-        (None, "without parentheses"),
-        (lambda: "bank", "one argument"),
-        ("meduim", "'medium'"),
-        (3, "function"),
-    ],
-)
-def test_what_is_not_a_bot_is_refused(bot, advice):
-    with pytest.raises(fk.BotError, match=advice):
-        fk.expected_points(bot)
-
-
-@pytest.mark.slow
-def test_a_stopped_bot_does_not_keep_running(impatient):
-    before = set(threading.enumerate())
-    with pytest.raises(fk.BotError):
-        fk.expected_points(hangs)
-    for thread in set(threading.enumerate()) - before:
-        thread.join(10)
-        assert not thread.is_alive()
-
-
 @pytest.mark.slow
 def test_games_that_would_never_end_are_stopped():
     shy = banks_at(12_000)
@@ -246,38 +173,13 @@ def test_games_that_would_never_end_are_stopped():
             measure()
 
 
-def test_a_bot_at_the_table_sees_its_fields_and_bank_below_the_minimum_rolls_on():
-    seen = []
-
-    def eager(turn):
-        seen.append(
-            (turn.throw, turn.points, turn.dice_left, turn.hot_dice, turn.can_bank, turn.scores, turn.last_round)
-        )
-        return " Bank"
-
-    game = prepared(THOUSAND, [5, 2, 3, 3, 4, 6], [1, 1, 1, 5, 5], opponents=[eager])
-    take_turn(game)
-    assert seen == [
-        ((2, 3, 3, 4, 5, 6), 50, 5, False, False, (0, 1000), False),
-        ((1, 1, 1, 5, 5), 1150, 6, True, True, (0, 1000), False),
-    ]
-    assert game.scores == {"You": 1000, "eager": 1150}
-
-
-def test_a_broken_bot_at_the_table_is_reported_and_the_game_goes_on():
-    game = prepared(THOUSAND, THOUSAND, opponents=[lambda turn: None])
-    with pytest.raises(fk.BotError, match="Medium played the rest"):
-        take_turn(game)
-    assert game.scores == {"You": 1000, "Bot": 1000}
-
-
 @pytest.mark.slow
 def test_a_tournament_finishes_despite_broken_bots(impatient):
     def breaks_late(turn):
         return 1 / 0 if turn.last_round else chaser(turn)
 
     ana = banks_at(300)
-    bots = {"Ana": ana, "Medium": "medium", "Stuck": hangs, "Late": breaks_late, "Called": "roll", "<i>": chaser}
+    bots = {"Ana": ana, "Medium": "medium", "Stuck": hangs, "Late": breaks_late, "Called": "roll", "<i>": coin}
     result = fk.tournament(bots, games=300, seed=1)
     assert next(iter(result.leaderboard)) == "Medium"
     assert set(result.leaderboard) == {"Medium", "Ana", "<i>"}
@@ -295,6 +197,41 @@ def test_a_stalemate_disqualifies_nobody():
     alone = fk.tournament({"M": "medium", "Broken": lambda turn: None})
     assert "M: no rival finished" in repr(alone)
     assert "nan" not in alone._repr_html_()
+
+
+@pytest.mark.slow
+def test_equal_bots_tie_and_each_is_tabulated_once(monkeypatch):
+    made, tabulate = [], simulation.tabulate
+    monkeypatch.setattr(simulation, "tabulate", lambda bot, *more: made.append(bot.name) or tabulate(bot, *more))
+    bots = {"Ana": lambda turn: chaser(turn), "Coin": coin, "Ben": lambda turn: chaser(turn), "Cy": closer}
+    result = fk.tournament(bots, fk.Rules(target=2000), games=500, seed=1)
+    assert made == list(bots)
+    assert result.grid["Ana"]["Ben"] == pytest.approx(0.5, abs=1e-7)
+    assert result.ranks["Ana"] == result.ranks["Ben"] < result.ranks["Coin"] == 4
+
+
+def test_entries_that_the_intervals_cannot_separate_share_a_rank():
+    intervals = {"a": (0.7, 0.7), "b": (0.58, 0.62), "c": (0.55, 0.59), "d": (0.56, 0.56), "e": (0.4, 0.5)}
+    leaderboard = {name: Figure(sum(ends) / 2, ends) for name, ends in intervals.items()}
+    assert Standings(leaderboard, {}, {}, []).ranks == {"a": 1, "b": 2, "c": 2, "d": 2, "e": 5}
+
+
+def test_entries_that_are_one_function_get_a_warning():
+    entry = banks_at(300)
+    with pytest.warns(UserWarning, match="Ana, Ben and Cy are one and the same function") as caught:
+        fk.tournament({"Ana": entry, "Ben": entry, "Cy": entry, "M": "medium", "N": "medium"})
+    assert [warning.filename for warning in caught] == [__file__]
+
+
+@pytest.mark.slow
+def test_a_tournament_has_one_bar_that_fills_steadily():
+    told = []
+    listening = progress.listener.set(lambda label, percent: told.append((label, percent)))
+    fk.tournament([closer, chaser, coin], fk.Rules(target=2000), games=200)
+    progress.listener.reset(listening)
+    labels, percents = zip(*told, strict=True)
+    assert set(labels) == {"Playing the tournament"}
+    assert (percents[-1], max(np.diff([0, *percents])) < 20) == (100, True)
 
 
 @pytest.mark.slow

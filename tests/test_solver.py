@@ -162,7 +162,10 @@ def test_tables_satisfy_the_games_equations(rules):
     for score in range(len(table)):
         theirs = np.full_like(mine, score)
         bank, heights = race.bank_values(rules, table, mine, theirs[None], None)
-        assert abs(roll_values(rules, bank, 1 - table[theirs, mine], heights)[0, -1] - table[mine, theirs]).max() < 3e-6
+        assert (
+            abs(roll_values(rules, bank, 1 - table[theirs, mine], heights, mine > 0)[0, -1] - table[mine, theirs]).max()
+            < 3e-6
+        )
 
 
 @pytest.mark.slow

@@ -1,74 +1,84 @@
-"""Thousands of games stepped together, a turn at a time. Tested against the engine on the same dice."""
+"""Thousands of games stepped together. Each turn is drawn whole from its player's table."""
 
 from collections.abc import Callable, Sequence
-from functools import cache
-from typing import NamedTuple
+from functools import reduce
 
 import numpy as np
 
-from ..engine.rules import Rules
-from ..engine.scoring import ALL_DICE, Dice
-from ..solver.choices import Indices
-from ..solver.odds import DICE_COUNTS, throws
-from .referee import MOST_ROUNDS, every_throw
+from ..engine.rules import STEP, Rules
+from ..play.bots import Bot
+from ..solver.graph import Indices, Values, replies
+from .best_play import best_turns
+from .referee import MOST_ROUNDS, Stalemate
+from .tables import Table
 
-ORDERS = 6**ALL_DICE  # A throw is drawn as one number below this; fewer dice use its leading base-6 digits.
-ROW = 512  # room for the 462 sorted throws of six dice
+UNSURE = -1
 
-
-class LiveGames(NamedTuple):
-    numbers: Indices
-    scores: Indices  # [seat, game]
-    ends_at: Indices  # as in State, but 0 until it is known
-    turn: int
-
-    @property
-    def seat(self) -> int:
-        return self.turn % len(self.scores)
+# From scores[seat, game] with the mover's first, and each game's turns still to play (-1 until the last round),
+# to the steps that the mover banks.
+Player = Callable[[Sequence[Indices], Indices], Indices]
 
 
-class Outcomes(NamedTuple):
-    scores: Indices  # [seat, game]
-    turns: Indices  # [game]: by all seats together
+def drawer(chances: Values, dice: np.random.Generator) -> Callable[[Indices], Indices]:
+    """A function that draws a result from each of the given rows of chances.
+
+    A row is cut into equal cells. Most cells lie within one result, so a few random bits and a look-up settle a draw.
+    """
+    bits = int(np.clip(22 - len(chances).bit_length(), 4, 12))
+    totals, width = chances.cumsum(axis=1, dtype=float), chances.shape[1]
+    totals /= totals[:, -1:].copy()
+    totals += np.arange(len(chances))[:, None]
+    edges = totals.ravel().searchsorted(np.arange((len(chances) << bits) + 1) / 2**bits, "right")
+    cells = np.where(edges[:-1] == edges[1:], edges[:-1] % width, UNSURE).astype(np.int16)
+
+    def draw(rows: Indices) -> Indices:
+        noise = dice.bit_generator.random_raw(len(rows) // 4 + 1).view(np.uint16)[: len(rows)]
+        places = rows << bits | noise >> 16 - bits
+        drawn: Indices = cells.take(places)
+        unsure = np.flatnonzero(drawn == UNSURE)
+        within = (places.take(unsure) + dice.random(len(unsure))) / 2**bits
+        drawn[unsure] = totals.ravel().searchsorted(within, "right") % width
+        return drawn
+
+    return draw
 
 
-Draw = Callable[[Indices], Indices]  # some games' numbers -> the next throw of each
-ArrayPlayer = Callable[[LiveGames, Draw], Indices]  # -> the points that it banks in each game this turn
+def table_player(table: Table, dice: np.random.Generator) -> Player:
+    draw = drawer(table.chances, dice)
+    return lambda scores, _: draw(table.row(scores[0], reduce(np.maximum, scores[1:])))
 
 
-@cache
-def slot_of(dice: int) -> dict[Dice, int]:
-    return {throw: slot for slot, throw in enumerate(throws(dice))}
+def optimal_player(rules: Rules, dice: np.random.Generator) -> Player:
+    """Works out only the positions that come up: for short runs, and for more players than a table can hold."""
 
+    def play(scores: Sequence[Indices], still_to_play: Indices) -> Indices:
+        banked = np.empty_like(scores[0])
+        for turns in np.unique(still_to_play).tolist():
+            games = np.flatnonzero(still_to_play == turns)
+            positions, rows = np.unique(np.array(scores)[:, games], axis=1, return_inverse=True)
+            totals = best_turns(rules, positions, None if turns < 0 else turns).cumsum(axis=1)[rows.ravel()]
+            banked[games] = (totals <= dice.random((len(games), 1)) * totals[:, -1:]).sum(axis=1)
+        return banked
 
-@cache
-def _slots() -> Indices:
-    by_count = [np.array([slot_of(dice)[throw] for throw in every_throw(dice)], np.int16) for dice in DICE_COUNTS]
-    return np.concatenate([np.zeros(ORDERS, np.int16), *(row.repeat(ORDERS // len(row)) for row in by_count)])
-
-
-def throw_slots(dice: Indices, drawn: Indices) -> Indices:
-    """Which sorted throw of that many dice each drawn number stands for."""
-    slots: Indices = _slots().take(dice * ORDERS + drawn)
-    return slots
+    return play
 
 
 def play_games(
-    players: Sequence[ArrayPlayer], rules: Rules, games: int, draw: Draw, report: Callable[[int], None]
-) -> Outcomes | None:
-    """None if some game would not end. `report` is told after each turn how many games' worth has been played."""
-    seats = len(players)
-    final = Outcomes(np.empty((seats, games), np.int32), np.empty(games, np.int32))
-    live, scores, ends_at = np.arange(games), np.zeros((seats, games), np.int32), np.zeros(games, np.int32)
+    bots: Sequence[Bot], players: Sequence[Player], rules: Rules, games: range, done: Callable[[float], None]
+) -> list[Indices]:
+    """The final scores[seat, game] in steps, and each game's turns. `done` is told how far through `games` it is."""
+    seats, top, ended = len(players), rules.target // STEP, []
+    scores, still_to_play = np.zeros((seats, len(games)), np.int32), np.full(len(games), -1, np.int8)
     for turn in range(MOST_ROUNDS * seats):
-        totals = scores[turn % seats]
-        totals += players[turn % seats](LiveGames(live, scores, ends_at, turn), draw)
-        ends_at[(totals >= rules.target) & (ends_at == 0)] = turn + (seats if rules.last_round else 1)
-        if len(over := np.flatnonzero(ends_at == turn + 1)):
-            final.scores[:, live.take(over)], final.turns[live.take(over)] = scores.take(over, axis=1), turn + 1
-            going = np.flatnonzero(ends_at != turn + 1)
-            live, scores, ends_at = live.take(going), scores.take(going, axis=1), ends_at.take(going)
-        report(games - len(live) + int(np.minimum(scores[0], rules.target).sum(dtype=np.int64)) // rules.target)
-        if not len(live):
-            return final
-    return None
+        in_order = [scores[(turn + place) % seats] for place in range(seats)]
+        in_order[0] += players[turn % seats](in_order, still_to_play)
+        still_to_play[(in_order[0] >= top) & (still_to_play < 0)] = replies(rules, seats)
+        if len(over := np.flatnonzero(still_to_play == 0)):
+            ended.append((scores.take(over, axis=1), np.full(len(over), turn + 1)))
+            going = np.flatnonzero(still_to_play)
+            scores, still_to_play = scores.take(going, axis=1), still_to_play.take(going)
+        if not len(still_to_play):
+            return [np.hstack(parts) for parts in zip(*ended, strict=True)]
+        still_to_play -= still_to_play > 0
+        done(games.stop - len(still_to_play) * max(0, 1 - scores.item(0) / top))
+    raise Stalemate(bots)

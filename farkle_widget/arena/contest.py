@@ -1,87 +1,65 @@
 """Every bot against every other, in both seatings."""
 
-import random
-from collections.abc import Mapping
-from functools import partial
+from collections import defaultdict
 from itertools import combinations
-from math import hypot, nan
+from math import hypot, isnan, nan
 from statistics import fmean
 
 from ..engine.dice import Seed
-from ..engine.rules import Rules, read_rules
+from ..engine.rules import Rules
 from ..play.bots import Bot, BotError
 from ..play.computers import read_bot
-from ..play.watchdog import guarded
+from ..play.entries import Bots, read_entries
 from ..progress import progress
-from .exact import Journey, first_seat_chance, journey
-from .measures import sampled_wins
-from .policy import NeedsSimulation
-from .results import Figure, Standings, margin
-from .sampling import seeded, wilson_interval
-from .simulation import Bots, read_entries, read_games
+from .exact import first_seat_chances
+from .results import Figure, Standings, margin, sampled
+from .simulation import Arena, open_arena, read_games
 
 GAME_BUDGET = 40_000  # shared among the pairs that must be simulated, so that a class does not wait long
 FEWEST_GAMES, USUAL_GAMES = 100, 2000  # per seating
 
 
 def standings(bots: Bots, rules: Rules | None, games: int | None, seed: Seed | None) -> Standings:
-    entries, rules = read_entries(bots), read_rules(rules)
+    entries, games = read_entries(bots), None if games is None else read_games(games)
     if len(entries) < 2:
         raise ValueError('A tournament needs at least two bots, such as {"Ana": my_bot, "Medium": "medium"}.')
-    games = None if games is None else read_games(games)
-    field: dict[Bot, Journey | None] = {}
-    errors: dict[str, str] = {}
-    results: dict[tuple[Bot, Bot], Figure] = {}
-    with seeded(seed) as chance:
-        for name, entry in entries.items():
+    field, errors = list[Bot](), dict[str, str]()
+    grid, by_function = defaultdict[str, dict[str, Figure]](dict), defaultdict[int, list[str]](list)
+    with open_arena(rules, seed) as arena, progress("Playing the tournament", 2 * len(entries)) as done:
+        for number, (name, entry) in enumerate(entries.items(), 1):
             try:
-                bot = read_bot(entry, name)
-                field[bot] = guarded(partial(journey_if_exact, bot, rules), [bot])
+                arena.tabulate(bot := read_bot(entry, name))
+                field.append(bot)
+                by_function[id(entry)] += [name] * callable(entry)
             except BotError as error:
                 errors[name] = str(error) if error.culprit else f"{name}: {error}"
+            done(number)
         pairs = list(combinations(field, 2))
-        sampled = sum(not (field[one] and field[two]) for one, two in pairs)
-        games = games or max(FEWEST_GAMES, min(USUAL_GAMES, GAME_BUDGET // max(1, 2 * sampled)))
-        with progress("Playing the tournament", len(pairs), "pairs") as advance:
-            for one, two in pairs:
-                try:
-                    if one.name not in errors and two.name not in errors:
-                        results[one, two] = guarded(partial(match, one, two, field, rules, games, chance), [one, two])
-                except BotError as error:
-                    errors[error.culprit.name if error.culprit else f"{one.name} v {two.name}"] = str(error)
-                advance(1)
-    return rank([bot.name for bot in field if bot.name not in errors], results, errors)
-
-
-def journey_if_exact(bot: Bot, rules: Rules) -> Journey | None:
-    try:
-        return journey(bot, rules)
-    except NeedsSimulation:
-        return None
-
-
-def match(
-    one: Bot, two: Bot, field: Mapping[Bot, Journey | None], rules: Rules, games: int, chance: random.Random
-) -> Figure:
-    """`one`'s chance against `two`, over both seatings."""
-    if (mine := field[one]) and (theirs := field[two]):
-        return Figure((first_seat_chance(mine, theirs) + 1 - first_seat_chance(theirs, mine)) / 2)
-    going_first, lost_going_second = (
-        sampled_wins(seating, rules, games, chance, quiet=True) for seating in ([one, two], [two, one])
+        inexact = sum(one in arena.reasons or two in arena.reasons for one, two in pairs)
+        games = games or max(FEWEST_GAMES, min(USUAL_GAMES, GAME_BUDGET // max(1, 2 * inexact)))
+        for number, (one, two) in enumerate(pairs, 1):
+            try:
+                if one.name not in errors and two.name not in errors:
+                    grid[one.name][two.name], grid[two.name][one.name] = match(arena, one, two, games)
+            except BotError as error:
+                errors[error.culprit.name if error.culprit else f"{one.name} v {two.name}"] = str(error)
+            done(len(entries) * (1 + number / len(pairs)))
+    names = [bot.name for bot in field if bot.name not in errors]
+    finished = {name: {rival: grid[name][rival] for rival in names if rival in grid[name]} for name in names}
+    overall = sorted(
+        ((name, average([*finished[name].values()])) for name in names), key=lambda n: (isnan(n[1]), -n[1])
     )
-    won = going_first + games - lost_going_second
-    return Figure(won / (2 * games), wilson_interval(won, 2 * games), f"simulated over {2 * games:,} games")
+    return Standings(dict(overall), finished, errors, [same for same in by_function.values() if len(same) > 1])
 
 
-def rank(names: list[str], results: Mapping[tuple[Bot, Bot], Figure], errors: dict[str, str]) -> Standings:
-    grid: dict[str, dict[str, Figure]] = {name: {} for name in names}
-    for (one, two), chance in results.items():
-        if one.name in grid and two.name in grid:
-            low, high = chance.interval
-            grid[one.name][two.name] = chance
-            grid[two.name][one.name] = Figure(1 - chance, (1 - high, 1 - low), chance.method)
-    overall = {name: average(list(row.values())) for name, row in grid.items()}
-    return Standings(dict(sorted(overall.items(), key=lambda entry: -entry[1])), grid, errors)
+def match(arena: Arena, one: Bot, two: Bot, games: int) -> tuple[Figure, Figure]:
+    """Each one's chance against the other, over both seatings."""
+    if one in arena.tables and two in arena.tables:
+        first, second = first_seat_chances([one, two], arena.tables)
+        chance = Figure((first + 1 - second) / 2)
+    else:
+        chance = sampled(arena.simulate([one, two], games), arena.simulate([two, one], games))
+    return chance, Figure(1 - chance, (1 - chance.interval[1], 1 - chance.interval[0]), chance.method)
 
 
 def average(chances: list[Figure]) -> Figure:

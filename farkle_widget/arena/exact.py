@@ -1,61 +1,56 @@
-"""The exact chance that one table-driven bot beats another.
+"""The exact chance that one table beats another."""
 
-Neither looks at the other, so each one's total after every turn can be worked out alone, and then compared.
-"""
-
-from typing import NamedTuple
+from collections.abc import Mapping, Sequence
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
-from ..engine.rules import STEP, Rules
 from ..play.bots import Bot
-from ..solver.choices import Values
-from .policy import Policy, tabulate
+from ..solver.graph import Indices, replies
+from ..solver.race import chance_to_hold
 from .referee import MOST_ROUNDS, Stalemate
-
-UNFINISHED = 1e-12
-
-
-def as_steps(distribution: dict[int, float]) -> Values:
-    return np.bincount(np.array(list(distribution)) // STEP, weights=list(distribution.values()))
+from .tables import Table
 
 
-class Journey(NamedTuple):
-    policy: Policy
-    totals: Values  # [turn - 1, steps]: the chance of that total after that turn, without reaching the target before
+class Side:
+    """What each total would be worth to one player after banking it, filled in by the sum of the two scores."""
+
+    def __init__(self, table: Table, rival: Table) -> None:
+        self._rows, self._chances = table.rows[:, len(table.rows) - 1 :: -1], table.chances
+        top, width = len(self._rows), self._chances.shape[1]
+        totals, worth = np.arange(top + width), np.zeros((top, top + width), np.float32)  # [the rival's score, mine]
+        worth[:, top:] = chance_to_hold(totals[top:], totals[None, :top, None], replies(table.rules, 2), rival.catch)
+        self.worth, self._top, self._stride = worth.ravel(), top, top + width - 1
+        self._ahead = sliding_window_view(self.worth, width)
+
+    def banking(self, total: int) -> tuple[slice, Indices]:
+        """The positions with that sum, from my highest score down, and the chance in each to bank and then win."""
+        low, high = max(0, total - self._top + 1), min(total, self._top - 1)
+        places = slice(total + low * self._stride, total + high * self._stride + 1, self._stride)
+        chances = self._chances.take(self._rows.diagonal(self._top - 1 - total)[::-1], axis=0)
+        return places, np.einsum("ij,ij->i", chances, self._ahead[places])
 
 
-def journey(bot: Bot, rules: Rules) -> Journey:
-    policy = tabulate(bot, rules)
-    top, opening, usual = rules.target // STEP, as_steps(policy.opening_turn), as_steps(policy.usual_turn)
-    totals, racing = list[Values](), np.eye(1, top)[0]
-    while racing.sum() > UNFINISHED and len(totals) < MOST_ROUNDS:
-        after = np.zeros(top + max(len(opening), len(usual)))
-        after[: len(opening)] = racing[0] * opening
-        racing[0] = 0
-        after[: top + len(usual) - 1] += np.convolve(racing, usual)
-        totals.append(after)
-        racing = after[:top].copy()
-    return Journey(policy, np.array(totals))
+def first_seat_chances(bots: Sequence[Bot], tables: Mapping[Bot, Table]) -> tuple[float, float]:
+    """Each one's chance if it moves first, a draw counting half."""
+    one, two = (tables[bot] for bot in bots)
+    stuck = one.banks + two.banks.T < 1 / MOST_ROUNDS
+    found = solve(one, two, stuck, 0)
+    if stuck.any() and not np.allclose(found, solve(one, two, stuck, 1), 0, 1e-6):  # so a game can get there
+        raise Stalemate(bots)
+    return found
 
 
-def first_seat_chance(one: Journey, two: Journey) -> float:
-    """A draw counts half."""
-    rules, journeys = one.policy.rules, (one.totals, two.totals)
-    top, (turns, width) = rules.target // STEP, np.max([totals.shape for totals in journeys], axis=0)
-    first, second = (
-        np.pad(totals, ((0, turns + 1 - len(totals)), (0, width - totals.shape[1]))) for totals in journeys
-    )
-    if first[turns - 1, :top].sum() * second[turns - 1, :top].sum() > 1e-9:
-        raise Stalemate([one.policy.bot, two.policy.bot])
-    if not rules.last_round:
-        return float(first[:, top:].sum(axis=1) @ second.sum(axis=1))
-
-    def below(totals: Values) -> Values:
-        """The chance of a total less than each column's, an equal one counting half."""
-        return np.asarray(np.cumsum(totals, axis=1) - totals / 2)
-
-    opens_and_holds = (first * below(second))[:, top:].sum()
-    above = first.sum(axis=1, keepdims=True) - below(first)
-    overtakes = (second[:-1] * above[1:])[:, top:].sum()
-    return float(opens_and_holds + overtakes)
+def solve(one: Table, two: Table, stuck: Indices, guess: int) -> tuple[float, float]:
+    """Works down from the highest sum. Through Farkles a position repeats until somebody banks: a geometric series."""
+    first, second, farkle, rival_farkle = Side(one, two), Side(two, one), 1 - one.banks, 1 - two.banks.T
+    repeats = ~stuck / np.where(stuck, 1, 1 - farkle * rival_farkle)
+    terms = np.stack([farkle * two.banks.T * repeats + guess * stuck, repeats, farkle * repeats, rival_farkle])
+    for total in reversed(range(2 * len(stuck) - 1)):
+        (my_places, i_bank), (their_places, they_bank) = first.banking(total), second.banking(total)
+        constant, gain, loss, they_farkle = terms[:, :, ::-1].diagonal(len(stuck) - 1 - total, 1, 2)
+        mine = constant + gain * i_bank[::-1] - loss * they_bank
+        second.worth[their_places] = lost = 1 - mine
+        theirs = they_bank + they_farkle * lost
+        first.worth[my_places] = 1 - theirs[::-1]
+    return float(mine[0]), float(theirs[0])

@@ -1,37 +1,36 @@
 """How good is a bot? Computed where possible, and labelled where simulated."""
 
-import random
 from collections import Counter
 
 from ..engine.dice import Seed
-from ..engine.rules import Rules, read_rules
-from ..play.bots import Bot, BotFunction
-from ..play.computers import optimal, read_bot
-from ..play.watchdog import guarded
+from ..engine.rules import Rules
+from ..engine.state import MOST_PLAYERS
+from ..play.bots import BotFunction
+from ..play.computers import read_bot
+from ..play.entries import Bots, read_entries
+from ..progress import progress
 from ..solver.advice import practice_turn
 from ..solver.duel import solve_game
-from .exact import first_seat_chance, journey
-from .policy import NeedsSimulation, Policy
+from .exact import first_seat_chances
+from .interview import NeedsSimulation
 from .referee import Referee
-from .results import SAMPLED_TURNS, Figure, TurnChances
-from .sampling import seeded, wilson_interval
-from .simulation import read_games, run
+from .results import SAMPLED_TURNS, Figure, Tally, TurnChances, sampled
+from .simulation import MOST_ASKS, open_arena, read_games
+from .tables import one_turn
+
+WORTH_A_TABLE = {"hard": 1000, "optimal": 2000}  # games
 
 
 def turn_chances(bot: BotFunction | str, rules: Rules | None, seed: Seed | None) -> TurnChances:
-    player, rules = read_bot(bot), read_rules(rules)
-
-    def measure(chance: random.Random) -> TurnChances:
+    player = read_bot(bot)
+    with open_arena(rules, seed) as arena:
         try:
-            return TurnChances(player.name, Policy(player, rules, racing=False).usual_turn)
+            return TurnChances(player.name, one_turn(player, arena.rules))
         except NeedsSimulation as reason:
-            referee, start = Referee(chance), practice_turn(rules)
-            seen = Counter(referee.play_turn(start, player).scores[0] - start.scores[0] for _ in range(SAMPLED_TURNS))
-            chances = {points: times / SAMPLED_TURNS for points, times in sorted(seen.items())}
-            return TurnChances(player.name, chances, f"simulated over {SAMPLED_TURNS:,} turns, because {reason}")
-
-    with seeded(seed) as chance:
-        return guarded(lambda: measure(chance), [player])
+            method = f"simulated over {SAMPLED_TURNS:,} turns, because {player.name} {reason}"
+        referee, start = Referee(arena.chance), practice_turn(arena.rules)
+        seen = Counter(referee.play_turn(start, player).scores[0] - start.scores[0] for _ in range(SAMPLED_TURNS))
+        return TurnChances(player.name, {points: seen[points] / SAMPLED_TURNS for points in sorted(seen)}, method)
 
 
 def expected_points(bot: BotFunction | str, rules: Rules | None = None, *, seed: Seed | None = None) -> Figure:
@@ -47,28 +46,27 @@ def win_chance(
     games: int = 10_000,
     seed: Seed | None = None,
 ) -> Figure:
-    """The first seat's chance to win, a draw counting half.
-
-    Exact, unless a bot looks at the scores, is random or remembers: then `games` games are simulated, and the result
-    says so.
-    """
-    bots, rules, games = [read_bot(first), read_bot(second)], read_rules(rules), read_games(games)
-
-    def measure(chance: random.Random) -> Figure:
-        if all(optimal in bot.styles for bot in bots):
+    """The first seat's chance to win, a draw counting half. Exact, or simulated over `games` games and labelled so."""
+    bots, games = [read_bot(first), read_bot(second)], read_games(games)
+    with open_arena(rules, seed) as arena, progress("Working out the chance", 3) as done:
+        if all(bot.built_in == "optimal" for bot in bots):
             return Figure(solve_game(rules).win_chance(0, 0))
-        try:
-            one = journey(bots[0], rules)
-            return Figure(first_seat_chance(one, one if first is second else journey(bots[1], rules)))
-        except NeedsSimulation as reason:
-            won = sampled_wins(bots, rules, games, chance)
-            return Figure(won / games, wilson_interval(won, games), f"simulated over {games:,} games, because {reason}")
-
-    with seeded(seed) as chance:
-        return guarded(lambda: measure(chance), bots)
+        for seat, bot in enumerate(bots, 1):
+            arena.tabulate(bot)
+            done(seat)
+        for reason in arena.reasons.values():
+            return sampled(arena.simulate(bots, games), because=f", because {reason}")
+        return Figure(first_seat_chances(bots, arena.tables)[0])
 
 
-def sampled_wins(bots: list[Bot], rules: Rules, games: int, chance: random.Random, quiet: bool = False) -> float:
-    """The first seat's wins, with half of the draws."""
-    result = run(bots, rules, games, chance, quiet)
-    return result.wins[0] + result.draws / 2
+def tally(bots: Bots, games: int, seed: Seed | None, rules: Rules | None = None) -> Tally:
+    seated, games = [read_bot(bot, name) for name, bot in read_entries(bots).items()], read_games(games)
+    if not 2 <= len(seated) <= MOST_PLAYERS:
+        raise ValueError(f"simulate takes 2 to {MOST_PLAYERS} bots, not {len(seated)}.")
+    with open_arena(rules, seed) as arena, progress("Simulating", len(seated) + 1) as done:
+        for seat, bot in enumerate(seated, 1):
+            # A table is made only if that is not much more work than playing without it.
+            if games >= WORTH_A_TABLE.get(bot.built_in or "", 0) and (bot.built_in != "optimal" or len(seated) == 2):
+                arena.tabulate(bot, min(MOST_ASKS, 50_000 + 40 * games))
+            done(seat)
+        return arena.simulate(seated, games)

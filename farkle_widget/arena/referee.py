@@ -1,23 +1,19 @@
 """Games between any bots, played through the engine one after another, as a bot with a memory would expect."""
 
 import random
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from itertools import product
 
-from ..engine.rules import Rules
+from ..engine.rules import STEP, Rules
 from ..engine.scoring import ALL_DICE, FACES, Dice
-from ..engine.state import Move, State, land, play, start
+from ..engine.state import Move, State, bank, land, play, start
 from ..play.bots import Bot, BotError
-from ..play.computers import optimal
 from ..play.turn import Turn
-from ..solver.odds import throws
-from ..solver.turn_values import solve_nearby
+from .tables import Table
 
 MOST_ROUNDS = 2000
 BANKLESS_TURNS = 2000  # in a row, before a bot is told that it never banks
-
-Thrower = Callable[[int], Dice]
 
 
 class Stalemate(BotError):
@@ -32,24 +28,27 @@ class Stalemate(BotError):
 
 @cache
 def every_throw(dice: int) -> list[Dice]:
-    """The sorted throw for each order in which the dice can land. The first die changes slowest."""
-    shared = {throw: throw for throw in throws(dice)}
-    return [shared[tuple(sorted(order))] for order in product(FACES, repeat=dice)]
+    """The sorted throw for each order in which the dice can land."""
+    return [tuple(sorted(order)) for order in product(FACES, repeat=dice)]
 
 
-def quick_dice(chance: random.Random) -> Thrower:
+def quick_dice(chance: random.Random) -> Callable[[int], Dice]:
     orders, draw = [every_throw(dice) for dice in range(ALL_DICE + 1)], chance.random
     return lambda dice: orders[dice][int(draw() * 6**dice)]
 
 
 class Referee:
-    """Plays turns for bots, and notices one that never banks."""
+    """Plays turns for bots, and notices one that never banks. A bot that has a table is not asked."""
 
-    def __init__(self, chance: random.Random, throw: Thrower | None = None) -> None:
-        self._chance, self._throw = chance, throw or quick_dice(chance)
+    def __init__(self, chance: random.Random, tables: Mapping[Bot, Table] = {}) -> None:
+        self._chance, self._throw, self._tables = chance, quick_dice(chance), tables
         self._bankless: dict[Bot, int] = {}
 
     def play_turn(self, state: State, bot: Bot) -> State:
+        if table := self._tables.get(bot):
+            mine, *rivals = state.scores_from_mover
+            totals = table.chances[table.row(mine // STEP, max(rivals) // STEP)].cumsum(dtype=float)
+            return bank(state, STEP * int(totals.searchsorted(self._chance.random() * totals[-1], "right")))
         style, asked = bot.style(self._chance), None
         while (state := land(state, self._throw(ALL_DICE - len(state.tray)))).dice:
             keep, action = bot.decide(style, Turn(state))
@@ -63,11 +62,8 @@ class Referee:
         return state
 
     def play_game(self, bots: Sequence[Bot], rules: Rules) -> State:
-        state, solvers = start(rules, len(bots)), [optimal in bot.styles for bot in bots]
+        state = start(rules, len(bots))
         for turn in range(MOST_ROUNDS * len(bots)):
-            if solvers[turn % len(bots)]:
-                solve_nearby(state)
-            state = self.play_turn(state, bots[turn % len(bots)])
-            if state.ends_at == turn + 1:
+            if (state := self.play_turn(state, bots[turn % len(bots)])).finished:
                 return state
         raise Stalemate(bots)

@@ -16,7 +16,7 @@ from ..engine.state import State
 from ..engine.transcript import Event
 from ..play.game import Game
 from ..solver.advice import Advice, ranked_moves
-from ..solver.choices import Values
+from ..solver.graph import Values
 from .hints import hardly_matters
 from .standing import rivals_split, standing
 

@@ -5,8 +5,8 @@ import numpy as np
 from ..engine.rules import STEP
 from ..engine.state import State
 from ..solver.advice import ranked_moves
-from ..solver.choices import Values
 from ..solver.duel import duel_table
+from ..solver.graph import Values
 from ..solver.race import NEGLIGIBLE, chance_to_catch, shares
 from ..solver.turn_values import outlook, points_to_come, turns_after
 

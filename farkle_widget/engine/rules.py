@@ -64,9 +64,15 @@ def without_minimum(rules: Rules) -> Rules:
     return replace(rules, opening_minimum=0)
 
 
+@lru_cache(maxsize=64)
+def shared(rules: Rules) -> Rules:
+    """One object for equal rules, which the caches then recognise without comparing every field."""
+    return STANDARD if rules == STANDARD else rules
+
+
 def read_rules(rules: object) -> Rules:
     if rules is None:
         return STANDARD
     if isinstance(rules, Rules):
-        return rules
+        return shared(rules)
     raise ValueError(f"rules must be None or a Rules, such as Rules(target=5000), not {show(rules)}.")

@@ -128,6 +128,12 @@ def play(state: State, move: Move) -> State:
     if move.action == "roll":
         tray = () if keep.dice_left == ALL_DICE else tray + keep.faces
         return State(rules, scores, turn, ends_at, points, tray, (), minimum_on)
+    return bank(state, points)
+
+
+def bank(state: State, points: int) -> State:
+    """The position after a turn that scored these points."""
+    rules, scores, turn, ends_at, _, _, _, minimum_on = state
     seat = turn % len(scores)
     total = scores[seat] + points
     if ends_at is None and total >= rules.target:

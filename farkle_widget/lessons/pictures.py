@@ -4,10 +4,10 @@ from itertools import product
 
 import numpy as np
 
-from ..arena.measures import expected_points, win_chance
+from ..arena.measures import expected_points, tally, win_chance
 from ..arena.referee import every_throw, quick_dice
-from ..arena.sampling import seeded, wilson_interval
-from ..arena.simulation import tally
+from ..arena.results import sampled
+from ..arena.simulation import seeded
 from ..engine.dice import Seed
 from ..engine.rules import STANDARD, STEP
 from ..engine.scoring import FACES, keeps
@@ -79,12 +79,11 @@ def thirty_intervals(games: int = 1000, seed: Seed | None = None) -> None:
     ax = axes(None, height=4.4, xlabel=f"Simulation, of {games:,} games each", ylabel="First player's chance to win")
     with seeded(seed) as chance:
         for run in range(1, 31):
-            result = tally(["medium", "medium"], games, seed=chance.getrandbits(64))
-            won = result.wins[0] + result.draws / 2
-            low, high = wilson_interval(won, games)
+            share = sampled(tally(["medium", "medium"], games, seed=chance.getrandbits(64)))
+            low, high = share.interval
             misses += (missed := not low <= exact <= high)
             ax.vlines(run, low, high, color=RED if missed else GREEN)
-            ax.plot(run, won / games, "X" if missed else "o", color=RED if missed else GREEN)
+            ax.plot(run, share, "X" if missed else "o", color=RED if missed else GREEN)
     ax.axhline(exact, color="black", linestyle="--", label=f"exact: {exact:.4f}")
     ax.set_title(f"Intervals that miss the exact value (marked ×): {misses} of 30")
     ax.set_ylim(0.3, 0.76)  # fixed, so that runs of different sizes can be compared by eye
@@ -93,7 +92,7 @@ def thirty_intervals(games: int = 1000, seed: Seed | None = None) -> None:
 
 def bank_or_roll() -> None:
     """What rolling gains over banking, by the points at stake."""
-    bank, roll = roll_for_points(STANDARD, least_bank=0)
+    bank, roll = roll_for_points(STANDARD, on_board=True)
     shown = slice(3, 13)
     ax = axes(None, height=4, xlabel="Points at stake", ylabel="Average gain from rolling", xticks=bank[shown])
     for dice, (label, colour, marker) in LINES.items():

@@ -1,16 +1,21 @@
 """Asking a bot for its move, and explaining what went wrong when it has none."""
 
 import random
-import re
-import traceback
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+import sys
+from collections.abc import Callable, Hashable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from types import FrameType
 
+from ..engine.rules import Rules
 from ..engine.scoring import Dice, Keep, read_dice, spell
+from ..engine.setup import Difficulty
 from ..engine.state import Action, Move, State, why_not_kept
 from ..inputs import show, suggestion
 from ..solver.advice import Advice
-from .turn import Turn, describe
+from .mistakes import explain, own_line
+from .turn import DICE, Turn, describe
+from .watchdog import Clock, Stopped
 
 BotFunction = Callable[[Turn], object]
 
@@ -24,6 +29,10 @@ class BotError(ValueError):
 
     culprit: "Bot | None" = None
 
+    def _render_traceback_(self) -> list[str]:
+        """What IPython shows in place of a traceback, which would be nearly all our code."""
+        return [f"BotError: {self}"]
+
 
 @dataclass(eq=False)
 class Bot:
@@ -32,29 +41,42 @@ class Bot:
     name: str
     styles: Sequence[BotFunction]
     weights: Sequence[int] = (1,)
-    built_in: bool = False
-    # For the watchdog: the position being thought about, and how many have been.
-    pondering: State | None = None
-    questions: int = 0
+    built_in: Difficulty | None = None
+    # All that its answer takes from a throw and the stake, where that is known. It spares the arena questions.
+    gist: Callable[[Dice, int, Rules], Hashable] = lambda *_: None
+    clock: Clock = field(default_factory=Clock)
 
     def style(self, chance: random.Random) -> BotFunction:
         return chance.choices(self.styles, self.weights)[0] if len(self.styles) > 1 else self.styles[0]
 
     def decide(self, style: BotFunction, turn: Turn) -> tuple[Keep, Action]:
-        """A legal move. Banking below the opening minimum becomes rolling on."""
-        state = self.pondering = turn._state
-        self.questions += 1
+        """A legal move. A bank that is not allowed becomes rolling on."""
+        state = turn._state
         try:
-            answer = style(turn)
-        except (Exception, SystemExit) as error:
-            raise self.mistake(state, explain_exception(error)) from error
-        finally:
-            self.pondering = None
+            answer = style(turn) if self.built_in else self.clock.call(style, turn)
+        except (Exception, SystemExit, Stopped) as error:
+            raise self.mistake(state, explain(error)) from error
         try:
             keep, action = read_answer(answer, turn)
         except ValueError as error:
-            raise self.mistake(state, str(error)) from None
+            raise self.mistake(state, f"{error}{self._line_of(answer, style, state)}") from None
         return keep, action if action == "roll" or (keep.faces, action) in state.legal_moves else "roll"
+
+    def _line_of(self, answer: object, style: BotFunction, state: State) -> str:
+        """Asks again, to see which line gives a wrong answer."""
+        lines, profiler = [""], sys.getprofile()
+
+        def note(frame: FrameType, event: str, value: object) -> None:
+            if event == "return" and value is not None and show(value) == show(answer):
+                lines.append(own_line([(frame, frame.f_lineno)]))
+
+        sys.setprofile(note)
+        try:
+            with suppress(Exception, SystemExit, Stopped):
+                self.clock.call(style, Turn(state))
+        finally:
+            sys.setprofile(profiler)
+        return next(filter(None, reversed(lines)), "")
 
     def mistake(self, state: State, problem: str) -> BotError:
         error = BotError(f"{self.name} {problem}\nThe position: {describe(state)}.")
@@ -70,7 +92,7 @@ class Bot:
 def read_answer(answer: object, turn: Turn) -> tuple[Keep, Action]:
     if not isinstance(answer, MOVES):
         return turn._best, read_action(answer)
-    state = turn._look_at_dice()  # A bot that names dice depends on the throw, whether or not it looked.
+    state = turn._look_at(DICE)  # A bot that names dice depends on the throw, whether or not it looked.
     allowed = turn._keeps
     try:
         keep = allowed[answer.keep]
@@ -97,13 +119,6 @@ def read_action(answer: object) -> Action:
         raise ValueError(f"returned None. Does every path through it end in a return, and not a print? {ANSWERS}")
     if not isinstance(answer, str) and str(answer) in ("True", "False"):  # NumPy's truth values too
         raise ValueError(f'returned {answer}. To turn a test into a move, write: return "bank" if test else "roll"')
+    if callable(answer):
+        raise ValueError(f"returned a function. An answer is text, so it needs quotes. {ANSWERS}")
     raise ValueError(f"returned {show(answer)}.{suggestion(answer, ACTIONS)} {ANSWERS}")
-
-
-def explain_exception(error: BaseException) -> str:
-    where = ""
-    if frames := traceback.extract_tb(error.__traceback__)[1:]:  # The first frame is our own call.
-        where = f" at line {frames[0].lineno}" + (f" ({frames[0].line})" if frames[0].line else "")
-    if isinstance(error, AttributeError) and re.search("setter|can't set|Turn' object has no attribute", str(error)):
-        return f"tried to change the turn{where}. A bot can only look: copy the value into a variable of your own."
-    return f"stopped with an error{where}. {type(error).__name__}: {error}"

@@ -4,15 +4,18 @@ import inspect
 from dataclasses import replace
 from functools import lru_cache
 
+import numpy as np
+
 from ..engine.rules import STEP, Rules
 from ..engine.scoring import ALL_DICE, Dice, Keep, options
 from ..engine.setup import Difficulty, read_difficulty
 from ..engine.state import Action, Move
 from ..inputs import show
 from ..solver.advice import best_move
+from ..solver.best_turn import banking
 from ..solver.turn_values import height_for, points_outlook
 from .bots import ACTIONS, Bot, BotError, BotFunction
-from .turn import Turn
+from .turn import DICE, EACH_SCORE, LAST_ROUND, MY_SCORE, RIVAL_SCORE, Turn
 
 EASY_LINES = {200: 1, 250: 2, 300: 4, 350: 2, 400: 1, 450: 1}  # bank line: how often it is picked
 MEDIUM_LINES = {1: 0, 2: 300, 3: 400, 4: 400, 5: 400}  # dice left: bank line
@@ -30,42 +33,49 @@ def medium(turn: Turn) -> Action:
 
 
 def hard(turn: Turn) -> Action | Move:
-    state = turn._look_at_everything()
-    scores, rules, at_stake = state.scores_from_mover, state.rules, state.turn_points
-    mine, last_round, most = scores[0], state.last_round, turn.points
-    lead = mine - max(scores[1:] or scores)
+    state, mine, last_round, most = turn._look_at(DICE), turn.my_score, turn.last_round, turn.points
+    rules, at_stake, lead = state.rules, state.turn_points, mine - turn.rival_score
     if (last_round or mine + most >= rules.target) and lead + most > 0 and turn.can_bank and not state.solo:
         return "bank"
-    faces, gain, dice_left = richest_keep(state.dice, at_stake, state.least_bank, rules)
+    faces, gain, dice_left = richest_keep(state.dice, at_stake, not state.least_bank, rules)
     if (last_round and lead + at_stake + gain < 0) or dice_left == ALL_DICE:
         return Move(faces, "roll")
     lines = HARD_AHEAD if lead >= 1500 else HARD_BEHIND if lead <= -1000 else HARD_LEVEL
     return Move(faces, "bank" if at_stake + gain >= lines[dice_left] else "roll")
 
 
+def hards_gist(throw: Dice, at_stake: int, rules: Rules) -> tuple[int, ...]:
+    """Hard weighs two keeps: Auto-select's and the richest."""
+    most, richest = options(throw, rules).best, richest_keep(throw, at_stake, True, rules)
+    return at_stake + most.points, most.dice_left, at_stake + richest.points, richest.dice_left
+
+
 @lru_cache(maxsize=50_000)
-def richest_keep(throw: Dice, at_stake: int, least_bank: int, rules: Rules) -> Keep:
+def richest_keep(throw: Dice, at_stake: int, on_board: bool, rules: Rules) -> Keep:
     """The set that leaves the turn with the most expected points."""
     keeps, best = options(throw, rules)
-    height = height_for((at_stake + best.points) // STEP)
-    bank, roll = points_outlook(rules, least_bank, 0.0, height)
+    promise = promises(rules, on_board, height_for(at_stake + best.points))
+    return max(keeps.values(), key=lambda keep: promise[(at_stake + keep.points) // STEP][keep.dice_left - 1])
 
-    def promise(keep: Keep) -> float:
-        steps = (at_stake + keep.points) // STEP
-        return float(max(bank.item(steps), roll.item(steps, keep.dice_left - 1)))
 
-    return max(keeps.values(), key=promise)
+@lru_cache(maxsize=64)
+def promises(rules: Rules, on_board: bool, height: int) -> list[list[float]]:
+    """A turn's expected points by [steps at stake][dice left - 1]."""
+    bank, roll = points_outlook(rules, on_board, 0.0, height)
+    banks = banking(rules, bank[:, None], np.array([len(bank)]), np.array([on_board]))[:, :, 0]
+    return list(np.maximum(banks, roll).tolist())
 
 
 def optimal(turn: Turn) -> Move:
-    return best_move(turn._look_at_everything())
+    return best_move(turn._look_at(DICE | MY_SCORE | RIVAL_SCORE | EACH_SCORE | LAST_ROUND))
 
 
 def computer(difficulty: Difficulty) -> Bot:
     if difficulty == "easy":
-        return Bot("Easy", [bank_at(line) for line in EASY_LINES], list(EASY_LINES.values()), built_in=True)
-    styles: dict[str, BotFunction] = {"medium": medium, "hard": hard, "optimal": optimal}
-    return Bot(difficulty.title(), [styles[difficulty]], built_in=True)
+        return Bot("Easy", [bank_at(line) for line in EASY_LINES], list(EASY_LINES.values()), difficulty)
+    if difficulty == "hard":
+        return Bot("Hard", [hard], built_in=difficulty, gist=hards_gist)
+    return Bot(difficulty.title(), [medium if difficulty == "medium" else optimal], built_in=difficulty)
 
 
 def name_of(bot: object) -> str:
@@ -76,6 +86,8 @@ def name_of(bot: object) -> str:
 
 def read_bot(bot: object, name: str | None = None) -> Bot:
     """A bot from a function or a difficulty's name."""
+    if isinstance(bot, BotError):  # an entry that did not load
+        raise bot
     if bot is None or isinstance(bot, bool | Move) or (isinstance(bot, str) and bot in ACTIONS):
         raise BotError(
             f"{show(bot)} is an answer from a bot, not a bot. Pass the function itself, without parentheses: "

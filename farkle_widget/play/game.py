@@ -4,7 +4,6 @@ import random
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import partial
 from typing import TypeVar
 
 from ..engine import dice as sources
@@ -19,7 +18,7 @@ from .bots import ACTIONS, MOVES, Bot, BotError, BotFunction
 from .computers import computer, read_bot
 from .seats import Opponents, as_rival, read_opponents, take_seats
 from .turn import Turn
-from .watchdog import guarded
+from .watchdog import watching
 
 AnyGame = TypeVar("AnyGame", bound="Game")
 
@@ -179,7 +178,8 @@ class Game:
         turn, style = self.state.turn, bot.style(self._whims)
         while self.state.turn == turn:
             if self.state.dice:
-                keep, action = guarded(partial(bot.decide, style, Turn(self.state)), [bot])
+                with watching(not bot.built_in):
+                    keep, action = bot.decide(style, Turn(self.state))
                 self.transcript.move(Move(keep.faces, action))
             else:
                 self._throw()

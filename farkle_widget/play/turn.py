@@ -7,14 +7,17 @@ from ..engine.scoring import ALL_DICE, Dice, options, spell
 from ..engine.state import State
 from ..inputs import suggestion
 
+DICE, MY_SCORE, RIVAL_SCORE, EACH_SCORE, LAST_ROUND = 1, 2, 4, 8, 16  # what a bot has looked at, as bits
+
 
 class Turn:
     """A throw waiting for a decision. The first four fields assume that Auto-select's dice are kept."""
 
-    __slots__ = ("_best", "_keeps", "_state")
+    __slots__ = ("_best", "_keeps", "_scores", "_seen", "_state")
 
-    def __init__(self, state: State) -> None:
-        self._state = state
+    def __init__(self, state: State, scores: tuple[int, ...] = ()) -> None:
+        """The arena passes `scores` to show the bot stand-ins for the real ones."""
+        self._state, self._scores, self._seen = state, scores, 0
         self._keeps, self._best = options(state.dice, state.rules)
 
     @property
@@ -43,44 +46,43 @@ class Turn:
     @property
     def throw(self) -> Dice:
         """The faces on the table, sorted."""
-        return tuple(sorted(self._look_at_dice().dice))
+        return tuple(sorted(self._look_at(DICE).dice))
 
     @property
     def points_before(self) -> int:
         """The points from this turn's earlier throws."""
-        return self._look_at_dice().turn_points
+        return self._look_at(DICE).turn_points
 
     @property
     def scores(self) -> tuple[int, ...]:
         """Banked totals: mine, then the rivals' in the order of play. Alone, a bot is shown a level rival."""
-        scores = self._look_at_scores().scores_from_mover
-        return scores if len(scores) > 1 else scores * 2
+        return self._look_at_scores(MY_SCORE | RIVAL_SCORE | EACH_SCORE)
 
     @property
     def my_score(self) -> int:
-        return self.scores[0]
+        return self._look_at_scores(MY_SCORE)[0]
 
     @property
     def rival_score(self) -> int:
         """The best rival's total."""
-        return max(self.scores[1:])
+        return max(self._look_at_scores(RIVAL_SCORE)[1:])
 
     @property
     def last_round(self) -> bool:
-        return self._look_at_scores().last_round
+        return self._look_at(LAST_ROUND).last_round
 
-    # The arena overrides these to learn what a bot's answer depends on.
-    def _look_at_dice(self) -> State:
+    def _look_at(self, what: int) -> State:
+        self._seen |= what
         return self._state
 
-    def _look_at_scores(self) -> State:
-        return self._state
-
-    def _look_at_everything(self) -> State:
-        return self._state
+    def _look_at_scores(self, what: int) -> tuple[int, ...]:
+        self._seen |= what
+        scores = self._scores or self._state.scores_from_mover
+        return scores if len(scores) > 1 else scores * 2
 
     def __repr__(self) -> str:
-        return f"Turn({describe(self._state)})"
+        scores = "" if self._state.solo else f", scores={self.scores}, last_round={self.last_round}"
+        return f"Turn(throw {spell(self.throw)}, points={self.points}, dice_left={self.dice_left}{scores})"
 
     if not TYPE_CHECKING:  # Hidden from the type checker, which would otherwise accept any field.
 
@@ -92,6 +94,8 @@ FIELDS = [name for name, member in vars(Turn).items() if isinstance(member, prop
 
 
 def describe(state: State) -> str:
-    turn = Turn(state)
-    scores = "" if state.solo else f", scores={turn.scores}, last_round={turn.last_round}"
-    return f"throw {spell(turn.throw)}, points={turn.points}, dice_left={turn.dice_left}{scores}"
+    return repr(Turn(state)).removeprefix("Turn(").removesuffix(")")
+
+
+def looked_at(turn: Turn) -> int:
+    return turn._seen

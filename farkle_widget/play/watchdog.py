@@ -1,63 +1,154 @@
-"""Running students' bots so that one stuck in a loop cannot hang the notebook."""
+"""Running students' code where the caller runs, so that it can neither hang the notebook nor flood it."""
 
-import contextvars
-import ctypes
+import builtins
+import signal
+import sys
 import threading
-from collections.abc import Callable, Sequence
-from concurrent.futures import Future
-from typing import TypeVar
+import time
+import traceback
+import weakref
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from functools import partial
+from types import FrameType
+from typing import Any, NoReturn
 
-from .bots import Bot
-
-Result = TypeVar("Result")
+from ..solver.duel import build_table
 
 TIME_LIMIT = 5.0  # seconds
 FEWEST_ANSWERS = 25  # within the time limit: a bot slower than that would take hours over a simulation
-LOOKS = 50  # within the time limit
+LOOK_EVERY = 0.1  # seconds
+PRINTS_SHOWN = 8
+
+_here = threading.local()
 
 
 class Stopped(BaseException):
     """Not an Exception, so that a bot's own `except Exception` lets it through."""
 
 
-def guarded(job: Callable[[], Result], bots: Sequence[Bot]) -> Result:
-    """Runs `job` and waits for it. Raises BotError if one of `bots` hangs."""
-    suspects = [bot for bot in bots if not bot.built_in]
-    if not suspects:
-        return job()
-    outcome: Future[Result] = Future()
+class Clock:
+    """Code that is run through `call` is timed, while `watching`."""
 
-    def work() -> None:
-        try:
-            outcome.set_result(job())
-        except BaseException as error:
-            outcome.set_exception(error)
+    calls = 0
 
-    # A thread can be walked away from even while it sleeps or waits for input. The context keeps a bot's prints
-    # in the right cell.
-    worker = threading.Thread(target=contextvars.copy_context().run, args=(work,), daemon=True)
-    worker.start()
-    try:
-        watch(worker, suspects)
-    finally:
-        if worker.is_alive() and worker.ident is not None:
-            ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(worker.ident), ctypes.py_object(Stopped))
-            worker.join(TIME_LIMIT / LOOKS)
-    return outcome.result()
+    def call(self, function: Callable[[Any], object], argument: object) -> object:
+        self.calls += 1
+        return function(argument)
 
 
-def watch(worker: threading.Thread, bots: Sequence[Bot]) -> None:
-    counts: dict[Bot, list[int]] = {bot: [] for bot in bots}  # at each look since the bot was last seen idle
-    while True:
-        worker.join(TIME_LIMIT / LOOKS)
-        if not worker.is_alive():
-            return
-        for bot in bots:
-            state = bot.pondering
-            seen = counts[bot] = [] if state is None else [*counts[bot][-LOOKS:], bot.questions]
-            if state is not None and len(seen) > LOOKS and seen[-1] - seen[0] < FEWEST_ANSWERS:
-                raise bot.mistake(
-                    state,
-                    f"took too long, and was stopped after {TIME_LIMIT:g} seconds. Look for a loop that never ends, "
-                    "a sleep() or an input(). A bot answers once for each throw, so it needs no loop to keep rolling.",
-                )
+def is_ours(frame: FrameType) -> bool:
+    return str(frame.f_globals.get("__name__")).startswith("farkle_widget.")
+
+
+def refuse(_frame: FrameType, event: str, _argument: object) -> None:
+    if event == "opcode":
+        raise Stopped
+
+
+class Watchdog:
+    def __init__(self) -> None:
+        self._next_look = self._since = time.monotonic()
+        self._suspect: tuple[Clock, int] | None = None  # with its calls when it was first seen busy
+        self._stopping: list[FrameType] = []
+
+    def on_alarm(self, _signal: int, frame: FrameType | None) -> None:
+        if self._stop_if_overdue(frame):
+            raise Stopped  # The exception is what ends a wait.
+
+    def on_trace(self, frame: FrameType, event: str, _argument: object) -> Any:
+        if time.monotonic() > self._next_look:
+            self._stop_if_overdue(frame)
+        if event == "call" and not is_ours(frame):
+            frame.f_trace_opcodes = sys.version_info < (3, 13)  # Until then, `while True: pass` reports no lines.
+            return self.on_trace
+        return None
+
+    def stand_down(self) -> None:
+        stopped, self._stopping = self._stopping, []
+        for frame in stopped:
+            frame.f_trace = None
+
+    def _stop_if_overdue(self, innermost: FrameType | None) -> bool:
+        now, frames = time.monotonic(), [frame for frame, _ in traceback.walk_stack(innermost)]
+        self._next_look, codes = now + LOOK_EVERY, [frame.f_code for frame in frames]
+        if Clock.call.__code__ not in codes or build_table.__code__ in codes:  # Solving is our time, not the bot's.
+            self._suspect = None
+            return False
+        depth = max(depth for depth, code in enumerate(codes) if code is Clock.call.__code__)
+        clock = frames[depth].f_locals["self"]
+        if not self._suspect or self._suspect[0] is not clock or clock.calls - self._suspect[1] >= FEWEST_ANSWERS:
+            self._suspect, self._since = (clock, clock.calls), now
+        if now - self._since <= TIME_LIMIT or not (theirs := [frame for frame in frames[:depth] if not is_ours(frame)]):
+            return False
+        self._suspect = None
+        self._stopping += theirs
+        for frame in theirs:
+            self._stop(frame)
+        return True
+
+    def _stop(self, frame: FrameType) -> None:
+        """Makes every further step in the frame raise, so that not even a bare `except:` can carry on."""
+        if frame in self._stopping:
+            sys.settrace(self.on_trace)
+            frame.f_trace_opcodes, frame.f_trace = True, partial(refuse)
+            # Python drops a trace function that raises, and that is our cue to set another.
+            weakref.finalize(frame.f_trace, self._stop_again, frame)
+
+    def _stop_again(self, frame: FrameType) -> None:
+        if frame.f_trace is None:
+            self._stop(frame)
+
+
+@contextmanager
+def watching(needed: bool = True) -> Iterator[None]:
+    if not needed or getattr(_here, "watching", False):
+        yield
+        return
+    watchdog = Watchdog()
+    with ExitStack() as undo:
+        undo.callback(sys.settrace, sys.gettrace())
+        undo.callback(watchdog.stand_down)
+        for owner, name, stand_in in (_here, "watching", True), *stand_ins():
+            undo.callback(setattr, owner, name, getattr(owner, name, False))
+            setattr(owner, name, stand_in)
+        # An alarm costs nothing and can end a wait. Tracing slows a bot down, but works everywhere.
+        if hasattr(signal, "setitimer") and sys.platform != "emscripten" and is_main_thread():
+            undo.callback(signal.signal, signal.SIGALRM, signal.signal(signal.SIGALRM, watchdog.on_alarm))
+            before = signal.setitimer(signal.ITIMER_REAL, LOOK_EVERY, LOOK_EVERY)
+            undo.callback(signal.setitimer, signal.ITIMER_REAL, *before)
+        else:
+            sys.settrace(watchdog.on_trace)
+        yield
+
+
+def is_main_thread() -> bool:
+    return threading.current_thread() is threading.main_thread()
+
+
+def stand_ins() -> Iterator[tuple[object, str, Callable[..., object]]]:
+    """What print, input and sleep do for a bot. Other threads get the real ones."""
+    real_print, real_sleep, printed = print, time.sleep, 0
+
+    def brief_print(*words: object, **options: Any) -> None:
+        nonlocal printed
+        printed += 1
+        if printed <= PRINTS_SHOWN:
+            real_print(*words, **options)
+        elif printed == PRINTS_SHOWN + 1:
+            real_print(f"(Only the first {PRINTS_SHOWN} prints are shown: a bot can be asked thousands of times.)")
+
+    def no_input(*_: object) -> NoReturn:
+        raise EOFError("A bot cannot ask for input(). It must decide by itself, from the turn.")
+
+    def short_sleep(seconds: float) -> None:
+        if seconds > TIME_LIMIT:
+            raise Stopped
+        real_sleep(seconds)
+
+    def for_this_thread(real: Callable[..., Any], stand_in: Callable[..., Any]) -> Callable[..., object]:
+        return lambda *words, **options: (stand_in if getattr(_here, "watching", False) else real)(*words, **options)
+
+    yield builtins, "print", for_this_thread(print, brief_print)
+    yield builtins, "input", for_this_thread(input, no_input)
+    yield time, "sleep", for_this_thread(time.sleep, short_sleep)

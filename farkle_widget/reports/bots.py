@@ -16,8 +16,8 @@ if TYPE_CHECKING:
     from pandas import DataFrame
 
 SIMULATED_NOTE = (
-    "≈ and ± mark simulated figures: a bot that looks at the scores, is random or remembers cannot be computed "
-    "exactly. ± is a 95% interval."
+    "≈ and ± mark simulated figures, as for a bot that is random or remembers. ± is a 95% interval, and entries that "
+    "the intervals cannot separate share a rank."
 )
 
 
@@ -108,13 +108,13 @@ class Tournament(Standings):
         return ax
 
     def __repr__(self) -> str:
-        lines = [f"{rank}. {name}: {worded(self.leaderboard[name])}" for name, rank in self._ranks().items()]
+        lines = [f"{rank}. {name}: {worded(self.leaderboard[name])}" for name, rank in self.ranks.items()]
         return "\n".join(lines + [f"Did not finish: {error}" for error in self.errors.values()])
 
     def _repr_html_(self) -> str:
         rows = [
             [f"{rank}. {name}", meter(max(0, self.leaderboard[name]), worded(self.leaderboard[name]))]
-            for name, rank in self._ranks().items()
+            for name, rank in self.ranks.items()
         ]
         cells = [
             [name, *(shaded(self.grid[name].get(rival)) for rival in self.leaderboard)] for name in self.leaderboard
@@ -128,9 +128,12 @@ class Tournament(Standings):
             *(tag("p", tag("b", "Did not finish: "), error, class_="fk-problem") for error in self.errors.values()),
         )
 
-    def _ranks(self) -> dict[str, int]:
-        chances = self.leaderboard.values()
-        return {name: 1 + sum(other > mine + 1e-9 for other in chances) for name, mine in self.leaderboard.items()}
+
+def one_function(names: list[str]) -> str:
+    return (
+        f"{', '.join(names[:-1])} and {names[-1]} are one and the same function. In a notebook, each def replaces the "
+        'last one of that name. Give each its own name, or its own file, and run fk.tournament("entries/").'
+    )
 
 
 def worded(chance: Figure) -> str:

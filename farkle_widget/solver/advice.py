@@ -21,34 +21,27 @@ class Advice(NamedTuple):
     value: float
 
 
-def valued_moves(state: State) -> list[tuple[float, bool, int, Dice]]:
-    """(value, banks, points, faces) for each legal move. Among equal values that favours banking, then points."""
-    at_stake = state.turn_points
-    bank, roll = outlook(state, at_stake + options(state.dice, state.rules).best.points)
+def ranked_moves(state: State) -> list[Advice]:
+    """Among equal values, banking comes first, and then more points."""
+    bank, roll = outlook(state, state.turn_points + options(state.dice, state.rules).best.points)
     valued = []
     for (faces, action), (_, points, dice_left) in state.legal_moves.items():
-        steps, banks = (at_stake + points) // STEP, action == "bank"
+        steps, banks = (state.turn_points + points) // STEP, action == "bank"
         valued.append((bank.item(steps) if banks else roll.item(steps, dice_left - 1), banks, points, faces))
-    return valued
-
-
-def ranked_moves(state: State) -> list[Advice]:
-    ranked = sorted(valued_moves(state), reverse=True)
-    return [Advice(faces, "bank" if banks else "roll", value) for value, banks, _, faces in ranked]
+    return [Advice(faces, "bank" if banks else "roll", value) for value, banks, _, faces in sorted(valued)[::-1]]
 
 
 def move_values(state: State) -> dict[Move, float]:
-    return {Move(faces, "bank" if banks else "roll"): value for value, banks, _, faces in valued_moves(state)}
+    return {Move(keep, action): value for keep, action, value in ranked_moves(state)}
 
 
 def best_move(state: State) -> Move:
-    _, banks, _, faces = max(valued_moves(state))
-    return Move(faces, "bank" if banks else "roll")
+    return Move(*ranked_moves(state)[0][:2])
 
 
-def practice_turn(rules: Rules, on_board: bool = True) -> State:
-    """A single turn with nobody to race, where only points count."""
-    return State(rules, (max(rules.opening_minimum, STEP) if on_board else 0,), ends_at=1)
+def practice_turn(rules: Rules) -> State:
+    """A single turn, on the board and with nobody to race, where only points count."""
+    return State(rules, (max(rules.opening_minimum, STEP),), ends_at=1)
 
 
 def race_turn(rules: Rules, scores: object) -> State:

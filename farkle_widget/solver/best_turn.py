@@ -1,24 +1,32 @@
 """Best play within one turn, worked backwards from high turn points to low.
 
-Points are counted in steps of 50. Arrays have one column per position, so many turns are solved at once.
+Arrays have one column per position, so many turns are solved at once.
 """
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
 
 from ..engine.rules import STEP, Rules, read_rules
-from ..engine.scoring import ALL_DICE, options
-from .choices import FARKLE_ROW, Indices, Values, choices
-from .odds import DICE_COUNTS, farkle_chance, throws
+from ..engine.scoring import ALL_DICE
+from .choices import choices, chooser
+from .graph import Indices, Values, turn_graph
+from .odds import DICE_COUNTS
 
-FORBIDDEN = -1.0  # The worth of a bank below the opening minimum: worse than anything.
+FORBIDDEN = -2.0  # The worth of a bank that is not allowed: worse than anything.
 BAND = 32  # steps solved before looking for more columns to take in
 
 
-def roll_values(rules: Rules, bank: Values, bust: Values, heights: Indices) -> Values:
+def banking(rules: Rules, bank: Values, heights: Indices, on_board: Indices) -> Values:
+    """`bank[steps, column]` as [steps, dice - 1, column], with what the rules forbid marked, below the heights."""
+    lines = np.minimum(turn_graph(rules).bank_from.T.take(on_board, axis=1), heights)
+    worth, highest = np.repeat(bank[:, None, :], ALL_DICE, axis=1), lines.max()
+    np.copyto(worth[:highest], FORBIDDEN, where=np.arange(highest)[:, None, None] < lines)
+    return worth
+
+
+def roll_values(rules: Rules, bank: Values, bust: Values, heights: Indices, on_board: Indices) -> Values:
     """What rolling is worth, as [steps at stake, dice - 1, column], if the rest of the turn is played perfectly.
 
     `bank[steps, column]` and `bust[column]` are the worth of the two ways for a turn to end. From its height upwards
@@ -26,57 +34,32 @@ def roll_values(rules: Rules, bank: Values, bust: Values, heights: Indices) -> V
     Putting the tallest columns first saves work.
     """
     heights = np.maximum.accumulate(heights[::-1])[::-1]
-    tallest, gain = int(heights[0]), choices(rules).longest_gain
-    best = np.repeat(bank[: tallest + gain, None, :], ALL_DICE, axis=1)
-    roll = np.zeros_like(best[:tallest])
+    tallest, gain = int(heights[0]), turn_graph(rules).longest_gain
+    best = banking(rules, bank[: tallest + gain], heights, on_board)
+    roll, chances = np.zeros_like(best[:tallest]), choices(rules).chances.astype(best.dtype)
     for low in reversed(range(0, tallest, BAND)):
         high, width = min(low + BAND, tallest), np.count_nonzero(heights > low)
         band = np.ascontiguousarray(best[low : high + gain, :, :width])
-        roll[low:high, :, :width] = solve_band(rules, band, bust[:width], high - low)
-        best[low:high, :, :width] = band[: high - low]
+        choose, rolled = chooser(rules, band, bust[:width]), np.empty_like(band[: high - low])
+        for step in reversed(range(high - low)):
+            now = band[step]
+            np.maximum(now, np.dot(chances, choose(step), out=rolled[step]), out=now)
+        roll[low:high, :, :width], best[low:high, :, :width] = rolled, band[: high - low]
     return roll
 
 
-def solve_band(rules: Rules, best: Values, bust: Values, steps: int) -> Values:
-    """Raises the lowest `steps` of `best` from the worth of banking to the better of banking and rolling."""
-    offsets, rounds, best_rows, chances, _ = choices(rules)
-    chances, width = chances.astype(best.dtype), len(bust)
-    sizes = [len(offsets), *(pairs.shape[1] for pairs in rounds)]
-    sheet, by_class = np.empty((1 + sum(sizes), width), best.dtype), np.empty((len(best_rows), width), best.dtype)
-    sheet[FARKLE_ROW] = bust
-    outcomes, *winners = np.split(sheet[1:], np.cumsum(sizes)[:-1])
-    scratch = [np.empty((2, *rows.shape), best.dtype) for rows in winners]
-    comparisons = [(pairs, both, *both, rows) for pairs, both, rows in zip(rounds, scratch, winners, strict=True)]
-    roll, flat = np.empty_like(best[:steps]), best.reshape(-1, width)
-    for step in reversed(range(steps)):
-        # Writing into arrays made beforehand is what makes this fast; "clip" spares NumPy a copy.
-        flat[step * ALL_DICE :].take(offsets, 0, outcomes, "clip")
-        for pairs, both, left, right, rows in comparisons:
-            sheet.take(pairs, 0, both, "clip")
-            np.maximum(left, right, out=rows)
-        sheet.take(best_rows, 0, by_class, "clip")
-        now = best[step]
-        np.maximum(now, np.dot(chances, by_class, out=roll[step]), out=now)
-    return roll
-
-
-@lru_cache(maxsize=64)
-def greed_limit(rules: Rules) -> int:
-    """The steps at stake beyond which no throw gains, on average, what a Farkle would lose."""
-
-    def break_even(dice: int) -> float:
-        gain = sum(ways * options(throw, rules).best.points for throw, ways in throws(dice).items()) / 6**dice
-        return float(gain / farkle_chance(dice, rules))
-
-    return int(max(map(break_even, DICE_COUNTS))) // STEP + 1
-
-
-def roll_for_points(rules: Rules, least_bank: int, bonus: float = 0.0, height: int = 0) -> tuple[Values, Values]:
+def roll_for_points(rules: Rules, on_board: bool, bonus: float = 0.0, height: int = 0) -> tuple[Values, Values]:
     """(bank[steps], roll[steps, dice - 1]) in expected points, where any bank also earns `bonus`."""
-    height = max(height, greed_limit(rules) + 1, least_bank // STEP + 1)
-    points = np.arange(height + choices(rules).longest_gain) * float(STEP)
-    bank = np.where(points >= least_bank, points + bonus, FORBIDDEN)
-    return bank[:height], roll_values(rules, bank[:, None], np.zeros(1), np.array([height]))[:, :, 0]
+    graph = turn_graph(rules)
+    # From here up, no throw gains on average what a Farkle would lose.
+    greed = max(
+        sum(kind.chance * kind.auto.steps for kind in kinds) / sum(kind.chance for kind in kinds if not kind.choices)
+        for kinds in graph.kinds.values()
+    )
+    height = max(height, int(greed) + 2, int(graph.least_bank(on_board)) + 1)
+    bank = np.arange(height + graph.overrun + graph.longest_gain) * float(STEP) + bonus
+    roll = roll_values(rules, bank[:, None], np.zeros(1), np.array([height + graph.overrun]), np.array([on_board]))
+    return bank[:height], roll[:height, :, 0]
 
 
 @dataclass(frozen=True)
@@ -92,6 +75,6 @@ class TurnSolution:
 
 def solve_turn(rules: Rules | None = None) -> TurnSolution:
     """The most points that a turn can yield on average, and when to bank to get them."""
-    bank, roll = roll_for_points(read_rules(rules), least_bank=0)
+    bank, roll = roll_for_points(read_rules(rules), on_board=True)
     bank_at = {dice: (int(np.flatnonzero(roll[:, dice - 1] > bank)[-1]) + 1) * STEP for dice in DICE_COUNTS}
     return TurnSolution(float(roll[0, -1]), bank_at)

@@ -1,26 +1,20 @@
-"""Every throw's choices, arranged so that NumPy can pick the best of each in a few operations.
+"""Picking the best choice of every kind of throw, in a few NumPy operations.
 
-A choice matters only through the points that it adds and the dice that it leaves. Throws with the same choices merge
-into one class, and a comparison that several classes need is made once.
-
-A choice that scores less than another with as many dice is kept too. Just below the target, taking a 5 instead of
-a 1 lets a player bank without opening the last round, and that can be the best move.
+A comparison that several kinds need is made once. A choice that scores less than another with as many dice is compared
+too: just below the target, taking a 5 instead of a 1 lets a player bank without opening the last round.
 """
 
 from collections import Counter, defaultdict
+from collections.abc import Callable
 from functools import lru_cache
 from itertools import combinations
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from ..engine.rules import STEP, Rules
-from ..engine.scoring import ALL_DICE, options
-from .odds import DICE_COUNTS, throws
-
-Indices = NDArray[Any]  # whole numbers: rows, scores in steps, game numbers
-Values = NDArray[Any]  # chances or expected points
+from ..engine.rules import Rules
+from ..engine.scoring import ALL_DICE
+from .graph import Indices, Values, turn_graph
 
 FARKLE_ROW = 0
 
@@ -30,30 +24,18 @@ class Choices(NamedTuple):
 
     offsets: Indices  # per choice: 6 x (steps gained) + (dice left - 1)
     rounds: list[Indices]  # per round, two lines of row numbers: each column is a pair to compare
-    best_rows: Indices  # per class: the row that ends up with the best of its choices
-    chances: Values  # [dice thrown - 1, class]
-    longest_gain: int  # in steps
-
-
-def throw_classes(rules: Rules) -> dict[frozenset[int], Values]:
-    """{a set of choices, as offsets: its chance with one to six dice}. The empty set is the Farkle."""
-    classes: dict[frozenset[int], Values] = defaultdict(lambda: np.zeros(ALL_DICE))
-    for dice in DICE_COUNTS:
-        for throw, ways in throws(dice).items():
-            keeps = options(throw, rules).keeps.values()
-            offered = frozenset(keep.points // STEP * ALL_DICE + keep.dice_left - 1 for keep in keeps)
-            classes[offered][dice - 1] += ways / 6**dice
-    return classes
+    best_rows: Indices  # per kind: the row that ends up with the best of its choices
+    chances: Values  # [dice thrown - 1, kind]
 
 
 def play_round(entrants: list[set[int]], first_row: int) -> list[tuple[int, int]]:
-    """Pairs off each class's rows, most widely shared pairs first, and puts the winner's row in each pair's place."""
+    """Pairs off each kind's rows, most widely shared pairs first, and puts the winner's row in each pair's place."""
     wanted_by = defaultdict(list)
     for rows in entrants:
         for pair in combinations(sorted(rows), 2):
             wanted_by[pair].append(rows)
     compared: list[tuple[int, int]] = []
-    for pair, _ in Counter({pair: len(classes) for pair, classes in wanted_by.items()}).most_common():
+    for pair, _ in Counter({pair: len(kinds) for pair, kinds in wanted_by.items()}).most_common():
         takers = [rows for rows in wanted_by[pair] if rows.issuperset(pair)]
         for rows in takers:
             rows.difference_update(pair)
@@ -65,13 +47,37 @@ def play_round(entrants: list[set[int]], first_row: int) -> list[tuple[int, int]
 
 @lru_cache(maxsize=64)
 def choices(rules: Rules) -> Choices:
-    classes = throw_classes(rules)
-    offsets = sorted(frozenset().union(*classes))
+    kinds: dict[frozenset[int], Values] = defaultdict(lambda: np.zeros(ALL_DICE))
+    for dice, of_those_dice in turn_graph(rules).kinds.items():
+        for kind in of_those_dice:
+            kinds[frozenset(steps * ALL_DICE + left - 1 for steps, left in kind.choices)][dice - 1] += kind.chance
+    offsets = sorted(frozenset().union(*kinds))
     row_of = {offset: row for row, offset in enumerate(offsets, FARKLE_ROW + 1)}
-    entrants = [{row_of[offset] for offset in offered} or {FARKLE_ROW} for offered in classes]
+    entrants = [{row_of[offset] for offset in offered} or {FARKLE_ROW} for offered in kinds]
     rounds, rows = [], 1 + len(offsets)
     while compared := play_round(entrants, rows):
         rounds.append(np.array(compared).T.copy())
         rows += len(compared)
-    best_rows, chances = np.array([row for (row,) in entrants]), np.stack(list(classes.values()), axis=1)
-    return Choices(np.array(offsets), rounds, best_rows, chances, offsets[-1] // ALL_DICE)
+    best_rows = np.array([row for (row,) in entrants])
+    return Choices(np.array(offsets), rounds, best_rows, np.stack(list(kinds.values()), axis=1))
+
+
+def chooser(rules: Rules, worth: Values, bust: Values) -> Callable[[int], Values]:
+    """Given `worth[steps, dice - 1, column]`: a function from the steps at stake to the best worth[kind, column]."""
+    (offsets, rounds, best_rows, _), width = choices(rules), len(bust)
+    sizes, flat = [len(offsets), *(pairs.shape[1] for pairs in rounds)], worth.reshape(-1, width)
+    sheet, by_kind = np.empty((1 + sum(sizes), width), worth.dtype), np.empty((len(best_rows), width), worth.dtype)
+    sheet[FARKLE_ROW] = bust
+    outcomes, *winners = np.split(sheet[1:], np.cumsum(sizes)[:-1])
+    scratch = [np.empty((2, *rows.shape), worth.dtype) for rows in winners]
+    comparisons = [(pairs, both, *both, rows) for pairs, both, rows in zip(rounds, scratch, winners, strict=True)]
+
+    def choose(steps: int) -> Values:
+        # Writing into arrays made beforehand is what makes this fast; "clip" spares NumPy a copy.
+        flat[steps * ALL_DICE :].take(offsets, 0, outcomes, "clip")
+        for pairs, both, left, right, rows in comparisons:
+            sheet.take(pairs, 0, both, "clip")
+            np.maximum(left, right, out=rows)
+        return sheet.take(best_rows, 0, by_kind, "clip")
+
+    return choose

@@ -10,7 +10,7 @@ from ..engine.rules import QUICK, STANDARD, STEP, Rules, read_rules
 from ..inputs import whole_number
 from ..progress import progress
 from .best_turn import roll_values
-from .choices import Indices, Values
+from .graph import Indices, Values
 from .race import bank_values, chance_to_catch
 
 HIGHEST_SCORE = 1_000_000
@@ -29,15 +29,15 @@ def build_table(rules: Rules) -> Values:
     """Banking only raises the sum of the scores, so the sums can be solved one by one from the highest down."""
     top = rules.target // STEP
     table = np.full((top, top), 0.5)
-    slopes = np.full((top + 1, top + 1), 0.2)
-    with progress("Solving these rules", top * top, "positions") as advance:
+    slopes, solved = np.full((top + 1, top + 1), 0.2), 0
+    with progress("Solving these rules", top * top) as reach:
         for total in reversed(range(2 * top - 1)):
             mine = np.arange(max(0, total - top + 1), min(total, top - 1) + 1)
             theirs = total - mine
             table[mine, theirs] = extrapolate(table, mine, theirs)
             slope = slopes[mine + 1, theirs + 1]
             table[mine, theirs], slopes[mine, theirs] = settle(rules, table, mine, theirs, slope)
-            advance(len(mine))
+            reach(solved := solved + len(mine))
     return table.astype(np.float32)
 
 
@@ -65,7 +65,7 @@ def settle(rules: Rules, table: Values, mine: Indices, theirs: Indices, slope: V
         # Single precision is twice as fast. Measuring from the worth of a Farkle keeps the numbers small, so that its
         # rounding does not add up over a long race.
         above_bust = (bank.take(open_, axis=1) - bust).astype(np.float32)
-        value = bust + roll_values(rules, above_bust, np.zeros_like(bust), heights[open_])[0, -1]
+        value = bust + roll_values(rules, above_bust, np.zeros_like(bust), heights[open_], mine[open_] > 0)[0, -1]
         moved = abs(bust - tried[open_]) > SETTLED / 2  # Any closer, and rounding would swamp the slope.
         slope[open_[moved]] = ((value - found[open_])[moved] / (bust - tried[open_])[moved]).clip(0, 0.999)
         tried[open_], found[open_] = bust, value

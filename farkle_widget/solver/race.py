@@ -4,7 +4,8 @@ Scores are in steps of 50. `table[a, b]` is the two-player chance to win of a pl
 to start a turn. With one rival everything here is exact. With more it is an estimate made from the same table.
 """
 
-from functools import lru_cache
+from collections.abc import Callable
+from functools import lru_cache, partial
 from itertools import combinations
 from typing import NamedTuple
 
@@ -12,11 +13,13 @@ import numpy as np
 
 from ..engine.rules import STEP, Rules
 from ..engine.scoring import ALL_DICE
-from .best_turn import FORBIDDEN, roll_values
-from .choices import Indices, Values, choices
+from .best_turn import roll_values
+from .graph import Indices, Values, replies, result, turn_graph
 from .odds import farkle_chance
 
 NEGLIGIBLE = 1e-8  # a thousandth of the solver's promised accuracy
+
+Catch = Callable[[Indices, Indices], Values]  # the chance to overtake a total, from a score, with one turn
 
 
 class Chase(NamedTuple):
@@ -29,11 +32,12 @@ class Chase(NamedTuple):
 @lru_cache(maxsize=64)
 def chase(rules: Rules) -> Chase:
     # Being d steps short is the same wherever the goal lies, so one tall turn answers for every d.
-    goal = 768
+    goal, graph = 768, turn_graph(rules)
     while True:
-        margin = np.arange(goal + 1 + choices(rules).longest_gain) - goal
-        bank = np.stack([margin >= 0, np.sign(margin) / 2 + 0.5], axis=1)
-        reach, beat = roll_values(rules, bank, np.zeros(2), np.full(2, goal + 1))[::-1, -1].T
+        height = goal + 1 + graph.overrun
+        margin = np.arange(height + graph.longest_gain) - goal
+        bank = np.stack([margin >= 0, result(margin)], axis=1)
+        reach, beat = roll_values(rules, bank, np.zeros(2), np.full(2, height), np.full(2, True))[goal::-1, -1].T
         if reach[-1] < NEGLIGIBLE:
             length = np.count_nonzero(reach >= NEGLIGIBLE) + 1
             return Chase(reach[:length].copy(), beat[:length].copy())
@@ -43,16 +47,15 @@ def chase(rules: Rules) -> Chase:
 def chance_to_catch(rules: Rules, total: Indices, chaser: Indices) -> Values:
     """The chance that a player with one turn left overtakes `total`."""
     reach, beat = chase(rules)
-    minimum = rules.opening_minimum // STEP
-    held_back = (chaser == 0) & (total < minimum)
-    return np.where(held_back, reach.take(minimum, mode="clip"), beat.take(total - chaser, mode="clip"))
+    gap, least = total - chaser, turn_graph(rules).least_bank(chaser > 0)
+    return np.where(gap < least, reach.take(least, mode="clip"), beat.take(gap, mode="clip"))
 
 
-def chance_to_hold(rules: Rules, total: Indices, rivals: Indices, still_to_play: int) -> Values:
+def chance_to_hold(total: Indices, rivals: Indices, still_to_play: int, catch: Catch) -> Values:
     """The chance that a final `total` wins, when the first `still_to_play` of `rivals` have one turn left."""
-    chance = np.sign(total - rivals[still_to_play:].max(axis=0, initial=-1)) / 2 + 0.5
+    chance = result(total - rivals[still_to_play:].max(axis=0, initial=-1))
     for rival in rivals[:still_to_play]:
-        chance = chance * np.where(total >= rival, 1 - chance_to_catch(rules, total, rival), 0)
+        chance = chance * np.where(total >= rival, 1 - catch(total, rival), 0)
     return np.asarray(chance)
 
 
@@ -76,11 +79,11 @@ def shares(table: Values, scores: list[Indices]) -> list[Values]:
 
 def end_of_turn(rules: Rules, table: Values, total: Indices, rivals: Indices, still_to_play: int | None) -> Values:
     """The chance to win after ending a turn on `total`. `still_to_play` is None until the last round."""
+    top, catch = rules.target // STEP, partial(chance_to_catch, rules)
     if still_to_play is not None:
-        return chance_to_hold(rules, total, rivals, still_to_play)
-    top = rules.target // STEP
+        return chance_to_hold(total, rivals, still_to_play, catch)
     racing = shares(table, [*rivals, np.minimum(total, top - 1)])[-1]
-    opening = chance_to_hold(rules, total, rivals, len(rivals) if rules.last_round else 0)
+    opening = chance_to_hold(total, rivals, replies(rules, 1 + len(rivals)), catch)
     return np.where(total < top, racing, opening)
 
 
@@ -88,16 +91,15 @@ def bank_values(
     rules: Rules, table: Values, mine: Indices, rivals: Indices, still_to_play: int | None, height: int = 1
 ) -> tuple[Values, Indices]:
     """(bank[steps, column], heights) for `roll_values`, with no height below `height`."""
-    reach, gain = chase(rules).reach, choices(rules).longest_gain
-    least = np.where(mine == 0, rules.opening_minimum // STEP, 0)
+    reach, graph = chase(rules).reach, turn_graph(rules)
+    least, beyond = graph.least_bank(mine > 0), graph.overrun + graph.longest_gain
     # No turn is worth following beyond a lead that nobody can catch, or further than the dice ever go.
     safe = np.maximum(rules.target // STEP, rivals.max(axis=0) + len(reach)) - mine
     limit = max(height + len(reach) if height > 1 else 0, min(int(safe.max()), len(reach)), int(least.max()) + 1)
-    steps = np.arange(limit + gain)[:, None]
-    bank = np.where(steps >= least, end_of_turn(rules, table, mine + steps, rivals, still_to_play), FORBIDDEN)
+    steps = np.arange(limit + beyond)[:, None]
+    bank = end_of_turn(rules, table, mine + steps, rivals, still_to_play)
     # Rolling is worth at most a sure win less the smallest risk of a Farkle, so a bank worth that much is best.
-    bust = end_of_turn(rules, table, mine, rivals, still_to_play)
-    ceiling = 1 - float(farkle_chance(ALL_DICE, rules)) * (1 - bust)
+    ceiling = 1 - float(farkle_chance(ALL_DICE, rules)) * (1 - bank[0])
     in_doubt = bank[:limit] < ceiling - 100 * NEGLIGIBLE
-    heights = np.maximum((in_doubt * (steps[:limit] + 1)).max(axis=0), height)
-    return bank[: heights.max() + gain], heights
+    heights = np.maximum((in_doubt * (steps[:limit] + 1)).max(axis=0), np.maximum(least, height))
+    return bank[: heights.max() + beyond], heights + graph.overrun

@@ -1,0 +1,139 @@
+"""A field of bots: from a list, a dict of names, or a folder of the files that students hand in."""
+
+import ast
+import json
+import linecache
+import os
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from types import FunctionType
+
+from ..inputs import LONGEST_NAME, items, player_name
+from .bots import BotError, BotFunction
+from .computers import name_of
+from .mistakes import explain
+from .seats import unused_name
+from .watchdog import Clock, Stopped, watching
+
+Bots = Mapping[str, BotFunction | str] | Iterable[BotFunction | str] | str | os.PathLike[str]
+
+ENTRY = "entry"
+LARGEST_FILE = 20_000_000  # bytes; a notebook may be saved with its pictures
+DEFINITIONS = (ast.FunctionDef, ast.ClassDef)
+
+
+def read_entries(bots: object) -> dict[str, object]:
+    """{name: bot}. A file that does not load has a BotError in place of its bot."""
+    if isinstance(bots, Mapping):
+        named = list(bots.items())
+    elif isinstance(bots, str | os.PathLike):
+        named = [(" ".join(file.stem.split())[:LONGEST_NAME], load(file)) for file in files_in(Path(bots).expanduser())]
+    else:
+        named = [(name_of(bot), bot) for bot in items("bots, unless a dict or a folder,", bots, '[my_bot, "medium"]')]
+    entries: dict[str, object] = {}
+    for name, bot in named:
+        entries[unused_name(player_name(str(name)), list(entries))] = bot
+    return entries
+
+
+def files_in(folder: Path) -> list[Path]:
+    if not folder.is_dir():
+        raise ValueError(f'There is no folder {folder.absolute()}. Give one, or bots such as [my_bot, "medium"].')
+    files = [
+        file
+        for file in sorted(folder.iterdir())
+        if {".py", ".ipynb"} & {suffix.lower() for suffix in file.suffixes} and not file.name.startswith((".", "__"))
+    ]
+    if len(files) < 2:
+        raise ValueError(
+            f"The folder {folder.absolute()} needs at least two .py or .ipynb files, and has {len(files)}."
+        )
+    return files
+
+
+def load(file: Path) -> object:
+    names: dict[str, object] = {"__name__": f"<{file.name}>", "__file__": str(file)}
+    try:
+        parts = read_code(file)
+    except UnicodeError:
+        return BotError(f"{file.name} cannot be read. Save it as UTF-8 text.")
+    except (json.JSONDecodeError, LookupError, TypeError, RecursionError):
+        return BotError(f"{file.name} is not a whole notebook. Save it again from Jupyter.")
+    except SyntaxError as error:
+        where = f" at line {error.lineno}: {error.text.strip()}" if error.text else ""
+        return BotError(f"{file.name} is not valid Python ({error.msg}){where}")
+    except (OSError, ValueError) as error:
+        return BotError(f"{file.name} cannot be read. {error}")
+    try:
+        with watching():
+            for label, statements in parts:
+                Clock().call(lambda code: exec(code, names), compile(ast.Module(statements, []), label, "exec"))
+    except (Exception, SystemExit, Stopped) as error:
+        return BotError(f"{file.name} {explain(error)}")
+    own = [value for value in names.values() if isinstance(value, FunctionType) and value.__globals__ is names]
+    if ENTRY in names or len(own) == 1:
+        return names[ENTRY] if ENTRY in names else own[0]
+    return BotError(f"{file.name} has no function named {ENTRY}. Start the bot with: def {ENTRY}(turn):")
+
+
+def read_code(file: Path) -> list[tuple[str, list[ast.stmt]]]:
+    """What to run, in parts, each with a label under which its lines can be found."""
+    if file.stat().st_size > LARGEST_FILE:
+        raise ValueError(f"It is larger than {LARGEST_FILE // 10**6} MB.")
+    if file.suffix.lower() == ".py":
+        return [parse(file.read_text(encoding="utf-8-sig"), f"<{file}>")]
+    if file.suffix.lower() != ".ipynb":
+        raise ValueError("Its name must end in .py or .ipynb.")
+    from IPython.core.inputtransformer2 import TransformerManager  # slow to import
+
+    cells = []
+    for number, cell in enumerate(json.loads(file.read_bytes())["cells"], 1):
+        source = "".join(cell["source"]) if cell["cell_type"] == "code" else ""
+        try:
+            cells.append(parse(TransformerManager().transform_cell(source), f"<{file}, cell {number}>"))  # type: ignore[no-untyped-call]
+        except SyntaxError:
+            if f"def {ENTRY}" in source:  # An unfinished exercise elsewhere does not matter.
+                raise
+    needed = what_the_entry_needs([statement for _, statements in cells for statement in statements])
+    return [(label, [statement for statement in statements if statement in needed]) for label, statements in cells]
+
+
+def parse(source: str, label: str) -> tuple[str, list[ast.stmt]]:
+    linecache.cache[label] = len(source), None, source.splitlines(keepends=True), label
+    return label, ast.parse(source, label).body
+
+
+def what_the_entry_needs(statements: list[ast.stmt]) -> set[ast.stmt]:
+    """A lesson's boards, pictures and tournaments must not run, so only what goes into the entry does."""
+    imported = {name for line in statements if isinstance(line, ast.Import) for name in sets(line, {})}
+    functions = {line.name: line for line in statements if isinstance(line, ast.FunctionDef)}
+    setting = {
+        line: sets(line, functions) - (set() if isinstance(line, ast.Import) else imported) for line in statements
+    }
+    wanted, needed = {ENTRY, "*"} if ENTRY in functions or len(functions) != 1 else {*functions, "*"}, set[ast.stmt]()
+    while more := {line for line in statements if setting[line] & wanted} - needed:
+        needed |= more
+        wanted |= {node.id for line in more for node in ast.walk(line) if isinstance(node, ast.Name)}
+    return needed
+
+
+def sets(statement: ast.stmt, functions: Mapping[str, ast.FunctionDef]) -> set[str]:
+    """The names whose values a statement may set or change."""
+    if isinstance(statement, DEFINITIONS):
+        return {statement.name}
+    names = set()
+    for node in ast.walk(statement):
+        match node:
+            case ast.alias(name, alias):
+                names.add(alias or name.partition(".")[0])
+            case ast.FunctionDef(name) | ast.Name(name, ast.Store()):
+                names.add(name)
+            case (
+                ast.Subscript(changed, ctx=ast.Store())
+                | ast.Attribute(changed, ctx=ast.Store())
+                | ast.Expr(ast.Call(ast.Attribute(changed)))
+            ):
+                names.update(part.id for part in ast.walk(changed) if isinstance(part, ast.Name))
+            case ast.Expr(ast.Call(ast.Name(name))) if name in functions:
+                names.update(*(sets(line, {}) for line in functions[name].body))
+    return names

@@ -1,0 +1,43 @@
+"""Telling a beginner what went wrong in a bot, and where."""
+
+import linecache
+import re
+import traceback
+from collections.abc import Iterable
+from types import FrameType
+
+from . import watchdog
+from .memory import is_library
+from .turn import FIELDS
+
+ADVICE = {  # for Python's own words
+    r"name '(bank|roll)' is not defined": r'An answer is text, so it needs quotes: return "\1"',
+    rf"(?:name|variable) '({'|'.join(FIELDS)})' (?:is not defined|where|referenced)": r"To read it, write turn.\1",
+    r"'Turn' object is not (?:subscriptable|callable)": "Read a field of the turn with a dot, such as turn.points.",
+    r"(?:supported|operand).*'Turn'": "turn is the whole position. Use one of its fields, such as turn.points.",
+}
+
+
+def explain(error: BaseException) -> str:
+    """The rest of a sentence that starts with a bot's name, and then the student's own line."""
+    line = own_line(traceback.walk_tb(error.__traceback__))
+    if isinstance(error, watchdog.Stopped):
+        return (
+            f"took too long: the limit is {watchdog.TIME_LIMIT:g} seconds. Look for a loop that never ends, or a "
+            f"sleep(). A bot answers once for each throw, so it needs no loop to keep rolling.{line}"
+        )
+    if isinstance(error, AttributeError) and re.search("setter|can't set|Turn' object has no attribute", str(error)):
+        return f"tried to change the turn. A bot can only look: copy the value into a variable of your own.{line}"
+    advice = [found.expand(words) for sign, words in ADVICE.items() if (found := re.search(sign, str(error)))]
+    if "is not callable" in str(error) and (called := re.search(rf"\.({'|'.join(FIELDS)})\s*\(", line)):
+        advice = [f"turn.{called[1]} is a value, not a function: leave out the parentheses."]
+    return " ".join([f"stopped with an error. {type(error).__name__}: {str(error).rstrip('.')}.", *advice[:1]]) + line
+
+
+def own_line(frames: Iterable[tuple[FrameType, int]]) -> str:
+    """The innermost line that is neither ours nor a library's, to follow a sentence."""
+    for frame, number in reversed(list(frames)):
+        if not watchdog.is_ours(frame) and not is_library(str(frame.f_globals.get("__name__"))):
+            text = linecache.getline(frame.f_code.co_filename, number or 0).strip()
+            return f"\nAt line {number}" + (f": {text}" if text else ".")
+    return ""

@@ -1,0 +1,88 @@
+"""A turn as a graph, compiled by playing the engine. The solver and the arena know no rules but what is here.
+
+Points are counted in steps of 50. A node is the steps at stake and the dice left; a throw offers choices that lead on.
+"""
+
+from bisect import bisect_left
+from collections import defaultdict
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..engine.rules import HIGHEST_MINIMUM, STEP, Rules
+from ..engine.scoring import ALL_DICE, Dice, options
+from ..engine.state import Move, State, bank, land, play
+from .odds import DICE_COUNTS, throws
+
+Indices = NDArray[Any]  # whole numbers: rows, scores in steps
+Values = NDArray[Any]  # chances or expected points
+
+NEVER = 10**9  # steps
+
+
+class Choice(NamedTuple):
+    steps: int
+    dice_left: int
+
+
+class Kind(NamedTuple):
+    """Throws of as many dice that offer the same choices. A Farkle offers none."""
+
+    chance: float
+    throws: dict[Dice, float]  # with the chance of each
+    choices: frozenset[Choice]
+    auto: Choice  # Auto-select's
+
+
+class Graph(NamedTuple):
+    kinds: dict[int, list[Kind]]  # by the dice thrown; modest throws first
+    bank_from: Indices  # [on the board, dice left - 1]: the fewest steps that may be banked
+    longest_gain: int  # from one throw
+
+    @property
+    def overrun(self) -> int:
+        """How far past the point of banking a turn must be followed, if it can be forced to roll on."""
+        return 6 * self.longest_gain * bool(self.bank_from.max() == NEVER)
+
+    def least_bank(self, on_board: Indices | bool) -> Indices:
+        return np.asarray(self.bank_from.min(axis=1).take(on_board))
+
+
+@lru_cache(maxsize=64)
+def turn_graph(rules: Rules) -> Graph:
+    kinds, examples = dict[int, list[Kind]](), dict[Choice, tuple[State, Dice]]()
+    for dice in DICE_COUNTS:
+        ways, alike = throws(dice), defaultdict[Any, dict[Dice, float]](dict)
+        for throw in sorted(ways, key=lambda throw: (options(throw, rules).best.points, -ways[throw])):
+            state = land(State(rules, (0, 0), tray=(1,) * (ALL_DICE - dice)), throw)
+            rolled = {move.keep: play(state, move) for move in state.legal_moves if move.action == "roll"}
+            offered = {keep: Choice(after.turn_points // STEP, after.dice_to_throw) for keep, after in rolled.items()}
+            examples.update({choice: (state, keep) for keep, choice in offered.items()})
+            auto = offered.get(options(throw, rules).best.faces, Choice(0, 0))
+            alike[frozenset(offered.values()), auto][throw] = ways[throw] / 6**dice
+        kinds[dice] = [Kind(sum(group.values()), group, *key) for key, group in alike.items()]
+
+    def bank_from(score: int, dice_left: int) -> int:
+        choice = min(choice for choice in examples if choice.dice_left == dice_left)
+        state, keep = examples[choice]
+        stakes = range(0, HIGHEST_MINIMUM + STEP, STEP)
+        tried = (state._replace(scores=(score, 0), turn_points=stake) for stake in stakes)
+        first = bisect_left(list(tried), True, key=lambda state: Move(keep, "bank") in state.legal_moves)
+        return NEVER if first == len(stakes) else first + choice.steps
+
+    lines = [[bank_from(score, dice_left) for dice_left in DICE_COUNTS] for score in (0, STEP)]
+    return Graph(kinds, np.array(lines), max(examples).steps)
+
+
+@lru_cache(maxsize=64)
+def replies(rules: Rules, players: int) -> int:
+    """How many turns follow the bank that reaches the target."""
+    opened = bank(State(rules, (0,) * players), rules.target)
+    return (opened.ends_at or 0) - opened.turn
+
+
+def result(margin: Indices) -> Values:
+    """What finishing that far ahead is worth: a draw is half a win."""
+    return np.asarray(np.sign(margin) / 2 + 0.5)

@@ -1,0 +1,95 @@
+"""A contest from a folder of what students hand in."""
+
+import json
+from pathlib import Path
+
+import pytest
+from helpers import PROJECT, banks_at
+
+import farkle_widget as fk
+from farkle_widget.play.entries import load
+
+SIMPLE = 'def entry(turn):\n    return "bank" if turn.points >= {} else "roll"\n'
+
+
+def notebook(*cells):
+    return json.dumps({"cells": [{"cell_type": "code", "source": cell.splitlines(keepends=True)} for cell in cells]})
+
+
+def hand_in(files):
+    Path("entries").mkdir()
+    for name, content in files.items():
+        Path("entries", name).write_bytes(content if isinstance(content, bytes) else content.encode())
+    return Path("entries")
+
+
+@pytest.mark.slow
+def test_each_file_is_an_entry_and_those_that_do_not_load_are_reported(impatient):
+    lesson = (PROJECT / "examples/lessons/5_bot_contest.ipynb").read_text(encoding="utf-8")
+    hand_in(
+        {
+            "Ana.py": SIMPLE.format(300),
+            "Ana.ipynb": lesson,
+            "Zoë  B..PY": "\ufeff# Zoë\r\n" + SIMPLE.format(400).replace("entry", "my_bot").replace("\n", "\r\n"),
+            "colon.py": "def entry(turn)\n    return 'bank'",
+            "crash.py": "x = 1\nimport no_such_module",
+            "loop.py": "while True:\n    pass",
+            "quits.py": "raise SystemExit",
+            "nothing.py": "def one(turn): ...\ndef two(turn): ...",
+            "wrong.py": "def entry(turn):\n    return roll",
+            "wide.py": SIMPLE.format(300).encode("utf-16"),
+            "cut.ipynb": lesson[:500],
+            "list.ipynb": "[]",
+            "notepad.py.txt": SIMPLE.format(300),
+            "._Ana.py": b"\0\5",
+            "README.md": "Hand in here.",
+        }
+    )
+    result = fk.tournament("entries/")
+    assert result.ranks == {"Ana": 1, "Ana 2": 1, "Zoë B.": 3} or result.ranks == {"Zoë B.": 1, "Ana": 2, "Ana 2": 2}
+    expected = fk.tournament({"a": banks_at(300), "z": banks_at(400)}).grid["a"]["z"]
+    assert result.grid["Ana"]["Zoë B."] == pytest.approx(expected)
+    causes = {
+        "colon": "not valid Python (expected ':') at line 1: def entry(turn)",
+        "crash": "At line 2: import no_such_module",
+        "loop": "took too long",
+        "quits": "SystemExit",
+        "nothing": "no function named entry",
+        "wrong": "At line 2: return roll",
+        "wide": "UTF-8",
+        "cut": "not a whole notebook",
+        "list": "not a whole notebook",
+        "notepad.py": "must end in .py or .ipynb",
+    }
+    assert set(result.errors) == set(causes)
+    assert [name for name, cause in causes.items() if cause not in result.errors[name]] == []
+
+
+def test_only_what_the_entry_needs_is_run_from_a_notebook():
+    cells = notebook(
+        "%matplotlib inline\n!touch ran\nimport farkle_widget as fk\nfrom math import *",
+        "open('ran', 'w')\nfk.tournament('entries/')\nanswer = fk.nonsense",
+        "lessons.check('5a', 4 83)",
+        "LINES = {}\nfor dice in range(1, 7):\n    LINES[dice] = 100\nLINES.update({1: 150})",
+        "def prepare():\n    LINES[2] = 200\nprepare()",
+        SIMPLE.format(1000),
+        "def line(turn):\n    return LINES[turn] + floor(0.5) + fk.score([1])\ndef entry(turn):\n    return line(turn)\nentry(0)",
+    )
+    entry = load(hand_in({"Ana.ipynb": cells}) / "Ana.ipynb")
+    assert ([entry(dice) for dice in (1, 2, 3)], Path("ran").exists()) == ([250, 300, 200], False)
+
+
+def test_the_worked_solution_is_a_good_entry():
+    assert fk.expected_points(load(PROJECT / "examples/solutions/5_bot_contest.ipynb")) > 570
+
+
+def test_a_mistake_in_a_notebooks_entry_is_not_passed_over():
+    cells = notebook(SIMPLE.format(300), "def entry(turn):\nreturn 'bank'")
+    assert "not valid Python" in str(load(hand_in({"Ana.ipynb": cells}) / "Ana.ipynb"))
+
+
+def test_a_missing_or_empty_folder_is_named():
+    with pytest.raises(ValueError, match=r"There is no folder .*entries"):
+        fk.tournament("entries")
+    with pytest.raises(ValueError, match=r"at least two \.py or \.ipynb files, and has 0"):
+        fk.tournament(hand_in({}))
