@@ -5,12 +5,12 @@ import common  # noqa: F401
 import farkle_widget as fk
 from farkle_widget.arena.results import wilson_interval
 
-RUNGS = [("medium", "easy", 240_000), ("hard", "medium", 24_000), ("optimal", "hard", 48_000)]
+RUNGS = [("medium", "easy", 2_400_000), ("hard", "medium", 2_400_000), ("optimal", "hard", 48_000)]
 
 
 def share_of_wins(stronger: str, weaker: str, players: int, games: int) -> str:
-    if players == 2 and (first := fk.win_chance(stronger, weaker, games=1)).exact:
-        return f"{(first + 1 - fk.win_chance(weaker, stronger)) / 2:.2%} (exact)"
+    if players == 2:
+        return f"{fk.tournament([stronger, weaker]).leaderboard[stronger.title()]:.2%}"
     won = 0.0
     for seat in range(players):
         bots = [stronger if place == seat else weaker for place in range(players)]

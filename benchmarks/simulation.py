@@ -1,13 +1,16 @@
 """Games per second, beside farkle-simulation 0.1.0 if it is installed. It needs torch, so install it by hand."""
 
 import builtins
+import random
 from functools import partial
 from typing import Any
 from unittest import mock
 
 from common import peak_megabytes, seconds
+from helpers import chaser, closer
 
 import farkle_widget as fk
+from farkle_widget.arena.tables import computers_table
 
 REPEATS = 2  # interleaved, keeping each one's best, so that a busy moment favours nobody
 
@@ -16,14 +19,24 @@ def student(turn: Any) -> str:
     return "bank" if turn.points >= 350 and not turn.hot_dice else "roll"
 
 
-def chaser(turn: Any) -> str:
-    return "bank" if turn.points >= (300 if turn.my_score >= turn.rival_score else 400) else "roll"
+def moody(turn: Any) -> str:
+    return "bank" if turn.points >= random.choice([300, 400]) else "roll"
 
 
-def picky(turn: Any) -> object:
-    if turn.hot_dice or turn.points >= 400:
-        return "roll" if turn.hot_dice else "bank"
-    return fk.Move(min(fk.keeps(turn.throw), key=len), "roll")
+TABLES = {
+    "Medium v Medium": (["medium", "medium"], 5_000_000),
+    "a plain bot v Medium": ([student, "medium"], 5_000_000),
+    "two bots that read the scores": ([chaser, closer], 5_000_000),
+    "Hard v Hard": (["hard", "hard"], 5_000_000),
+    "Optimal v Medium": (["optimal", "medium"], 5_000_000),
+    "Optimal v two Mediums": (["optimal", "medium", "medium"], 10_000),
+    "a random bot v Medium": ([moody, "medium"], 5000),
+}
+
+
+def simulate(bots: list[Any], games: int) -> None:
+    computers_table.cache_clear()  # so that every run pays for its tables
+    fk.simulate(bots, games)
 
 
 def peer(games: int) -> None:
@@ -36,23 +49,11 @@ def peer(games: int) -> None:
 
 
 if __name__ == "__main__":
-    for name, bot in ("a plain bot", student), ("a bot that picks its dice", picky):
-        points, chance = seconds(partial(fk.expected_points, bot)), seconds(partial(fk.win_chance, bot, "medium"))
-        print(f"{name}: expected_points {points:.2f} s, win_chance {chance:.2f} s")
     for games in 100_000, 10_000_000:
         fk.simulate([student, "medium"], games)
         print(f"peak memory after {games:,} games: {peak_megabytes():.0f} MB")
 
-    runs = {
-        "Medium v Medium": (partial(fk.simulate, ["medium", "medium"]), 2_000_000),
-        "student v Medium": (partial(fk.simulate, [student, "medium"]), 2_000_000),
-        "Hard v Hard": (partial(fk.simulate, ["hard", "hard"]), 5000),
-        "Optimal v Medium": (partial(fk.simulate, ["optimal", "medium"]), 50_000),
-        "Optimal v Optimal": (partial(fk.simulate, ["optimal", "optimal"]), 50_000),
-        "Optimal v Hard": (partial(fk.simulate, ["optimal", "hard"]), 50_000),
-        "two score-watching students": (partial(fk.simulate, [chaser, chaser]), 5000),
-        "score-watching student v Optimal": (partial(fk.simulate, [chaser, "optimal"]), 10_000),
-    }
+    runs = {name: (partial(simulate, bots), games) for name, (bots, games) in TABLES.items()}
     try:
         peer(10)
         runs["peer"] = peer, 2000

@@ -60,5 +60,6 @@ def tournament(
     """
     result = Tournament(**vars(standings(bots, rules, games, seed)))
     for names in result.same_function:
-        warnings.warn(one_function(names), stacklevel=2)
+        advice = 'Each def replaces the last one of its name. Give each a file, and run fk.tournament("entries/").'
+        warnings.warn(f"{one_function(names)} {advice}", stacklevel=2)
     return result

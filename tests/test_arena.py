@@ -192,7 +192,7 @@ def test_a_tournament_finishes_despite_broken_bots(impatient):
 
 @pytest.mark.slow
 def test_a_stalemate_disqualifies_nobody():
-    result = fk.tournament({"A": banks_at(6000), "B": banks_at(7000), "M": "medium"})
+    result = fk.tournament({"A": banks_at(12_000), "B": banks_at(13_000), "M": "medium"})
     assert (list(result.leaderboard), list(result.errors)) == (["M", "A", "B"], ["A v B"])
     alone = fk.tournament({"M": "medium", "Broken": lambda turn: None})
     assert "M: no rival finished" in repr(alone)

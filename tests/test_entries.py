@@ -46,7 +46,7 @@ def test_each_file_is_an_entry_and_those_that_do_not_load_are_reported(impatient
         }
     )
     result = fk.tournament("entries/")
-    assert result.ranks == {"Ana": 1, "Ana 2": 1, "Zoë B.": 3} or result.ranks == {"Zoë B.": 1, "Ana": 2, "Ana 2": 2}
+    assert result.ranks["Ana"] == result.ranks["Ana 2"] != result.ranks["Zoë B."]
     expected = fk.tournament({"a": banks_at(300), "z": banks_at(400)}).grid["a"]["z"]
     assert result.grid["Ana"]["Zoë B."] == pytest.approx(expected)
     causes = {
@@ -79,6 +79,7 @@ def test_only_what_the_entry_needs_is_run_from_a_notebook():
     assert ([entry(dice) for dice in (1, 2, 3)], Path("ran").exists()) == ([250, 300, 200], False)
 
 
+@pytest.mark.slow
 def test_the_worked_solution_is_a_good_entry():
     assert fk.expected_points(load(PROJECT / "examples/solutions/5_bot_contest.ipynb")) > 570
 

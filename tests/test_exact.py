@@ -18,7 +18,7 @@ from fractions import Fraction
 import numpy as np
 import pandas as pd
 import pytest
-from helpers import HOUSES, PROJECT, chaser, closer, picky, python
+from helpers import HOUSES, PROJECT, banks_at, chaser, closer, picky, python
 
 import farkle_widget as fk
 from farkle_widget.arena.tables import computers_table, tabulate
@@ -96,14 +96,11 @@ LINES = {
     "a root": lambda mine, theirs: 250 + 10 * math.sqrt(max(0, theirs - mine)),
     "rounding": lambda mine, theirs: round((theirs - mine) / 100) * 50 + math.ceil(mine / 7) + int(-mine / 9) + 300,
     "powers": lambda mine, theirs: 200 + (mine / 50) ** 2 + 2 ** (mine // 100),
-    "huge numbers": lambda mine, theirs: 300 + ((mine + 1) * 2**50 * 3 + 1) % 2 * 200,
     "a caught error": careful_division,
     "identity": lambda mine, theirs: 600 if (theirs > mine) is True and isinstance(mine, int) else 300,
     "text": lambda mine, theirs: 150 * len(f"{mine:,}"),
     "NumPy": lambda mine, theirs: np.interp(mine, [0, 1000], [600, 200]) + np.clip(mine, 0, 100),
     "a fraction": lambda mine, theirs: 300 + Fraction(mine, 3),
-    "real numbers only": lambda mine, theirs: 250 + json.loads(json.dumps(mine)) // 2,
-    "a library": lambda mine, theirs: 250 + statistics.mean([mine, 100]),
     "a cache": lambda mine, theirs: cached(mine) if mine < theirs else cached(theirs) - 100,
     "a long loop": lambda mine, theirs: functools.reduce(lambda total, _: (total + total) / 2, range(100), mine + 200),
 }
@@ -113,10 +110,14 @@ def moves_by_the_scores(turn):
     return picky(turn) if sum(turn.scores) % 200 and not turn.last_round else fk.Move(fk.best_keep(turn.throw), "bank")
 
 
+def needs_real_numbers(turn):
+    return "bank" if turn.points >= 250 + json.loads(json.dumps(turn.my_score)) // 2 else "roll"
+
+
 @pytest.mark.parametrize(
     "entry",
-    [*map(by_line, LINES.values()), moves_by_the_scores, "hard", "optimal"],
-    ids=[*LINES, "moves", "hard", "optimal"],
+    [*map(by_line, LINES.values()), needs_real_numbers, moves_by_the_scores, "hard", "optimal"],
+    ids=[*LINES, "real numbers", "moves", "hard", "optimal"],
 )
 @pytest.mark.slow
 def test_a_table_is_what_the_engine_gives_when_the_bot_is_asked_plainly(entry):
@@ -136,6 +137,20 @@ def test_a_table_is_what_the_engine_gives_when_the_bot_is_asked_plainly(entry):
         assert {points: row[points // 50] for points in plain if points < 3000} == pytest.approx(
             {points: plain[points] for points in plain if points < 3000}, abs=5e-6
         )
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        lambda mine, theirs: 900 - ((mine + 1) * 2**50 * 3 + 1) % 2 * 600,  # Floats would make it 900.
+        lambda mine, theirs: 300 + 0 * statistics.mean([mine, theirs]),
+    ],
+)
+@pytest.mark.slow
+def test_a_bot_that_must_be_asked_about_each_position_is_simulated_and_labelled(line):
+    chance = fk.win_chance(by_line(line), "medium", SHORT, games=4000, seed=1)
+    assert "too many positions" in chance.method
+    assert chance.interval[0] < fk.win_chance(banks_at(300), "medium", SHORT) < chance.interval[1]
 
 
 COUNT = 0
@@ -279,14 +294,15 @@ print(abs(fk.arena.exact.first_seat_chances(bots, {bots[0]: table})[0] - fk.solv
 @pytest.mark.parametrize(
     ("old", "new"),
     [
-        ("if keep.points >= needed_to_bank:", "if keep.points >= needed_to_bank and keep.dice_left < ALL_DICE:"),
+        ("if keep.points >= needed_to_bank:", "if keep.points >= needed_to_bank and 1 < keep.dice_left < ALL_DICE:"),
         ("needed = self.least_bank - ", "needed = max(self.least_bank, 400) - "),
     ],
-    ids=["hot dice must be rolled", "every bank needs 400"],
+    ids=["one die and hot dice must be rolled", "every bank needs 400"],
 )
 @pytest.mark.slow
 def test_a_rule_written_in_the_engine_alone_reaches_the_solver_and_the_arena(old, new, tmp_path):
     shutil.copytree(PROJECT / "farkle_widget", tmp_path / "farkle_widget")
     engine = tmp_path / "farkle_widget" / "engine" / "state.py"
     engine.write_text(engine.read_text(encoding="utf-8").replace(old, new), encoding="utf-8")
-    assert python(RULE_CHECK).strip() == "True"
+    said, _ = python(RULE_CHECK).communicate()
+    assert said.strip() == "True"

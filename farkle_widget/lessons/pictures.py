@@ -1,5 +1,6 @@
 """The picture at the heart of each lesson. Each function draws with Matplotlib."""
 
+from collections.abc import Iterable
 from itertools import product
 
 import numpy as np
@@ -10,19 +11,24 @@ from ..arena.results import sampled
 from ..arena.simulation import seeded
 from ..engine.dice import Seed
 from ..engine.rules import STANDARD, STEP
-from ..engine.scoring import FACES, keeps
+from ..engine.scoring import ALL_DICE, FACES, keeps
 from ..engine.state import State
 from ..inputs import whole_number
-from ..play.computers import bank_at
+from ..play.bots import Bot, BotFunction
+from ..play.computers import bank_at, read_bot
 from ..play.game import solo_score
+from ..play.turn import Turn
+from ..play.watchdog import watching
 from ..reports.charts import stack_dots
-from ..reports.export import axes
+from ..reports.export import axes, plot_label
+from ..solver.advice import practice_turn, race_turn
 from ..solver.best_turn import roll_for_points, solve_turn
-from ..solver.odds import farkle_chance
+from ..solver.odds import DICE_COUNTS, farkle_chance
 from ..solver.turn_values import outlook
 
 GREEN, RED, BLUE, GREY = "#1f8a5f", "#c8372d", "#2f6fc0", "#555555"
 LINES = {1: ("one die", RED, "o"), 2: ("two dice", BLUE, "s"), 3: ("three dice", GREEN, "^")}
+WIDEST, FURTHEST = 1500, 20_000  # points at stake: drawn, and asked about
 
 
 def luck_and_skill(seed: Seed = "lesson 1") -> None:
@@ -114,6 +120,39 @@ def bank_lines() -> None:
     ax.axhline(solve_turn().expected_points, color="black", linestyle="--", label="the best possible")
     ax.grid(alpha=0.25)
     ax.legend(loc="center right")
+
+
+def lines_beside_best(bot: BotFunction | str, scores: Iterable[int] | None = None) -> None:
+    """Where a bot banks, beside best play: for the most points, or to win from `scores=(mine, theirs)`."""
+    start = practice_turn(STANDARD) if scores is None else race_turn(STANDARD, scores)
+    players = read_bot(bot), read_bot("optimal", "Best play")
+    with watching():
+        banks = [[where_it_banks(player, start, dice) for player in players] for dice in DICE_COUNTS]
+    ax = axes(None, height=4.8, xlabel="Points at stake", xlim=(0, WIDEST), ylim=(ALL_DICE + 0.5, 0.5))
+    for dice, pair in zip(DICE_COUNTS, banks, strict=True):
+        for player, choices, row, colour in zip(players, pair, (dice - 0.38, dice), (BLUE, GREEN), strict=True):
+            banking = [stake for stake, banked in choices.items() if banked]
+            ax.broken_barh([(min(choices), WIDEST)], (row, 0.35), color="#e6e6e6")
+            label = plot_label(player.name) if dice == 1 else None
+            ax.broken_barh([(stake, STEP) for stake in banking], (row, 0.35), color=colour, label=label)
+            line = banking[0] if banking else FURTHEST
+            shown = line < WIDEST - 300
+            words = f"banks from {line:,}" if banking else "never banks"
+            place = {"x": line + 10, "color": "white"} if shown else {"x": min(line, WIDEST) - 10, "ha": "right"}
+            ax.text(s=words, y=row + 0.19, va="center", size=9, **place)  # type: ignore[arg-type]
+    ax.set_yticks(DICE_COUNTS, ["1 die left", *(f"{dice} dice left" for dice in range(2, ALL_DICE)), "hot dice"])
+    aim = "for the most points" if scores is None else f"to win at {' v '.join(f'{n:,}' for n in start.scores)}"
+    ax.set_title(f"When to bank, playing {aim} (grey: roll on)")
+    ax.legend(loc="upper center", bbox_to_anchor=(0.5, -0.13), ncols=2, frameon=False)
+
+
+def where_it_banks(bot: Bot, start: State, dice_left: int) -> dict[int, bool]:
+    """Whether it banks at each stake, after a throw in which only a 5 scores."""
+    throw = (5, 2, 3, 4, 6, 2)[: dice_left % ALL_DICE + 1]
+    stakes = range(STEP * (ALL_DICE - len(throw) + 1), FURTHEST, STEP)
+    turns = {stake: Turn(start._replace(turn_points=stake - STEP, dice=throw)) for stake in stakes}
+    style = max(zip(bot.weights, bot.styles, strict=True), key=lambda weighted: weighted[0])[1]
+    return {stake: bot.decide(style, turn)[1] == "bank" for stake, turn in turns.items()}
 
 
 def cutoffs_by_lead(my_score: int = 4000) -> None:

@@ -109,6 +109,7 @@ class Tournament(Standings):
 
     def __repr__(self) -> str:
         lines = [f"{rank}. {name}: {worded(self.leaderboard[name])}" for name, rank in self.ranks.items()]
+        lines += map(one_function, self.same_function)
         return "\n".join(lines + [f"Did not finish: {error}" for error in self.errors.values()])
 
     def _repr_html_(self) -> str:
@@ -125,15 +126,13 @@ class Tournament(Standings):
             table("Leaderboard", ("Bot", "Chance to win against the field"), rows),
             table("Head to head: the row's chance against the column", ("Bot", *self.leaderboard), cells),
             note(f"Both seatings count equally, and a draw is half a win. {method}"),
+            *(tag("p", one_function(names), class_="fk-problem") for names in self.same_function),
             *(tag("p", tag("b", "Did not finish: "), error, class_="fk-problem") for error in self.errors.values()),
         )
 
 
 def one_function(names: list[str]) -> str:
-    return (
-        f"{', '.join(names[:-1])} and {names[-1]} are one and the same function. In a notebook, each def replaces the "
-        'last one of that name. Give each its own name, or its own file, and run fk.tournament("entries/").'
-    )
+    return f"{', '.join(names[:-1])} and {names[-1]} are one and the same function."
 
 
 def worded(chance: Figure) -> str:

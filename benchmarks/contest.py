@@ -1,0 +1,97 @@
+"""Exact results for bots that read the scores: the time for a bot, for a seating, and for a class's contest.
+
+Give the path of a yardstick to time it in the same run: a Python file with `table(bot)` and `duel(table, table)`,
+and its own `closer` and `chaser`.
+"""
+
+import math
+import runpy
+import sys
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any
+from unittest import mock
+
+from common import peak_megabytes, seconds
+from helpers import chaser, closer, picky
+
+import farkle_widget as fk
+from farkle_widget.arena import simulation
+from farkle_widget.arena.exact import first_seat_chances
+from farkle_widget.arena.tables import computers_table, tabulate
+from farkle_widget.play.computers import read_bot
+from farkle_widget.play.watchdog import watching
+
+REPEATS, CLASS_SIZE = 3, 28
+RULES = fk.Rules()
+
+
+def student(number: int) -> Callable[[Any], str]:
+    """No two are alike, and each reads the scores in one of four ways."""
+    lines = {dice: 200 + 50 * (number // 4) + 100 * max(0, dice - 2) ** 2 for dice in range(1, 7)}
+
+    def entry(turn: Any) -> str:
+        mine, theirs = turn.my_score, turn.rival_score
+        if turn.last_round:
+            return "bank" if mine + turn.points > theirs else "roll"
+        match number % 4:
+            case 0:
+                extra = max(0, theirs - mine) // (8 + number)
+            case 1:
+                extra = min(300, abs(theirs - mine) / 20)
+            case 2:
+                extra = {0: 100, 1: 50}.get(mine // 2500, 0) + 100 * (theirs > 8000)
+            case _:
+                extra = 150 if max(turn.scores) > mine + 1000 else 0
+        return "bank" if turn.points >= lines[turn.dice_left] + extra else "roll"
+
+    return entry
+
+
+def rooted(turn: Any) -> str:
+    behind = max(0, turn.rival_score - turn.my_score)
+    return "bank" if turn.points >= 300 + 5 * math.sqrt(behind) and not turn.hot_dice else "roll"
+
+
+def picky_closer(turn: Any) -> object:
+    return closer(turn) if turn.last_round else picky(turn)
+
+
+def table(bot: object) -> Any:
+    if isinstance(bot, str):
+        return computers_table.__wrapped__(bot, RULES)
+    with watching():
+        return tabulate(read_bot(bot), RULES, math.inf)
+
+
+def rank_a_class() -> None:
+    with mock.patch.object(simulation, "tabulate", wraps=tabulate) as made:
+        results = []
+        took = seconds(lambda: results.append(fk.tournament({str(n): student(n) for n in range(CLASS_SIZE)})))
+    exact = sum(chance.exact for chance in results[0].leaderboard.values())
+    print(f"{CLASS_SIZE} bots: {took:.0f} s, {exact} exact, {made.call_count} tables, peak {peak_megabytes():.0f} MB")
+
+
+def beside_the_yardstick(yardstick: dict[str, Any]) -> None:
+    bots = read_bot(chaser), read_bot(closer)
+    tables = dict(zip(bots, map(table, (chaser, closer)), strict=True))
+    jobs = {bot.__name__: partial(table, bot) for bot in (closer, chaser)}
+    jobs["both seatings"] = partial(first_seat_chances, bots, tables)
+    theirs = {}
+    if yardstick:
+        theirs = {name: partial(yardstick["table"], yardstick[name]) for name in ("closer", "chaser")}
+        pair = theirs["chaser"](), theirs["closer"]()
+        theirs["both seatings"] = lambda: (yardstick["duel"](*pair), yardstick["duel"](*pair[::-1]))
+    for name, job in jobs.items():
+        runs = [(seconds(job), seconds(theirs.get(name, int))) for _ in range(REPEATS)]
+        ours, other = map(min, zip(*runs, strict=True))
+        print(f"{name}: {ours:.3f} s" + (f", {ours / other:.2f} x the yardstick's {other:.3f} s" if theirs else ""))
+
+
+if __name__ == "__main__":
+    rank_a_class()  # first, so that the peak memory is its own
+    sys.path += [str(Path(path).parent) for path in sys.argv[1:]]
+    beside_the_yardstick(runpy.run_path(sys.argv[1]) if sys.argv[1:] else {})
+    for bot in "hard", "optimal", picky_closer, rooted:
+        print(f"{getattr(bot, '__name__', bot)}: {seconds(partial(table, bot)):.1f} s")
