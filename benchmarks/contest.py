@@ -14,6 +14,7 @@ from typing import Any
 from unittest import mock
 
 from common import peak_megabytes, seconds
+
 from helpers import chaser, closer, picky
 
 import farkle_widget as fk

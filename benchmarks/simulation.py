@@ -7,6 +7,7 @@ from typing import Any
 from unittest import mock
 
 from common import peak_megabytes, seconds
+
 from helpers import chaser, closer
 
 import farkle_widget as fk

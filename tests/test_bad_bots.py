@@ -120,7 +120,7 @@ def swallows(turn):
     while True:
         try:
             while True:
-                try:
+                try:  # noqa: SIM105
                     time.sleep(3600)
                 except:  # noqa: E722
                     pass

@@ -73,7 +73,8 @@ def test_only_what_the_entry_needs_is_run_from_a_notebook():
         "LINES = {}\nfor dice in range(1, 7):\n    LINES[dice] = 100\nLINES.update({1: 150})",
         "def prepare():\n    LINES[2] = 200\nprepare()",
         SIMPLE.format(1000),
-        "def line(turn):\n    return LINES[turn] + floor(0.5) + fk.score([1])\ndef entry(turn):\n    return line(turn)\nentry(0)",
+        "def line(turn):\n    return LINES[turn] + floor(0.5) + fk.score([1])\n"
+        "def entry(turn):\n    return line(turn)\nentry(0)",
     )
     entry = load(hand_in({"Ana.ipynb": cells}) / "Ana.ipynb")
     assert ([entry(dice) for dice in (1, 2, 3)], Path("ran").exists()) == ([250, 300, 200], False)

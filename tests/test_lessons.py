@@ -3,12 +3,13 @@ import random
 import re
 from fractions import Fraction
 
+import matplotlib.pyplot as plt
 import numpy as np
 import pytest
 from helpers import PROJECT, banks_at, play_randomly
 
 import farkle_widget as fk
-from farkle_widget.lessons import check
+from farkle_widget.lessons import check, lines_beside_best
 
 
 @pytest.mark.parametrize(
@@ -96,3 +97,20 @@ def test_best_play_loses_ten_turns_to_a_fixed_line_one_time_in_three():
 
     best, fixed = ten_turns("optimal"), ten_turns(banks_at(300))
     assert sum(chance * fixed[total + 1 :].sum() for total, chance in enumerate(best)) == pytest.approx(0.32, abs=0.005)
+
+
+def bank_labels(bot, scores=None):
+    """For one to six dice left: the bot's label, and best play's."""
+    lines_beside_best(bot, scores)
+    labels = [text.get_text() for text in plt.gca().texts]
+    plt.close()
+    return labels[::2], labels[1::2]
+
+
+@pytest.mark.slow
+def test_a_bots_lines_are_drawn_beside_best_plays():
+    own, best = bank_labels(banks_at(500))
+    assert own == ["banks from 500"] * 6
+    assert best == [f"banks from {line}" for line in ("350", "250", "450", "1,050", "3,100", "18,000")]
+    assert bank_labels(lambda turn: "roll")[0] == ["never banks"] * 6
+    assert bank_labels("medium", scores=(8000, 10_000))[1][0] in ("banks from 2,000", "banks from 2,050")

@@ -8,7 +8,6 @@ import numpy as np
 from ..engine.rules import STEP, Rules
 from ..play.bots import Bot
 from ..solver.graph import Indices, Values, replies
-from .best_play import best_turns
 from .referee import MOST_ROUNDS, Stalemate
 from .tables import Table
 
@@ -16,7 +15,7 @@ UNSURE = -1
 
 # From scores[seat, game] with the mover's first, and each game's turns still to play (-1 until the last round),
 # to the steps that the mover banks.
-Player = Callable[[Sequence[Indices], Indices], Indices]
+Player = Callable[[list[Indices], Indices], Indices]
 
 
 def drawer(chances: Values, dice: np.random.Generator) -> Callable[[Indices], Indices]:
@@ -36,6 +35,7 @@ def drawer(chances: Values, dice: np.random.Generator) -> Callable[[Indices], In
         places = rows << bits | noise >> 16 - bits
         drawn: Indices = cells.take(places)
         unsure = np.flatnonzero(drawn == UNSURE)
+        unsure = unsure.take(places.take(unsure).argsort())  # Searching in order is kinder to the processor's cache.
         within = (places.take(unsure) + dice.random(len(unsure))) / 2**bits
         drawn[unsure] = totals.ravel().searchsorted(within, "right") % width
         return drawn
@@ -46,21 +46,6 @@ def drawer(chances: Values, dice: np.random.Generator) -> Callable[[Indices], In
 def table_player(table: Table, dice: np.random.Generator) -> Player:
     draw = drawer(table.chances, dice)
     return lambda scores, _: draw(table.row(scores[0], reduce(np.maximum, scores[1:])))
-
-
-def optimal_player(rules: Rules, dice: np.random.Generator) -> Player:
-    """Works out only the positions that come up: for short runs, and for more players than a table can hold."""
-
-    def play(scores: Sequence[Indices], still_to_play: Indices) -> Indices:
-        banked = np.empty_like(scores[0])
-        for turns in np.unique(still_to_play).tolist():
-            games = np.flatnonzero(still_to_play == turns)
-            positions, rows = np.unique(np.array(scores)[:, games], axis=1, return_inverse=True)
-            totals = best_turns(rules, positions, None if turns < 0 else turns).cumsum(axis=1)[rows.ravel()]
-            banked[games] = (totals <= dice.random((len(games), 1)) * totals[:, -1:]).sum(axis=1)
-        return banked
-
-    return play
 
 
 def play_games(

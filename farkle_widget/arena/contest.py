@@ -46,10 +46,9 @@ def standings(bots: Bots, rules: Rules | None, games: int | None, seed: Seed | N
             done(len(entries) * (1 + number / len(pairs)))
     names = [bot.name for bot in field if bot.name not in errors]
     finished = {name: {rival: grid[name][rival] for rival in names if rival in grid[name]} for name in names}
-    overall = sorted(
-        ((name, average([*finished[name].values()])) for name in names), key=lambda n: (isnan(n[1]), -n[1])
-    )
-    return Standings(dict(overall), finished, errors, [same for same in by_function.values() if len(same) > 1])
+    overall = {name: average([*finished[name].values()]) for name in names}
+    best_first = dict(sorted(overall.items(), key=lambda entry: (isnan(entry[1]), -entry[1])))
+    return Standings(best_first, finished, errors, [same for same in by_function.values() if len(same) > 1])
 
 
 def match(arena: Arena, one: Bot, two: Bot, games: int) -> tuple[Figure, Figure]:

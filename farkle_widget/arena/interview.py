@@ -162,6 +162,5 @@ class Interview:
         if self._memory and (reason := self._memory.reason()):
             raise NeedsSimulation(reason)
         steps = (state.turn_points + keep.points) // STEP
-        return Node(steps, THROWING, keep.dice_left, style) if action == "roll" else Node(steps, BANKED), looked_at(
-            turn
-        )
+        to = Node(steps, THROWING, keep.dice_left, style) if action == "roll" else Node(steps, BANKED)
+        return to, looked_at(turn)

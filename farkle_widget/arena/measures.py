@@ -18,7 +18,7 @@ from .results import SAMPLED_TURNS, Figure, Tally, TurnChances, sampled
 from .simulation import MOST_ASKS, open_arena, read_games
 from .tables import one_turn
 
-WORTH_A_TABLE = {"hard": 1000, "optimal": 2000}  # games
+WORTH_A_TABLE = {"hard": 3000, "optimal": 5000}  # games
 
 
 def turn_chances(bot: BotFunction | str, rules: Rules | None, seed: Seed | None) -> TurnChances:

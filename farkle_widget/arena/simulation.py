@@ -3,6 +3,7 @@
 import random
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from itertools import chain, pairwise
 
 import numpy as np
@@ -13,7 +14,8 @@ from ..inputs import whole_number
 from ..play.bots import Bot
 from ..play.watchdog import watching
 from ..progress import progress
-from .arrays import optimal_player, play_games, table_player
+from .arrays import play_games, table_player
+from .best_play import optimal_player
 from .interview import NeedsSimulation
 from .referee import Referee
 from .results import Tally
@@ -63,9 +65,8 @@ class Arena:
         dice, referee = np.random.default_rng(self.chance.getrandbits(128)), Referee(self.chance, tables)
         players, cuts, seats = [], range(20, games, 20), np.arange(len(bots))[:, None]
         if all(bot in tables or bot.built_in == "optimal" for bot in bots):
-            players = [
-                table_player(tables[bot], dice) if bot in tables else optimal_player(self.rules, dice) for bot in bots
-            ]
+            optimal = partial(optimal_player, self.rules, dice)
+            players = [table_player(tables[bot], dice) if bot in tables else optimal for bot in bots]
             cuts = range(TRIAL_BATCH, games, BATCH)
         wins, points, turns = np.zeros((3, len(bots)), np.int64)
         with progress("Simulating", games) as done:
@@ -74,10 +75,8 @@ class Arena:
                     scores, lengths = play_games(bots, players, self.rules, range(first, last), done)
                 else:
                     ends = [referee.play_game(bots, self.rules) for _ in range(first, last)]
-                    scores, lengths = (
-                        np.array([end.scores for end in ends]).T // STEP,
-                        np.array([end.turn for end in ends]),
-                    )
+                    scores = np.array([end.scores for end in ends]).T // STEP
+                    lengths = np.array([end.turn for end in ends])
                 leaders = scores == scores.max(axis=0)
                 wins += (leaders & (leaders.sum(axis=0) == 1)).sum(axis=1)
                 points += STEP * scores.sum(axis=1, dtype=np.int64)

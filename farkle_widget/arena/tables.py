@@ -60,8 +60,8 @@ def computers_table(level: Difficulty, rules: Rules) -> Table:
         return tabulate(computer(level), rules, inf)
     race, (mine, rival) = score_grids(rules)
     _, firsts, rows = np.unique(np.where(mine, rival - mine, -rival), return_index=True, return_inverse=True)
-    last = rows, best_turns(rules, np.stack([mine, rival])[:, firsts], still_to_play=0)  # Only the gap matters.
-    return Table(rules, (np.arange(race.shape[1]), best_turns(rules, race)), last, any_seats=False)
+    racing, gaps = best_turns(rules, race), np.stack([mine, rival])[:, firsts]  # In the last round, only gaps matter.
+    return Table(rules, (np.arange(len(racing)), racing), (rows, best_turns(rules, gaps, 0)), any_seats=False)
 
 
 def tabulate(bot: Bot, rules: Rules, patience: float) -> Table:

@@ -140,10 +140,9 @@ def arithmetic(function: Callable[..., Any], swapped: bool = False) -> Callable[
             return function(other, self.pin()) if swapped else function(self.pin(), other)
         if function in DIVISIONS:
             bool(self if swapped else other)  # Where it is zero, the bot meets an error.
-        value, formula, size = known
-        if swapped:
-            return Traced(self.trace, function(value, self.value), (function, formula, self.formula), self.size + size)
-        return Traced(self.trace, function(self.value, value), (function, self.formula, formula), self.size + size)
+        own = self.value, self.formula, self.size
+        left, right = (known, own) if swapped else (own, known)
+        return Traced(self.trace, function(left[0], right[0]), (function, left[1], right[1]), left[2] + right[2])
 
     return calculate
 

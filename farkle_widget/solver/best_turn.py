@@ -3,7 +3,6 @@
 Arrays have one column per position, so many turns are solved at once.
 """
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -67,7 +66,7 @@ class TurnSolution:
     """Play for the most points in one turn, once on the board."""
 
     expected_points: float
-    bank_at: Mapping[int, int]  # dice left: the turn points from which banking is best
+    bank_at: dict[int, int]  # dice left: the turn points from which banking is best
 
     def __repr__(self) -> str:
         return f"TurnSolution(expected_points={self.expected_points:.6f}, bank_at={self.bank_at})"

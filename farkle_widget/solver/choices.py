@@ -26,6 +26,7 @@ class Choices(NamedTuple):
     rounds: list[Indices]  # per round, two lines of row numbers: each column is a pair to compare
     best_rows: Indices  # per kind: the row that ends up with the best of its choices
     chances: Values  # [dice thrown - 1, kind]
+    offered: Indices  # [kind, any]: the offsets of its choices, repeated to fill the row; 0 for a Farkle
 
 
 def play_round(entrants: list[set[int]], first_row: int) -> list[tuple[int, int]]:
@@ -59,12 +60,13 @@ def choices(rules: Rules) -> Choices:
         rounds.append(np.array(compared).T.copy())
         rows += len(compared)
     best_rows = np.array([row for (row,) in entrants])
-    return Choices(np.array(offsets), rounds, best_rows, np.stack(list(kinds.values()), axis=1))
+    offered = np.array([np.resize(np.array([*kind], int), max(map(len, kinds))) for kind in kinds])
+    return Choices(np.array(offsets), rounds, best_rows, np.stack(list(kinds.values()), axis=1), offered)
 
 
 def chooser(rules: Rules, worth: Values, bust: Values) -> Callable[[int], Values]:
     """Given `worth[steps, dice - 1, column]`: a function from the steps at stake to the best worth[kind, column]."""
-    (offsets, rounds, best_rows, _), width = choices(rules), len(bust)
+    (offsets, rounds, best_rows, *_), width = choices(rules), len(bust)
     sizes, flat = [len(offsets), *(pairs.shape[1] for pairs in rounds)], worth.reshape(-1, width)
     sheet, by_kind = np.empty((1 + sum(sizes), width), worth.dtype), np.empty((len(best_rows), width), worth.dtype)
     sheet[FARKLE_ROW] = bust

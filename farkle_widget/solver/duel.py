@@ -110,11 +110,6 @@ class GameSolution:
         return float(self._table[mine // STEP, theirs // STEP])
 
 
-@cache
-def _solution(rules: Rules) -> GameSolution:
-    return GameSolution(rules, duel_table(rules))
-
-
 def solve_game(rules: Rules | None = None) -> GameSolution:
     """Solves the two-player game to within 1e-5. Classic and Quick are ready; other rules take seconds, once."""
-    return _solution(read_rules(rules))
+    return GameSolution(rules := read_rules(rules), duel_table(rules))

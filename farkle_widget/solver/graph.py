@@ -67,10 +67,9 @@ def turn_graph(rules: Rules) -> Graph:
     def bank_from(score: int, dice_left: int) -> int:
         choice = min(choice for choice in examples if choice.dice_left == dice_left)
         state, keep = examples[choice]
-        stakes = range(0, HIGHEST_MINIMUM + STEP, STEP)
-        tried = (state._replace(scores=(score, 0), turn_points=stake) for stake in stakes)
-        first = bisect_left(list(tried), True, key=lambda state: Move(keep, "bank") in state.legal_moves)
-        return NEVER if first == len(stakes) else first + choice.steps
+        tried = [state._replace(scores=(score, 0), turn_points=stake) for stake in range(0, HIGHEST_MINIMUM + 1, STEP)]
+        first = bisect_left(tried, True, key=lambda state: Move(keep, "bank") in state.legal_moves)
+        return NEVER if first == len(tried) else first + choice.steps
 
     lines = [[bank_from(score, dice_left) for dice_left in DICE_COUNTS] for score in (0, STEP)]
     return Graph(kinds, np.array(lines), max(examples).steps)
