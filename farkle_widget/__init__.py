@@ -2,6 +2,7 @@
 
 from .api import Game, class_results, history, simulate, tournament, turn_distribution
 from .arena.measures import expected_points, win_chance
+from .engine.many_throws import throw
 from .engine.rules import Rules
 from .engine.scoring import best_keep, keeps, score
 from .engine.state import IllegalMove, Move
@@ -37,6 +38,7 @@ __all__ = [
     "simulate",
     "solve_game",
     "solve_turn",
+    "throw",
     "tournament",
     "turn_distribution",
     "win_chance",

@@ -1,6 +1,7 @@
 """The public names that join a calculation to the report that shows it."""
 
 import warnings
+from collections.abc import Iterable
 
 from .arena.contest import standings
 from .arena.measures import tally, turn_chances
@@ -10,6 +11,7 @@ from .inputs import player_name
 from .play import game
 from .play.bots import BotFunction
 from .play.entries import Bots
+from .records.hand_in import NO_CODES, find_codes, read_text
 from .records.leaderboard import leaderboard
 from .records.location import DEFAULT_FILE, FileName, locate
 from .records.store import Store
@@ -33,10 +35,17 @@ def history(path: FileName = DEFAULT_FILE, player: str = "You") -> History[Game]
     return History(name, Store(locate(path)).finished_games(name), Game.from_transcript)
 
 
-def class_results(seed: Seed | None = None, records: FileName = DEFAULT_FILE) -> ClassResults:
-    """Everyone's first attempt at a class seed, or at a date's Daily (by default today's)."""
-    given = read_seed(seed)
-    return ClassResults(leaderboard(Store(locate(records)), today() if given is None else given))
+def class_results(
+    seed: Seed | None = None, records: FileName = DEFAULT_FILE, *, codes: str | Iterable[str] | None = None
+) -> ClassResults:
+    """Everyone's first attempt at a class seed, or at a date's Daily (by default today's).
+
+    `codes` is any text with game codes in it. They are added to what the records hold, and nothing is saved.
+    """
+    given, text = read_seed(seed), "" if codes is None else read_text(codes)
+    if not (found := find_codes(text)) and text.strip():
+        warnings.warn(f"{NO_CODES} Give the text itself, not a file's name.", stacklevel=2)
+    return ClassResults(leaderboard(Store(locate(records)), today() if given is None else given, found))
 
 
 def turn_distribution(

@@ -3,6 +3,7 @@
 import difflib
 import numbers
 import reprlib
+import sys
 import unicodedata
 from collections.abc import Iterable, Sequence
 from typing import TypeVar
@@ -87,3 +88,9 @@ def player_name(value: object) -> str:
 def folded(text: str) -> str:
     """The form in which names and seeds are compared: "ana " and "Ana" are the same."""
     return unicodedata.normalize("NFC", text.strip().casefold())
+
+
+def how_to_install(extra: str) -> str:
+    """farkle-widget is not on PyPI, but the Python that has it installed finds its extras under that name."""
+    python = f'"{sys.executable}"' if " " in sys.executable else sys.executable
+    return f'the "{extra}" extra. To install it, run: {python} -m pip install "farkle-widget[{extra}]"'

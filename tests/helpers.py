@@ -2,6 +2,7 @@
 
 import itertools
 import os
+import random
 import subprocess
 import sys
 from pathlib import Path
@@ -146,3 +147,23 @@ def hangs(turn):
             sum(range(1000))
         except Exception:
             continue
+
+
+def play_as_a_student(game, number):
+    """For a Game. Each number has a line of its own, and some know to keep few dice or to roll hot dice."""
+    line, chance = 200 + 50 * (number % 9), random.Random(number)
+    while not game.finished:
+        if not game.dice:
+            game.roll()
+            continue
+        best = fk.advise(game.dice, game.turn_points)[0]
+        keep = fk.best_keep(game.dice)
+        hot = len(keep) == len(game.dice) and number % 4
+        move = fk.Move(keep, "bank" if game.turn_points + fk.score(keep) >= line and not hot else "roll")
+        move = fk.Move(best.keep, best.action) if chance.random() < number % 5 / 5 else move
+        game.play(move if move in game.legal_moves else fk.Move(keep, "roll"))
+    return game
+
+
+def class_codes(seed, names):
+    return [play_as_a_student(fk.Game("daily", seed=seed, player=name), n).code for n, name in enumerate(names)]

@@ -6,12 +6,14 @@ Released codes depend on every number and order in this file.
 import base64
 import io
 import json
+import math
 import re
 import zlib
 from collections.abc import Iterator
+from contextlib import suppress
 from datetime import date
 
-from ..inputs import show
+from ..inputs import player_name, show
 from .scoring import FACES, read_dice
 from .setup import MODES, Setup, setup_as_json, setup_from_json
 from .transcript import ASIDES, Transcript
@@ -59,15 +61,35 @@ def unseal(code: object) -> bytes:
         raise ValueError(f"{show(code)} is not a game code. A code starts with FK{VERSION}X.")
     if int(parts[1]) > VERSION:
         raise ValueError(f"This code is from a newer farkle-widget (format {parts[1]}; this one reads {VERSION}).")
-    if stray := re.search(f"[^{LETTERS}]", letters := parts[2]):
+    if stray := re.search(f"[^{LETTERS}]", parts[2]):
         raise ValueError(f"This code has been altered: {show(stray[0])} does not belong in it.")
-    sealed = base64.b32decode(letters + "A" * (8 + -len(letters) % 8))
-    length = int.from_bytes(sealed[:2], "big")
-    if 5 * len(letters) < 8 * (length + 6):
+    if len(word) < full_length(word):
         raise ValueError("This code has been cut short. Copy the whole of it.")
-    if seal(content := sealed[2 : 2 + length]) != word:
+    sealed = decoded(word)
+    if seal(content := sealed[2 : 2 + int.from_bytes(sealed[:2], "big")]) != word:
         raise ValueError("This code has been altered: its checksum does not match. Copy it again.")
     return content
+
+
+def decoded(start: str) -> bytes:
+    """The bytes in a code, or in as much of it as there is."""
+    letters = start.partition("X")[2]
+    return base64.b32decode(letters + "A" * (8 + -len(letters) % 8))
+
+
+def full_length(start: str) -> int:
+    """How many characters a code that starts so must have."""
+    head = start.index("X") + 1
+    return head + math.ceil((int.from_bytes(decoded(start[: head + 4])[:2], "big") + 6) * 8 / 5)
+
+
+def name_in(code: str) -> str:
+    """Whose even a broken code seems to be, so that they can be asked for it again; "" if that is lost too."""
+    with suppress(ValueError):
+        sound = re.match(f"FK{VERSION}X[{LETTERS}]*", code[:700])
+        if sound and (header := re.match(rb"..[0-2][0-9a-f]+\n([^\n]*)\n", decoded(sound[0]), re.DOTALL)):
+            return player_name(header[1].decode())
+    return ""
 
 
 def setup_bytes(setup: Setup) -> bytes:

@@ -16,6 +16,7 @@ from .scoring import ALL_DICE, Dice, read_dice
 Seed = date | str | int
 
 LONGEST_SEED = 200
+FAIR_BYTES = 252  # a multiple of 6, so skipping the four bytes from there up leaves every face equally likely
 DATE_FORMS = 'Write a date year first, as "2026-12-25".'
 FRILLS = re.compile(r"(?<=\d)(ST|ND|RD|TH)\b|(?<=\bSEP)T\b\.?|(?<=[A-Z])\.")
 DAY_AND_WORD = re.compile(r"(\d\d?[ -][A-Z]+,?[ -]|[A-Z]+ \d\d?,? )\d{4}")
@@ -46,8 +47,7 @@ def fresh_dice(due: Due) -> Dice:
 def hashed_faces(label: str) -> Dice:
     """Six faces from SHA-256. Released games depend on this: it must never change."""
     digests = (hashlib.sha256(f"{label}|{block}".encode()).digest() for block in itertools.count())
-    # 252 is a multiple of 6, so skipping the four bytes from there up leaves every face equally likely.
-    faces = (byte % 6 + 1 for digest in digests for byte in digest if byte < 252)
+    faces = (byte % 6 + 1 for digest in digests for byte in digest if byte < FAIR_BYTES)
     return tuple(itertools.islice(faces, ALL_DICE))
 
 
@@ -72,6 +72,10 @@ def prepared_throw(throws: Sequence[Dice], due: Due) -> Dice:
 def seed_key(seed: Seed) -> str:
     """The text that stands for a seed in the hash and in the records."""
     return folded(str(seed))
+
+
+def seed_in_words(seed: Seed) -> str:
+    return f"the Daily of {seed}" if isinstance(seed, date) else f"“{seed}”"
 
 
 def read_seed(seed: object) -> Seed | None:

@@ -1,6 +1,6 @@
 """The self-check and the pictures for the lessons in examples/lessons."""
 
-from .checking import check
+from .checking import check, exercise
 from .pictures import (
     bank_lines,
     bank_or_roll,
@@ -17,6 +17,7 @@ __all__ = [
     "bank_or_roll",
     "check",
     "cutoffs_by_lead",
+    "exercise",
     "lines_beside_best",
     "luck_and_skill",
     "running_share",

@@ -48,7 +48,7 @@ def in_python(text: str, point: str, thousands: str) -> str:
 def read_number(text: str) -> Given:
     if text.endswith("%"):
         return read_number(text[:-1].strip()).scaled(Fraction(1, 100))
-    if plain := re.fullmatch(r"(?=\.?\d)\d*\.?(\d*)", text):
+    if plain := re.fullmatch(r"-?(?=\.?\d)\d*\.?(\d*)", text):
         return Given(Fraction(text), Fraction(1, 10 ** len(plain[1])))
     return Given(calculate(ast.parse(text, mode="eval").body), Fraction(0))
 

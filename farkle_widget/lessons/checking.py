@@ -1,12 +1,14 @@
 """Marking an answer, so that a student who reasoned correctly is never told otherwise."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import partial
 
-from ..inputs import one_of, show
+from ..inputs import folded, one_of, show
 from ..reports.markup import report, tag
 from .answers import Given, readings
-from .questions import QUESTIONS, Question
+from .questions import QUESTIONS, Kind, Question
 
 FORMS = 'Write a fraction, a decimal, a percentage or a short calculation, such as 3/8, 0.375, "37.5%" or "2^5".'
 FEWEST_DIGITS = {"chance": 2, "amount": 3}
@@ -30,6 +32,10 @@ class Verdict:
         return report(tag("p", self.words, class_="fk-problem fk-right" if self.right else "fk-problem"))
 
 
+RIGHT = Verdict(True, "✓ Right.")
+BLANK = Verdict(False, "Put your answer in place of the three dots, and run the cell again.")
+
+
 def with_enough_digits(given: Given, digits: int) -> Given:
     """Zeros at the end are unsure: Python turns 0.40 into 0.4, and 1070 may be three figures or four."""
     value, place = given
@@ -44,18 +50,20 @@ def rounds_to(truth: Fraction, given: Given) -> bool:
 
 def mark(question: Question, given: Given) -> Verdict | None:
     """None if there is nothing to say about this answer in particular."""
-    truth = Fraction(question.answer())
+    truth = Fraction(exact := question.answer())
+    if truth < 0:
+        truth, given = -truth, Given(-given.value, given.last_place)
     if question.kind == "chance" and given.value > 1:
         given = given.scaled(Fraction(1, 100))
     miss = abs(given.value - truth)
     if miss <= truth / 10**9:
-        return Verdict(True, "✓ Right.")
+        return RIGHT
     if given.value in question.slips:
         return Verdict(False, question.slips[int(given.value)])
     if question.kind != "whole":
         precise = with_enough_digits(given, FEWEST_DIGITS[question.kind])
         if rounds_to(truth, precise):
-            return Verdict(True, f"✓ Right. It is about {float(truth):,.{4 if truth < 1 else 1}f}.")
+            return Verdict(True, f"✓ Right. It is about {float(exact):,.{4 if truth < 1 else 1}f}.")
         if given.value != 1 and rounds_to(truth, given):
             return Verdict(False, "Not precise enough to tell. Give another digit or two.")
         if given.value > 0 and miss < precise.last_place:
@@ -67,14 +75,49 @@ def mark(question: Question, given: Given) -> Verdict | None:
     return None
 
 
-def check(exercise: str, answer: object, *after_a_comma: object) -> Verdict:
-    """Marks an answer, such as check("2a", "1/3"). A wrong answer gets a nudge, never the solution."""
-    question = QUESTIONS[one_of("The exercise", exercise, list(QUESTIONS))]
+def judge(question: Question, answer: object, *after_a_comma: object) -> Verdict:
     if after_a_comma:
         return Verdict(False, "Python reads a comma as the start of another number. Write 1200, or 0.25.")
-    if answer is None or answer is ... or (isinstance(answer, str) and answer.strip() in ("", "...", "…")):
-        return Verdict(False, "Put your answer in place of the three dots, and run the cell again.")
+    if is_blank(answer):
+        return BLANK
     if not (numbers := readings(answer)):
         return Verdict(False, f"{show(answer)} is not a number that this check can read. {FORMS}")
     verdicts = [verdict for given in numbers if (verdict := mark(question, given)) is not None]
-    return max(verdicts, key=bool, default=Verdict(False, f"✗ Not yet. {question.nudge}"))
+    return max(verdicts, key=bool, default=not_yet(question.nudge))
+
+
+def is_blank(answer: object) -> bool:
+    return answer is None or answer is ... or (isinstance(answer, str) and answer.strip() in ("", "...", "…"))
+
+
+def not_yet(nudge: str) -> Verdict:
+    return Verdict(False, f"✗ Not yet. {nudge}".strip())
+
+
+def check(exercise: str, answer: object, *after_a_comma: object) -> Verdict:
+    """Marks an answer, such as check("2a", "1/3"). A wrong answer gets a nudge, never the solution."""
+    return judge(QUESTIONS[one_of("The exercise", exercise, list(QUESTIONS))], answer, *after_a_comma)
+
+
+def exercise(answer: object, nudge: str = "") -> Callable[..., Verdict]:
+    """A self-check of your own: call the result with a student's answer. `answer` is a number or a word.
+
+    A whole number must be met exactly. One between 0 and 1 is taken for a chance, and any other may be rounded.
+    """
+    if not isinstance(nudge, str):
+        raise ValueError(f"nudge must be text, not {show(nudge)}.")
+    values = {given.value for given in readings(answer)}
+    if len(values) > 1:
+        raise ValueError(f"The answer {show(answer)} can be read in two ways. Give it as a number, without quotes.")
+    if not (values or (isinstance(answer, str | bool) and not is_blank(answer))):
+        raise ValueError(f"answer must be one number or a word, not {show(answer)}.")
+
+    def self_check(attempt: object = ..., *after_a_comma: object) -> Verdict:
+        for truth in values:
+            kind: Kind = "whole" if truth.denominator == 1 else "chance" if 0 < truth < 1 else "amount"
+            return judge(Question(kind, partial(Fraction, truth), nudge), attempt, *after_a_comma)
+        if is_blank(attempt):
+            return BLANK
+        return RIGHT if folded(str(attempt)).rstrip(".") == folded(str(answer)).rstrip(".") else not_yet(nudge)
+
+    return self_check

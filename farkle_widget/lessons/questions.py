@@ -20,8 +20,11 @@ SAMPLE_BEST_PLAY = 6000
 CARET = "Did you type ^ for a power? In Python that is **, as in 2**5."
 
 
+Kind = Literal["chance", "amount", "whole"]  # a whole number must be exact; the others may be rounded
+
+
 class Question(NamedTuple):
-    kind: Literal["chance", "amount", "whole"]  # a whole number must be exact; the others may be rounded
+    kind: Kind
     answer: Callable[[], float | Fraction]
     nudge: str
     slips: Mapping[int, str] = {}  # answers that come from sound thinking, and what to say to each

@@ -3,6 +3,7 @@
 import errno
 import os
 import stat
+import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -14,6 +15,10 @@ DRAFT_LIFE = 2.0  # seconds, after which a draft's writer is taken to have died
 READERS_PATIENCE = 1.0  # seconds
 PAUSE = 0.02  # seconds between tries
 NO_FLOCK = (errno.ENOSYS, errno.ENOLCK, errno.EOPNOTSUPP)
+# JupyterLite's drive has no locks and no permissions, and every look at it takes milliseconds.
+IN_BROWSER = sys.platform == "emscripten"
+# It also remembers a file that another tab has moved, and then fails to find it.
+MISSING = (errno.ENOENT, errno.EINVAL) if IN_BROWSER else (errno.ENOENT,)
 
 
 class Unreadable(ValueError):
@@ -29,8 +34,10 @@ def read(path: Path, most_bytes: int) -> bytes | None:
         if status.st_size > most_bytes:
             raise Unreadable(f"it is larger than the limit of {most_bytes // 10**6} MB")
         return path.read_bytes()
-    except FileNotFoundError:
-        return None
+    except OSError as error:
+        if error.errno in MISSING:
+            return None
+        raise
 
 
 def fingerprint(path: Path) -> str:
@@ -57,7 +64,8 @@ def rewrite(path: Path, new_content: Callable[[], bytes | None], durable: bool =
     try:
         with file:
             if (content := new_content()) is not None:
-                copy_permissions(path, draft)
+                if not IN_BROWSER:
+                    copy_permissions(path, draft)
                 file.write(content)
                 file.flush()
                 if durable:
@@ -100,6 +108,9 @@ def locked(path: Path, patience: float) -> Iterator[None]:
 
     Every release takes this lock. Where the file system has none, the draft alone keeps writers apart.
     """
+    if IN_BROWSER:
+        yield
+        return
     from filelock import FileLock, Timeout  # Slow to import, and not needed before the first save.
 
     # Every user of a shared folder needs to open it.
@@ -127,7 +138,8 @@ def make_folder(folder: Path) -> None:
         make_folder(folder.parent)
         with suppress(FileExistsError):
             folder.mkdir()
-            share(folder)
+            if not IN_BROWSER:
+                share(folder)
 
 
 def share(new: Path) -> None:

@@ -9,13 +9,18 @@ from contextlib import suppress
 from pathlib import Path
 
 from ..inputs import show
+from .files import IN_BROWSER
 
 FileName = str | os.PathLike[str]
 
 DEFAULT_FILE = "farkle_records.json"
+FOLDER_VARIABLE = "FARKLE_FOLDER"  # set by the commands, whose notebooks are inside the package
+# JupyterLite starts in the notebook's folder, but names that folder nowhere.
+LITE_FOLDER = Path.cwd() if IN_BROWSER else None
 
 
 def candidate_folders() -> Iterator[Path]:
+    yield from (Path(folder) for folder in (os.environ.get(FOLDER_VARIABLE), LITE_FOLDER) if folder)
     marimo, ipython = sys.modules.get("marimo"), sys.modules.get("IPython")
     if marimo and marimo.running_in_notebook() and (folder := marimo.notebook_dir()):
         yield Path(folder)
@@ -25,6 +30,11 @@ def candidate_folders() -> Iterator[Path]:
         if isinstance(notebook, str):
             yield Path(notebook).parent
     yield from map(Path, names.get("_dh", [])[:1])  # where the kernel started, for voila
+
+
+def lacks_its_drive() -> bool:
+    """JupyterLite keeps files only where the browser allows a service worker."""
+    return LITE_FOLDER is not None and not LITE_FOLDER.is_relative_to("/drive")
 
 
 def identity(folder: Path) -> tuple[int, int] | None:
@@ -43,7 +53,7 @@ class Whereabouts:
 
     def now(self) -> Path:
         """Raises FileNotFoundError rather than name a place where the folder used to be."""
-        return self._find(self._folder)
+        return self._folder if IN_BROWSER else self._find(self._folder)
 
     def _find(self, folder: Path) -> Path:
         if found := identity(folder):

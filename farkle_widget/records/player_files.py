@@ -6,6 +6,7 @@ from contextlib import suppress
 
 from .files import Unreadable
 from .format import Damaged, Records, empty_document, records_of
+from .location import lacks_its_drive
 from .saved_games import SavedGame, Wanted, any_game, now
 from .store import LeftBehind, Store
 from .updates import count
@@ -22,6 +23,8 @@ class PlayerFiles:
         self._setting_due = self._filing_due = False
         self._problems: dict[str, str] = {}
         self._attempt("reading", self._read_setting)
+        if store and lacks_its_drive():
+            self._problems["drive"] = "A reload will lose this game: saving needs https, outside a private window."
 
     @property
     def notice(self) -> str:

@@ -35,7 +35,7 @@ from .location import DEFAULT_FILE, FileName, Whereabouts, locate
 from .saved_games import SavedGame, Wanted, any_game, folder_name, read_games
 from .updates import count
 
-BACKUP, CLOSED_LIST = "records-at-last-save.json", "closed.txt"
+BACKUP, CLOSED_LIST, HANDED_IN = "records-at-last-save.json", "closed.txt", "handed_in"
 
 
 class Foreign(Unreadable):
@@ -65,8 +65,8 @@ class Store:
         return self._folder.now() / self._games
 
     def fingerprint(self) -> str:
-        """Changes whenever what `read` gives may have."""
-        watched = [self.path, *self.damaged_copies(), *(self.games / "open").glob("*")]
+        """Changes whenever a leaderboard may have."""
+        watched = [self.path, *self.damaged_copies(), *self.games.glob("open/*"), *self.games.glob(f"{HANDED_IN}/*")]
         return hashlib.sha256(" ".join(map(files.fingerprint, watched)).encode()).hexdigest()
 
     def damaged_copies(self) -> list[Path]:
@@ -99,6 +99,14 @@ class Store:
 
     def last_closed(self, owner: str) -> SavedGame | None:
         return next(read_games(sorted(self._files_in("closed", owner), key=files.last_change)[-1:], any_game), None)
+
+    def latest_games(self, owner: str, wanted: Wanted) -> Iterator[SavedGame]:
+        """The last to be started first."""
+        paths = [*self._files_in("open", owner), *self._files_in("closed", owner)]
+        return read_games(sorted(paths, key=lambda path: path.name, reverse=True), wanted)
+
+    def closed_fingerprint(self, owner: str) -> str:
+        return files.fingerprint(self.games / "closed" / folder_name(owner))
 
     def finished_games(self, player: str) -> list[SavedGame]:
         """With honest dice, oldest first."""

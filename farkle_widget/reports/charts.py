@@ -25,6 +25,7 @@ class Mark(NamedTuple):
 
 SYMBOLS = {"Farkle": "✕", "Mistake": "◆"}
 DOTS_ACROSS = 52
+LETTER_WIDTH, LINE_HEIGHT = 1.7, 6  # of a label, roughly, in percent of its chart
 PERCENT = "{:.0%}".format
 
 
@@ -111,21 +112,21 @@ def stack_dots(values: Sequence[int], span: float) -> list[tuple[int, int]]:
     return list(zip(values, heights, strict=True))
 
 
-def dot_plot(title: str, description: str, scores: Mapping[str, int], line: tuple[str, int] | None) -> Html:
-    values = [*scores.values(), *([line[1]] if line else [])]
+def dot_plot(title: str, description: str, scores: Sequence[tuple[str, int]], line: tuple[str, int] | None) -> Html:
+    values = [score for _, score in [*scores, *([line] if line else [])]]
     x = Axis(round_ticks(min(values), max(values)))
-    dots = stack_dots(list(scores.values()), x.ticks[-1] - x.ticks[0])
+    dots = stack_dots(values[: len(scores)], x.ticks[-1] - x.ticks[0])
     tallest = max(8, *(height + 1 for _, height in dots))
     shapes = [
         tag(
             "circle",
-            tag("title", f"{name}: {score:,}"),
+            tag("title", f"{name}{': ' * bool(name)}{score:,}"),
             cx=f"{x.place(middle)}%",
             cy=f"{100 - 100 * (height - 0.4) / tallest:.2f}%",
             r=f"{min(0.45, 4.5 / tallest):.2f}em",
             class_="fk-dot",
         )
-        for (name, score), (middle, height) in zip(scores.items(), dots, strict=True)
+        for (name, score), (middle, height) in zip(scores, dots, strict=True)
     ]
     if line:
         across, on_right = f"{x.place(line[1])}%", x.place(line[1]) > 50
@@ -133,3 +134,30 @@ def dot_plot(title: str, description: str, scores: Mapping[str, int], line: tupl
         side = {"dx": -6, "text_anchor": "end"} if on_right else {"dx": 6}
         shapes.append(tag("text", f"{line[0]}: {line[1]:,}", x=across, y=0, dy="0.9em", **side))
     return chart(title, description, x, None, shapes)
+
+
+def scatter_plot(title: str, description: str, dots: Sequence[tuple[str, float, float]], *legend: Html) -> Html:
+    """A dot for each (label, across, up). A label is left out where it would cover a dot or another label."""
+    _, across, up = zip(*dots, strict=True)
+    x, y = (Axis(round_ticks(min(0, *values), max(values)), signed) for values in ((0, *across), (-100, 0, *up)))
+    places = [(x.place(right), 100 - y.place(high)) for _, right, high in dots]
+    taken, shapes = [(left - 1, left + 1, top) for left, top in places], []
+    for (label, right, high), (left, top) in zip(dots, places, strict=True):
+        centre = {"x": f"{left}%", "y": f"{top:.2f}%"}
+        tip = tag("title", f"{label}{': ' * bool(label)}luck {signed(right)}, mistakes {signed(high)}")
+        radius = f"{0.35 if len(dots) < 60 else 0.2}em"
+        shapes.append(tag("circle", tip, cx=centre["x"], cy=centre["y"], r=radius, class_="fk-dot fk-see-through"))
+        width = LETTER_WIDTH * len(label) + 1
+        for side, start in ((1, left + 1.5), (-1, left - 1.5 - width)) if label else ():
+            covers = (low < start + width and start < end and abs(row - top) < LINE_HEIGHT for low, end, row in taken)
+            if 0 <= start <= 102 - width and not any(covers):
+                anchor = "start" if side > 0 else "end"
+                shapes.append(tag("text", label, **centre, dx=f"{0.6 * side}em", dy="0.35em", text_anchor=anchor))
+                taken.append((start, start + width, top))
+                break
+    middle = tag("line", x1=f"{x.place(0)}%", x2=f"{x.place(0)}%", y1=0, y2="100%", class_="fk-grid")
+    return chart(title, description, x, y, [middle, *shapes], *legend)
+
+
+def signed(points: float) -> str:
+    return f"{round(points):+,}".replace("-", "−") if round(points) else "0"

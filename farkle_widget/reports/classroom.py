@@ -1,15 +1,18 @@
 """A class's results, for a notebook, the projector and a spreadsheet."""
 
 import os
-from datetime import date
 from statistics import median
 from typing import TYPE_CHECKING
 
-from ..engine.dice import Seed
+from ..coach.class_decisions import judged
+from ..coach.mistake_kinds import kind_of_mistake
+from ..engine.dice import seed_in_words
 from ..play.game import solo_score
+from ..records.hand_in import Rejected
 from ..records.leaderboard import Entry, Leaderboard
 from .charts import dot_plot, stack_dots
-from .export import as_csv, axes, data_frame
+from .discussion import common_mistakes, luck_against_skill, throws_that_split
+from .export import Rows, as_csv, axes, data_frame, faces
 from .markup import Html, join, note, report, tag
 
 if TYPE_CHECKING:
@@ -17,13 +20,26 @@ if TYPE_CHECKING:
     from pandas import DataFrame
 
 
+DECISION_COLUMNS = (
+    "player", "turn", "turn_points", "dice", "keep", "action", "best_keep", "best_action", "loss", "forced", "mistake"
+)  # fmt: skip
+
+
 class ClassResults:
-    """First finished attempts, best first, in `scores`; and what Optimal scores on the same dice, in `best_play`."""
+    """First finished attempts, best first, in `scores`; and what Optimal scores on the same dice, in `best_play`.
+
+    `rejected` lists the codes that were refused, each with its `code`, `cause`, `player` and `line`.
+    """
 
     def __init__(self, board: Leaderboard) -> None:
-        self._seed, self._entries, self._playing, self._warning = board
+        self._board, self._entries = board, board.entries
         self.scores: dict[str, int] = {entry.name: entry.first for entry in self._entries}
-        self.best_play: int = solo_score("optimal", self._seed)
+        self.best_play: int = solo_score("optimal", board.seed)
+        self.rejected: list[Rejected] = board.rejected
+
+    def decisions(self) -> "DataFrame":
+        """A row for each decision in each student's first game. `loss` is in expected points."""
+        return data_frame(DECISION_COLUMNS, decision_rows(self._board))
 
     def to_dataframe(self) -> "DataFrame":
         return data_frame(Entry._fields, self._entries)
@@ -44,15 +60,18 @@ class ClassResults:
 
     def __repr__(self) -> str:
         lines = (f"{entry.rank}. {entry.name}: {entry.first:,}{remarks(entry, ' ({})')}" for entry in self._entries)
-        return "\n".join(filter(None, [self._warning, self._summary(), *lines]))
+        refused = (f"Not counted. {refusal}" for refusal in self.rejected)
+        return "\n".join(filter(None, [self._board.warning, self._summary(), *lines, *refused]))
 
     def _repr_html_(self) -> str:
-        return report(self.html())
+        parts = self.score_parts(names=True) | self.discussion_parts(names=True)
+        refused = (tag("p", f"Not counted. {refusal}", class_="fk-problem") for refusal in self.rejected)
+        return report(*refused, *(tag("div", part, data_part=name) for name, part in parts.items()))
 
     def _summary(self) -> str:
-        playing = f" {self._playing} still playing." if self._playing else ""
+        playing = f" {self._board.playing} still playing." if self._board.playing else ""
         if not self.scores:
-            return f"Nobody has finished {title_of(self._seed)} yet.{playing}"
+            return f"Nobody has finished {seed_in_words(self._board.seed)} yet.{playing}"
         scores = self.scores.values()
         if min(scores) == max(scores):
             return f"{len(scores)} finished, with {max(scores):,}.{playing}"
@@ -60,16 +79,42 @@ class ClassResults:
             f"{len(scores)} finished, from {min(scores):,} to {max(scores):,}; median {median(scores):,.0f}.{playing}"
         )
 
-    def html(self) -> Html:
-        warning = tag("p", self._warning, class_="fk-problem") if self._warning else ""
+    def score_parts(self, names: bool) -> dict[str, Html]:
+        warning = tag("p", self._board.warning, class_="fk-problem") if self._board.warning else ""
+        parts = {"summary": join(warning, note(self._summary()))}
         if not self.scores:
-            return join(warning, note(self._summary()))
-        return join(
-            warning,
-            dot_plot("First attempts: one dot per player", self._summary(), self.scores, ("Best play", self.best_play)),
-            note(self._summary()),
-            tag("ol", *map(leaderboard_line, self._entries), class_="fk-leaders", aria_label="Leaderboard"),
-        )
+            return parts
+        dots = [(name * names, score) for name, score in self.scores.items()]
+        lines = (leaderboard_line(entry, names) for entry in self._entries)
+        return parts | {
+            "dots": dot_plot(
+                "First attempts: one dot per player", self._summary(), dots, ("Best play", self.best_play)
+            ),
+            "leaders": tag("ol", *lines, class_="fk-leaders", aria_label="Leaderboard", tabindex=0),
+        }
+
+    def discussion_parts(self, names: bool) -> dict[str, Html]:
+        if not (games := {name: judged(code) for name, code in self._board.games.items()}):
+            return {}
+        # Nothing tells of students who play elsewhere, so with codes it is always for the teacher to say.
+        hidden = bool(self._board.playing or self._board.accepted)
+        return {
+            "luck": luck_against_skill(games, names, missing=len(self.scores) - len(games)),
+            "mistakes": common_mistakes(list(games.values())),
+            "throws": throws_that_split(list(games.values()), hidden),
+        }
+
+
+def decision_rows(board: Leaderboard) -> Rows:
+    return [
+        [
+            *(name, made.turn, made.turn_points, faces(made.dice)),
+            *(faces(made.played.keep), made.played.action, faces(made.best.keep), made.best.action),
+            *(made.loss, made.forced, kind_of_mistake(made) or ""),
+        ]
+        for name, code in board.games.items()
+        for made in judged(code).decisions
+    ]
 
 
 def remarks(entry: Entry, wrapping: str = "{}") -> str:
@@ -77,10 +122,6 @@ def remarks(entry: Entry, wrapping: str = "{}") -> str:
     return wrapping.format(", ".join(mark for mark in marks if marks[mark])) if any(marks.values()) else ""
 
 
-def leaderboard_line(entry: Entry) -> Html:
-    parts = tag("span", entry.rank), tag("bdi", entry.name), tag("small", remarks(entry)), tag("b", f"{entry.first:,}")
-    return tag("li", *parts)
-
-
-def title_of(seed: Seed) -> str:
-    return f"the Daily of {seed}" if isinstance(seed, date) else f"“{seed}”"
+def leaderboard_line(entry: Entry, named: bool) -> Html:
+    name, score = tag("bdi", entry.name if named else "•••"), tag("b", f"{entry.first:,}")
+    return tag("li", tag("span", entry.rank), name, tag("small", remarks(entry)), score)

@@ -9,6 +9,9 @@ from pathlib import Path
 from types import ModuleType
 from typing import TYPE_CHECKING, cast
 
+from ..inputs import how_to_install
+from ..records.files import IN_BROWSER
+
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from pandas import DataFrame
@@ -22,10 +25,8 @@ def optional(module: str) -> ModuleType:
     try:
         return importlib.import_module(module)
     except ImportError as error:
-        raise ImportError(
-            f'This needs {module.split(".")[0]}, which comes with farkle-widget\'s "lessons" extra. '
-            'In the project\'s folder, run: pip install ".[lessons]"'
-        ) from error
+        source = "which this site lacks." if IN_BROWSER else f"from {how_to_install('lessons')}"
+        raise ImportError(f"This needs {module.split('.')[0]}, {source}") from error
 
 
 def data_frame(header: Sequence[str], rows: Rows) -> "DataFrame":
@@ -42,6 +43,10 @@ def axes(given: "Axes | None", height: float = 3.6, **labels: object) -> "Axes":
 def plot_label(text: str) -> str:
     """Matplotlib would read text between dollar signs as mathematics."""
     return text.replace("$", r"\$")
+
+
+def faces(dice: Sequence[int]) -> str:
+    return " ".join(map(str, dice))  # With dashes, a spreadsheet would take 1-5 for a date.
 
 
 def as_csv(header: Sequence[str], rows: Rows, path: str | os.PathLike[str] | None) -> str:

@@ -1,7 +1,6 @@
 """The review of a game, and the ways to show it."""
 
 import os
-from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from ..coach.analysis import Analysis, Decision, Step
@@ -9,7 +8,7 @@ from ..coach.hints import cost_in_words, move_in_words
 from ..engine.state import Move
 from ..solver.advice import Advice
 from .charts import PERCENT, Axis, Mark, line_chart, round_ticks
-from .export import as_csv, axes, data_frame, plot_label
+from .export import as_csv, axes, data_frame, faces, plot_label
 from .markup import Html, dice_row, join, note, report, table, tag
 
 if TYPE_CHECKING:
@@ -173,9 +172,6 @@ class Review(Analysis):
 
 
 def throw_row(player: str, throw: Step, decision: Decision | None) -> list[object]:
-    def faces(dice: Sequence[int]) -> str:
-        return " ".join(map(str, dice))  # With dashes, a spreadsheet would take 1-5 for a date.
-
     event = throw.event
     move: list[object] = ["", "farkle" if event.kind == "farkle" else "", "", "", 0.0]
     if decision:

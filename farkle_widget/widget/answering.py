@@ -13,6 +13,7 @@ import traitlets
 from .. import progress
 from ..reports.markup import STATIC
 from .messages import Answer, Progress, Refresh, Reply, Request, Traits, read_request
+from .visitors import under_voila
 
 MOST_VIEWS = 16
 HOST_TRAITS = ("_view_count", "_dom_classes", "layout", "tabbable", "tooltip")
@@ -33,7 +34,7 @@ class AnsweringWidget(anywidget.AnyWidget):
     _answering = False
 
     def __init__(self, **traits: object) -> None:
-        self._voila = "VOILA_PREHEAT" in os.environ  # True or False, in every kernel that voila starts
+        self._voila = under_voila()
         super().__init__(**traits)
         self.on_msg(self._on_message)
 

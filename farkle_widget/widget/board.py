@@ -13,7 +13,7 @@ from .offered_moves import review_panel
 from .options import link_options
 from .panels import records_panel
 from .resuming import SET_UP, game_to_offer, in_words
-from .visitors import guest_name, read_browser
+from .visitors import guest_name, read_browser, serves_many
 
 
 class FarkleWidget(GameWidget):
@@ -51,7 +51,7 @@ class FarkleWidget(GameWidget):
 
     def _greet(self, hello: ask.Hello) -> None:
         """Learns who is there, and what the page's link asks for."""
-        self._guest = guest_name(hello.browser) if self._voila and not self._player_said else None
+        self._guest = guest_name(hello.browser) if serves_many() and not self._player_said else None
         if self._hand.game.transcript.started:  # from Python, whose game is left as it is
             return
         if hello.name and not self._player_said:
@@ -71,7 +71,7 @@ class FarkleWidget(GameWidget):
         name = player_name(request.name.strip() or YOU)
         self._check_option("player", name)
         if (
-            self._voila
+            serves_many()
             and name != YOU
             and not self._files.claim_name(name, read_browser(request.browser), request.sure)
         ):

@@ -5,15 +5,17 @@ from datetime import timedelta
 
 import ipywidgets
 
-from ..engine.dice import Seed, read_seed, today
+from ..engine.dice import Seed, read_seed, seed_in_words, today
 from ..engine.setup import Setup
 from ..inputs import player_name
-from ..records.leaderboard import leaderboard
+from ..records.files import IN_BROWSER
+from ..records.leaderboard import first_code
 from ..records.location import DEFAULT_FILE, FileName, locate
 from ..records.saved_games import now
+from ..records.store import Store
 from ..records.updates import result_key
-from ..reports.classroom import ClassResults, title_of
 from . import messages as ask
+from . import projector
 from .board import FarkleWidget
 from .options import link_options
 from .resuming import SET_UP, game_to_offer, in_words
@@ -30,14 +32,14 @@ class ClassBoard(FarkleWidget):
         self._asked_for: dict[str, object] = (
             {} if (seed := read_seed(seed)) is None else {"mode": "daily", "seed": seed}
         )
-        self._desk = ask.Desk(open=False, student=None, playing=None, remark="")
+        self._desk = ask.Desk(open=False, student=None, playing=None, remark="", firstCode=None, byCode=IN_BROWSER)
         super().__init__(records=locate(records), hints=hints)
 
     def _locked(self) -> list[str]:
-        return [*super()._locked(), "player", *((*SET_UP, "require_minimum") if self._ranked else ())]
+        return [*super()._locked(), "player", *(SET_UP if self._ranked else ())]
 
-    def _uses_saved_minimum(self, setup: Setup) -> bool:
-        return not self._ranked and super()._uses_saved_minimum(setup)
+    def _for_class(self, setup: Setup) -> bool:
+        return self._ranked or setup.is_class_game
 
     def _greet(self, hello: ask.Hello) -> None:
         self._greeted, chosen = False, self._asked_for | link_options(hello)
@@ -75,18 +77,26 @@ class ClassBoard(FarkleWidget):
         return {"taken": False}
 
     def _show_desk(self, student: str | None) -> None:
-        playing = ("today's Daily" if self.seed is None else title_of(self.seed)) if self._ranked else None
+        playing = ("today's Daily" if self.seed is None else seed_in_words(self.seed)) if self._ranked else None
         results = self._files.records().seeds if student and self._ranked else {}
-        first = results.get(result_key(self._setup) or "", {}).get("first")
-        remark = "" if first is None else f"Your first game, {first:,}, is the one on the leaderboard."
+        key, remark, code = result_key(self._setup) or "", "", None
+        if "first" in (result := results.get(key, {})) and self._store:
+            remark = f"Your first game, {result['first']:,}, is the one that counts."
+            code = first_code(self._store, self.player, key, result)
         if student is None and self._play["inProgress"]:
             remark = f"The game in progress stays saved for {self.player}. Another name starts a new one."
-        self._desk = ask.Desk(open=True, student=student, playing=playing, remark=remark)
+        self._desk = ask.Desk(
+            open=True, student=student, playing=playing, remark=remark, firstCode=code, byCode=IN_BROWSER
+        )
 
     def _carry_out(self, request: ask.Request) -> ask.Answer:
         match request:
-            case ask.GetStandings(seen):
-                return self._standings(seen)
+            case ask.GetStandings():
+                return projector.standings(*self._class_files(), request)
+            case ask.HandIn():
+                return projector.hand_in(*self._class_files(), request)
+            case ask.GetCsv():
+                return projector.download(*self._class_files(), request)
             case ask.Leave():
                 self._show_desk(None)
                 return None
@@ -94,16 +104,14 @@ class ClassBoard(FarkleWidget):
                 pass
             case _ if self._desk["student"] is None:
                 raise ValueError("Give your name first.")
-        return super()._carry_out(request)
+        answer = super()._carry_out(request)
+        if isinstance(request, ask.NewGame):
+            self._show_desk(self._desk["student"])
+        return answer
 
-    def _standings(self, seen: str | None) -> ask.Standings | None:
-        """The projector asks every few seconds, so the files are read only when they have changed."""
-        seed = today() if self.seed is None or not self._ranked else self.seed
+    def _class_files(self) -> tuple[Store, Seed]:
         assert self._store
-        if (version := f"{seed} {self._store.fingerprint()}") == seen:
-            return None
-        results = ClassResults(leaderboard(self._store, seed))
-        return {"version": version, "title": title_of(seed), "html": str(results.html()), "csv": results.to_csv()}
+        return self._store, today() if self.seed is None or not self._ranked else self.seed
 
 
 class Classroom(ipywidgets.VBox):  # type: ignore[misc]

@@ -68,7 +68,7 @@ class GameInHand:
     def log(self) -> list[LogLine]:
         return log(self.game)
 
-    def news(self, coach: bool, revision: int) -> Play:
+    def news(self, coach: bool, for_class: bool, revision: int) -> Play:
         """The position, with frames for what has happened since the last call."""
         game, transcript = self.game, self.game.transcript
         events, self._shown = transcript.events[self._shown :], len(transcript.events)
@@ -79,7 +79,7 @@ class GameInHand:
             inProgress=transcript.started and not game.finished and not self.left_behind,
             frames=frames(game, events, resumed),
             prompt=None if game.finished else coached_prompt(game.state) if coach else prompt(game.state),
-            result=result_panel(game, self._files) if game.finished else None,
+            result=result_panel(game, self._files, for_class) if game.finished else None,
             offer=offer(self.offered, self.left_behind),
         )
 

@@ -143,11 +143,14 @@ class GameWidget(AnsweringWidget):
 
     def _locked(self) -> list[str]:
         """What the board may not change."""
-        locks = {"player": self._player_said, "coach": not self.hints, "require_minimum": self._setup.is_class_game}
+        locks = {"player": self._player_said, "coach": not self.hints, "require_minimum": self._for_class(self._setup)}
         return [name for name, locked in locks.items() if locked]
 
+    def _for_class(self, setup: Setup) -> bool:
+        return setup.is_class_game
+
     def _uses_saved_minimum(self, setup: Setup) -> bool:
-        return not (setup.has_house_rules or setup.is_class_game)
+        return not (setup.has_house_rules or self._for_class(setup))
 
     def _set_quietly(self, changes: Mapping[str, object]) -> None:
         """Sets options with no new game for each."""
@@ -247,7 +250,7 @@ class GameWidget(AnsweringWidget):
         shown |= {"winner": hand.game.winner, "selection": selection, "_notice": self._files.notice}
         if hand.has_more_than_a_throw_to_show():  # A throw must be quick, so it sends only what it changes.
             shown |= {"_table": table_panel(hand.game, self._locked(), self.records is not None), "_log": hand.log()}
-        shown["_play"] = hand.news(coach, revision=self._play.get("revision", 0) + 1)
+        shown["_play"] = hand.news(coach, self._for_class(self._setup), revision=self._play.get("revision", 0) + 1)
         with self.hold_sync(), self.hold_trait_notifications():
             for name, value in shown.items():
                 self.set_trait(name, value)

@@ -72,6 +72,7 @@ class DailyResult(TypedDict):
     key: str
     turns: list[int]
     summary: str
+    code: str | None  # to hand in, after a class game
     bestPlay: int | None
     bestHere: str | None
     bestEver: str | None
@@ -150,6 +151,8 @@ class Desk(TypedDict):
     student: str | None
     playing: str | None
     remark: str
+    firstCode: str | None  # of the game that counts, once it is no longer on the board
+    byCode: bool  # The teacher cannot see these records, so results must be handed in.
 
 
 # Answers.
@@ -191,11 +194,25 @@ class NameAnswer(TypedDict):
 class Standings(TypedDict):
     version: str
     title: str
-    html: str
+    parts: dict[str, str]  # HTML, by name
+
+
+class Refusal(TypedDict):
+    words: str
+    namesake: str | None  # the code, if it could be another student's of the same name
+
+
+class Receipt(TypedDict):
+    summary: str
+    refusals: list[Refusal]
+    saved: bool
+
+
+class Download(TypedDict):
     csv: str
 
 
-Answer = Advice | RecordsPanel | ReviewPanel | NameAnswer | Standings | None
+Answer = Advice | RecordsPanel | ReviewPanel | NameAnswer | Standings | Receipt | Download | None
 
 
 class Reply(TypedDict):
@@ -316,6 +333,22 @@ class Leave(Request):
 class GetStandings(Request):
     answer = Standings
     seen: str | None
+    projector: bool
+    names: bool
+    link: str | None  # for the students
+
+
+@dataclass
+class HandIn(Request):
+    answer = Receipt
+    text: str
+    namesake: bool  # count it under a name of its own
+
+
+@dataclass
+class GetCsv(Request):
+    answer = Download
+    of: Literal["results", "decisions"]
 
 
 REQUESTS: dict[str, type[Request]] = {

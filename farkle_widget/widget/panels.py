@@ -147,7 +147,7 @@ def conditions(game: Transcript, attempt: int) -> str:
     return ", ".join(remark for remark, applies in remarks.items() if applies) or "first try, no hints"
 
 
-def result_panel(game: Game, files: PlayerFiles) -> Result:
+def result_panel(game: Game, files: PlayerFiles, for_class: bool) -> Result:
     state, transcript, setup = game.state, game.transcript, game.transcript.setup
     if not state.solo or (seed := setup.dice_seed) is None:
         won = state.winner is not None and game.seats[state.winner].kind == "human"
@@ -165,6 +165,7 @@ def result_panel(game: Game, files: PlayerFiles) -> Result:
         key=" · ".join(f"{mark} {f'{least:,}+' if least else 'Farkle'}" for least, mark in TURN_MARKS.items()),
         turns=turns,
         summary=f"Farkle {title}: {headline(game)}\n{marks}\n{remarks.capitalize()}",
+        code=game.code if for_class and result_key(setup) else None,
         bestPlay=best_play,
         bestHere=best_on(records, result_key(setup)),
         bestEver=best_daily(records) if files.store and not why_no_records(setup) else None,

@@ -1,28 +1,28 @@
 /** The class page: a name box and then a board for students, or the leaderboard for the projector. */
 
 import { face } from "./dice";
-import { button, fromKernel, h } from "./dom";
+import { button, h } from "./dom";
 import { mountBoard } from "./game";
-import { browserId, downloadCsv, linkParameters, remembered, themedRoot } from "./host";
+import { codeToCopy } from "./hand_in";
+import { browserId, linkParameters, remembered, themedRoot } from "./host";
 import type { Kernel } from "./kernel";
 import { guardKeys } from "./keys";
-import type { Desk, Standings } from "./messages";
+import type { Desk } from "./messages";
 import { createNotice } from "./notice";
+import { leaderboard } from "./projector";
 import { nameInUse } from "./words";
-
-const REFRESH_MS = 2000;
 
 // The next student may use the same computer, so only this tab, or an unfinished game, skips the name box.
 const lastName = remembered("farkle-student", "localStorage");
 const seatedInThisTab = remembered("farkle-seated", "sessionStorage");
 
-function nameForm(kernel: Kernel, { playing, remark }: Desk, showResults: () => void) {
+function nameForm(kernel: Kernel, { playing, remark, byCode }: Desk, showResults: () => void) {
   const name = h("input", { type: "text", maxlength: 100, autocomplete: "off", value: lastName.get() ?? "" });
   const question = h("p", { class: "fk-name-question", role: "alert" });
   const buttons = h("div", "fk-result-buttons");
   const usual = [
     button("fk-action fk-roll", () => join(false), "Play"),
-    button("fk-action", showResults, "Leaderboard"),
+    ...(byCode ? [] : [button("fk-action", showResults, "Leaderboard")]),
   ];
   const instead = [
     button("fk-action fk-roll", addInitial, "Add an initial"),
@@ -49,48 +49,30 @@ function nameForm(kernel: Kernel, { playing, remark }: Desk, showResults: () => 
   name.addEventListener("keydown", (event) => event.key === "Enter" && !event.isComposing && join(false));
   name.addEventListener("input", () => ask(""));
   ask("");
+  const whatCounts = `Your first finished game ${byCode ? "counts: hand in its code" : "goes on the leaderboard"}.`;
   return h(
     "div",
     "fk-welcome",
     h("div", { class: "fk-dice-row", "aria-hidden": "true" }, ...[1, 5, 1].map(face)),
     h("b", "fk-headline", "Farkle"),
-    playing && h("p", {}, `Ten turns on the dice of ${playing}. Your first finished game goes on the leaderboard.`),
+    playing && h("p", {}, `Ten turns on the dice of ${playing}. ${whatCounts}`),
     h("label", "fk-field", h("span", {}, "Your name"), name),
+    byCode && playing && h("small", {}, "If a classmate has your first name, add an initial."),
     remark && h("small", {}, remark),
     question,
     buttons,
   );
 }
 
-/** Refreshes until `signal` fires. Students' pages do not poll, so their idle kernels can be culled. */
-function leaderboard(kernel: Kernel, signal: AbortSignal, back: (() => void) | null) {
-  let latest: Standings | null = null;
-  const [title, body] = [h("b", "fk-title", "Leaderboard"), h("div")];
-  const download = button("fk-quiet", () => latest && downloadCsv("farkle_results.csv", latest.csv), "Download CSV");
-  function refresh() {
-    if (kernel.awaits("GetStandings")) return;
-    kernel.ask("GetStandings", { seen: latest?.version ?? null }, (standings) => {
-      latest = standings;
-      title.textContent = `Leaderboard for ${standings.title}`;
-      body.replaceChildren(fromKernel(standings.html));
-    });
-  }
-  const timer = setInterval(refresh, REFRESH_MS);
-  signal.addEventListener("abort", () => clearInterval(timer));
-  refresh();
+function seatedLine(kernel: Kernel, { student, remark, firstCode, byCode }: Desk, showResults: () => void) {
   return h(
     "div",
-    "fk-projector",
-    h("div", "fk-desk-line", title, download, back && button("fk-quiet", back, "Back")),
-    body,
+    "fk-desk-line",
+    h("span", {}, "Playing as ", h("b", {}, h("bdi", {}, student))),
+    !byCode && button("fk-quiet", showResults, "Leaderboard"),
+    button("fk-quiet", () => kernel.ask("Leave", {}), "Change name"),
+    remark && h("div", "fk-first-game", h("small", {}, remark), firstCode && codeToCopy(firstCode)),
   );
-}
-
-function seatedLine(kernel: Kernel, { student, remark }: Desk, showResults: () => void) {
-  const who = h("span", {}, "Playing as ", h("b", {}, h("bdi", {}, student)));
-  const leave = () => kernel.ask("Leave", {});
-  const buttons = [button("fk-quiet", showResults, "Leaderboard"), button("fk-quiet", leave, "Change name")];
-  return h("div", "fk-desk-line", who, ...buttons, remark && h("small", {}, remark));
 }
 
 export function mountDesk(kernel: Kernel, el: HTMLElement, signal: AbortSignal) {

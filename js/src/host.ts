@@ -2,10 +2,11 @@
 
 import { h } from "./dom";
 
-export type Host = "notebook" | "voila" | "marimo" | "export";
+export type Host = "notebook" | "voila" | "site" | "marimo" | "export";
 
 export function hostOf(voila: boolean): Host {
   if (voila) return "voila";
+  if (frameElement?.id === "farkle-table") return "site"; // the front page of `farkle site`
   if (customElements.get("marimo-anywidget")) return "marimo";
   return document.querySelector('script[type="application/vnd.jupyter.widget-state+json"]') ? "export" : "notebook";
 }
@@ -38,6 +39,13 @@ export function linkParameters() {
   const query = new URLSearchParams(location.search);
   const projector = query.get("projector");
   return { daily: query.get("daily"), seed: query.get("seed"), projector: Boolean(projector) && projector !== "0" };
+}
+
+/** The projector's own link, as the students need it. A notebook's address is no use to them. */
+export function studentsLink(host: Host) {
+  if (host !== "voila" && host !== "site") return null;
+  const [{ origin, pathname }, { seed }] = [(host === "site" ? parent : window).location, linkParameters()];
+  return `${origin}${pathname}?${new URLSearchParams(seed ? { seed } : { daily: "1" })}`;
 }
 
 /** A setting kept in this browser, or only in memory where storage is blocked. */
@@ -75,7 +83,7 @@ export function browserId() {
 }
 
 /** Copies a text box's contents. On failure they are left selected, to be copied by hand. */
-export async function copyFrom(box: HTMLTextAreaElement) {
+export async function copyFrom(box: HTMLTextAreaElement | HTMLInputElement) {
   try {
     await navigator.clipboard.writeText(box.value);
     return true;

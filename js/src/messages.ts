@@ -55,6 +55,7 @@ export interface DailyResult {
   key: string;
   turns: number[];
   summary: string;
+  code: string | null;
   bestPlay: number | null;
   bestHere: string | null;
   bestEver: string | null;
@@ -127,6 +128,8 @@ export interface Desk {
   student: string | null;
   playing: string | null;
   remark: string;
+  firstCode: string | null;
+  byCode: boolean;
 }
 
 export interface Advice {
@@ -165,13 +168,27 @@ export interface NameAnswer {
 export interface Standings {
   version: string;
   title: string;
-  html: string;
+  parts: Record<string, string>;
+}
+
+export interface Refusal {
+  words: string;
+  namesake: string | null;
+}
+
+export interface Receipt {
+  summary: string;
+  refusals: Refusal[];
+  saved: boolean;
+}
+
+export interface Download {
   csv: string;
 }
 
 export interface Reply {
   id: number;
-  data: Advice | RecordsPanel | ReviewPanel | NameAnswer | Standings | null;
+  data: Advice | RecordsPanel | ReviewPanel | NameAnswer | Standings | Receipt | Download | null;
   error: string | null;
 }
 
@@ -209,7 +226,9 @@ export interface Requests {
   GetRecords: { details: Record<string, never>; answer: RecordsPanel };
   GetReview: { details: Record<string, never>; answer: ReviewPanel };
   Leave: { details: Record<string, never>; answer: null };
-  GetStandings: { details: { seen: string | null }; answer: Standings };
+  GetStandings: { details: { seen: string | null; projector: boolean; names: boolean; link: string | null }; answer: Standings };
+  HandIn: { details: { text: string; namesake: boolean }; answer: Receipt };
+  GetCsv: { details: { of: "results" | "decisions" }; answer: Download };
   Select: { details: { revision: number; selection: number[] }; answer: null };
   MakeMove: { details: { revision: number; action: "roll" | "bank"; selection: number[] }; answer: null };
   GetHint: { details: { revision: number }; answer: Advice };

@@ -11,12 +11,19 @@ const DELAYS = {
     silent: "Still waiting for Python. If the kernel was restarted or has stopped, run the cell again.",
     gone: "Python is no longer connected. Run the cell again.",
   },
+  site: {
+    slow: "Waiting for Python. The game carries on by itself.",
+    silent: "Still waiting for Python. If this lasts, reload the page.",
+    gone: "Python has stopped. Reload the page.",
+  },
   served: {
     slow: "Waiting for the connection. The game carries on by itself.",
     silent: "Still trying to reach the server. If this lasts, reload the page.",
     gone: "The connection has ended. Reload the page.",
   },
 };
+
+const PLACES = { notebook: "notebook", export: "notebook", site: "site", voila: "served", marimo: "served" } as const;
 
 /** An exported page has no Python behind it, unless one turns out to answer. */
 export const isSnapshot = ({ host, status }: Kernel) => host === "export" && !status.everAnswered;
@@ -28,7 +35,7 @@ export function createNotice(kernel: Kernel, signal: AbortSignal) {
   const reload = button("fk-quiet", () => location.reload(), "Reload");
   const ok = button("fk-quiet", dismiss, "OK");
   const element = h("div", "fk-notice", text, bar, reload, ok);
-  const served = kernel.host === "voila" || kernel.host === "marimo";
+  const place = PLACES[kernel.host];
   let dismissed = "";
 
   const filesNotice = () => (kernel.trait("_notice") === dismissed ? "" : kernel.trait("_notice"));
@@ -46,7 +53,7 @@ export function createNotice(kernel: Kernel, signal: AbortSignal) {
     if (status.delay === "none") return "";
     const saved = status.delay !== "slow" && kernel.trait("_table").saved && kernel.trait("_play").inProgress;
     const comfort = saved && !kernel.trait("_notice") ? " Your game is saved." : "";
-    return DELAYS[served ? "served" : "notebook"][status.delay] + comfort;
+    return DELAYS[place][status.delay] + comfort;
   }
 
   function draw() {
@@ -57,7 +64,7 @@ export function createNotice(kernel: Kernel, signal: AbortSignal) {
     setText(text, words);
     element.classList.toggle("fk-shown", Boolean(words));
     bar.hidden = typeof status.delay !== "object";
-    reload.hidden = !served || (status.delay !== "silent" && status.delay !== "gone");
+    reload.hidden = place === "notebook" || (status.delay !== "silent" && status.delay !== "gone");
     ok.hidden = Boolean(delay) || !words;
     // Only for someone who is playing: a board further down a notebook must not pull the page to itself.
     if (words && element.closest(".fk:focus-within")) element.scrollIntoView({ block: "nearest" });

@@ -1,6 +1,7 @@
 /** The end of a game, laid over the table. */
 
 import { animate, button, h, present, setText } from "./dom";
+import { codeToCopy } from "./hand_in";
 import { copyFrom } from "./host";
 import type { DailyResult, Result } from "./messages";
 import { points } from "./words";
@@ -58,7 +59,7 @@ export function createResult(signal: AbortSignal, onAgain: () => void, onReview:
       h("b", "fk-headline", title),
       h("p", {}, detail),
       share?.marks,
-      share?.key,
+      daily?.code ? codeToCopy(daily.code) : share?.key,
       share?.box,
       daily && statistics,
       note && h("small", {}, note),

@@ -1,0 +1,23 @@
+"""Throws by the thousand, for a teacher's own lesson."""
+
+import hashlib
+import secrets
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..inputs import whole_number
+from .dice import FAIR_BYTES, Seed, read_seed, seed_key
+
+MOST_DICE, MOST_FACES = 100, 10_000_000
+
+
+def throw(dice: int = 6, times: int | None = None, seed: Seed | None = None) -> NDArray[np.int64]:
+    """The faces of one throw, or a row for each of `times` throws. A seed gives the same faces on every computer."""
+    dice, given = whole_number("dice", dice, 1, MOST_DICE), read_seed(seed)
+    shape = (dice,) if times is None else (whole_number("times", times, 1, MOST_FACES // dice), dice)
+    label = secrets.token_hex() if given is None else f"farkle|throw|{seed_key(given)}"
+    count = int(np.prod(shape))
+    # A hash, since NumPy's generators may change between its versions. It is drawn with far more than enough to spare.
+    noise = np.frombuffer(hashlib.shake_256(label.encode()).digest(count + count // 10 + 100), np.uint8)
+    return (noise[noise < FAIR_BYTES][:count] % 6 + 1).astype(np.int64).reshape(shape)

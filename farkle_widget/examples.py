@@ -1,0 +1,35 @@
+"""The notebooks that the commands serve and copy."""
+
+import json
+import shutil
+from collections.abc import Iterator
+from pathlib import Path
+
+PACKAGE = Path(__file__).parent
+# A wheel carries them inside the package. A clone, which is their one source, has them beside it.
+EXAMPLES = PACKAGE / "notebooks" if (PACKAGE / "notebooks").is_dir() else PACKAGE.parent / "examples"
+
+
+def lesson_files(solutions: bool) -> Iterator[tuple[Path, Path]]:
+    """Each file, with its place in a folder of lessons."""
+    yield from ((lesson, Path(lesson.name)) for lesson in sorted(EXAMPLES.glob("lessons/*.ipynb")))
+    for pattern in ("solutions/*.ipynb", "solutions/entries/*.py") if solutions else ():
+        yield from ((file, file.relative_to(EXAMPLES)) for file in sorted(EXAMPLES.glob(pattern)))
+
+
+def copy_lessons(folder: Path, solutions: bool) -> tuple[list[Path], list[Path]]:
+    """Returns the files that were copied, and those that were there already and are left as they are."""
+    copied, kept = list[Path](), list[Path]()
+    for source, place in lesson_files(solutions):
+        (folder / place).parent.mkdir(parents=True, exist_ok=True)
+        try:
+            with source.open("rb") as original, (folder / place).open("xb") as copy:
+                shutil.copyfileobj(original, copy)
+            copied.append(place)
+        except FileExistsError:
+            kept.append(place)
+    return copied, kept
+
+
+def title_of_lesson(notebook: Path) -> str:
+    return str(json.loads(notebook.read_bytes())["cells"][0]["source"][0]).strip("# \n")

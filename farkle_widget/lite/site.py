@@ -1,0 +1,87 @@
+"""What `jupyter lite build` is told, and the front page that is put on its work."""
+
+import json
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+from urllib.parse import quote
+
+from ..examples import copy_lessons, lesson_files, title_of_lesson
+from ..reports.markup import join, tag
+from .wheels import repack
+
+KERNEL = "@jupyterlite/pyodide-kernel-extension"
+EXTENSIONS = (KERNEL, "@jupyter-widgets/jupyterlab-manager", "anywidget")
+# Pyodide loads these as it starts, so that nobody types %pip: some from the site, and some from its own distribution.
+FROM_THE_SITE = ("farkle_widget", "anywidget", "ipywidgets", "comm", "psygnal", "segno")
+FOR_THE_GAME = ("numpy", "tqdm", "typing-extensions")
+FOR_THE_LESSONS = ("matplotlib", "pandas")
+ROOT_FROM_KERNEL = "../../../.."  # A wheel's address starts at the kernel's script, in extensions/KERNEL/static.
+
+
+def build_site(folder: Path, pyodide: Path | None) -> None:
+    """`pyodide` is a folder with a Pyodide distribution to put in the site. Otherwise pages fetch it from its CDN."""
+    with tempfile.TemporaryDirectory() as name:
+        # JupyterLite empties the folder that it builds in, so it never gets the user's.
+        source, built = Path(name, "source"), Path(name, "site")
+        copy_lessons(source / "files", solutions=False)
+        wheels = [repack(package, Path(name, "wheels")) for package in FROM_THE_SITE]
+        game = [*FOR_THE_GAME, *(f"{ROOT_FROM_KERNEL}/wheels/{wheel.name}" for wheel in wheels)]
+        write_settings(source, game + [package for package in FOR_THE_LESSONS if has_package(pyodide, package)])
+        write_settings(source / "repl", game)
+        if pyodide:
+            shutil.copytree(pyodide, source / "static" / "pyodide")
+        jupyter_lite_build(source, built)
+        shutil.move(wheels[0].parent, built / "wheels")
+        (built / "index.html").write_text(front_page(), encoding="utf-8")
+        (built / ".nojekyll").touch()  # Otherwise GitHub Pages drops files whose names start with an underscore.
+        refuse_to_overwrite(folder, built)
+        shutil.copytree(built, folder, dirs_exist_ok=True)
+
+
+def has_package(pyodide: Path | None, package: str) -> bool:
+    if pyodide and not (pyodide / "pyodide-lock.json").is_file():
+        raise ValueError(f"{pyodide} is not a Pyodide distribution: it has no pyodide-lock.json.")
+    return not pyodide or package in json.loads((pyodide / "pyodide-lock.json").read_bytes())["packages"]
+
+
+def write_settings(app: Path, packages: list[str]) -> None:
+    kernel = {f"{KERNEL}:kernel": {"loadPyodideOptions": {"packages": packages}}}
+    settings = {"jupyter-lite-schema-version": 0, "jupyter-config-data": {"litePluginSettings": kernel}}
+    app.mkdir(exist_ok=True)
+    (app / "jupyter-lite.json").write_text(json.dumps(settings), encoding="utf-8")
+
+
+def jupyter_lite_build(source: Path, built: Path) -> None:
+    from jupyter_core.paths import jupyter_path
+
+    def installed(extension: str) -> str:
+        return next(place for place in jupyter_path("labextensions", extension) if Path(place).is_dir())
+
+    settings = {
+        "output_dir": str(built),
+        "no_sourcemaps": True,
+        "ignore_sys_prefix": True,  # Other extensions that happen to be installed would only slow the site down.
+        "federated_extensions": list(map(installed, EXTENSIONS)),
+    }
+    (source / "jupyter_lite_config.json").write_text(json.dumps({"LiteBuildConfig": settings}), encoding="utf-8")
+    command = [sys.executable, "-m", "jupyterlite_core", "build"]
+    run = subprocess.run(command, cwd=source, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
+    if run.returncode:
+        raise ValueError(f"{run.stdout[-3000:]}\njupyter lite build failed, and no site was written.")
+
+
+def front_page() -> str:
+    links = (
+        tag("li", tag("a", title_of_lesson(lesson), href=f"notebooks/index.html?path={quote(place.name)}"))
+        for lesson, place in lesson_files(solutions=False)
+    )
+    return Path(__file__).with_name("front_page.html").read_text(encoding="utf-8").replace("{lessons}", join(*links))
+
+
+def refuse_to_overwrite(folder: Path, built: Path) -> None:
+    clashes = [entry.name for entry in built.iterdir() if (folder / entry.name).exists() and entry.name != ".nojekyll"]
+    if clashes and not any(folder.glob("wheels/farkle_widget-*.whl")):
+        raise ValueError(f"{folder} has its own {min(clashes)}, which the site would replace. Give a new folder.")
