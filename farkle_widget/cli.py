@@ -19,7 +19,15 @@ from .widget.visitors import ONE_PLAYER_VARIABLE
 THIS_COMPUTER, EVERY_ADDRESS = "127.0.0.1", "0.0.0.0"
 CLASS_PORT, PLAY_PORT = 8866, 8877  # A browser remembers its settings by port, so each command keeps its own.
 # Every page load starts a kernel, and a closed page's lives on. One that is ended loses nothing: its game resumes.
-CULLING = {"cull_idle_timeout": 1800, "cull_interval": 60, "cull_connected": True}
+SETTINGS = {
+    "MappingKernelManager.cull_idle_timeout": 1800,
+    "MappingKernelManager.cull_interval": 60,
+    "MappingKernelManager.cull_connected": True,
+    "KernelManager.transport_encryption": "auto",  # Otherwise each kernel prints a warning.
+    "Voila.tornado_settings": {"ws_ping_timeout": 30_000},  # and so does each connection
+    "Voila.log_level": "ERROR",
+    "Voila.port_retries": 0,
+}
 
 
 def require(extra: str, *modules: str) -> None:
@@ -50,9 +58,8 @@ def serve(notebook: str, folder: Path, address: str, port: int, *options: str) -
     print(
         f"Games and results are saved in {folder / DEFAULT_FILE}, and beside it. Ctrl+C stops the server.", flush=True
     )
-    settings = [f"--Voila.ip={address}", f"--port={port}", "--Voila.port_retries=0", "--Voila.log_level=ERROR"]
-    culling = [f"--MappingKernelManager.{name}={value}" for name, value in CULLING.items()]
-    voila([str(EXAMPLES / notebook), *settings, *culling, *options])
+    settings = (f"--{name}={value}" for name, value in SETTINGS.items())
+    voila([str(EXAMPLES / notebook), f"--Voila.ip={address}", f"--port={port}", *settings, *options])
 
 
 def play(folder: Path, port: int, no_browser: bool) -> None:

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Sequence
 from dataclasses import fields
+from itertools import starmap
 from pathlib import Path
 from types import NoneType, UnionType
 from typing import Literal, Union, get_args, get_origin, is_typeddict
@@ -28,6 +29,11 @@ def interface(name: str, members: dict[str, str]) -> str:
     return "".join([f"export interface {name} {{\n", *(f"  {key}: {kind};\n" for key, kind in members.items()), "}\n"])
 
 
+def member(key: str, kind: object) -> tuple[str, str]:
+    """JupyterLite drops a key whose value is None."""
+    return f"{key}?" if NoneType in get_args(kind) else key, typescript(kind)
+
+
 def request(kind: type[messages.Request]) -> str:
     details = "; ".join(f"{field.name}: {typescript(field.type)}" for field in fields(kind))
     section = f"{{ {details} }}" if details else "Record<string, never>"
@@ -36,7 +42,7 @@ def request(kind: type[messages.Request]) -> str:
 
 def source() -> str:
     shown = [
-        interface(name, {key: typescript(member) for key, member in kind.__annotations__.items()})
+        interface(name, dict(starmap(member, kind.__annotations__.items())))
         for name, kind in vars(messages).items()
         if is_typeddict(kind)
     ]

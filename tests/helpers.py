@@ -97,6 +97,15 @@ def hello(widget, **details):
     return ask(widget, "Hello", **usual | details)
 
 
+def standings(page, **details):
+    return ask(page, "GetStandings", **{"seen": None, "projector": True, "names": True, "link": None} | details)["data"]
+
+
+def class_page(seed="period 3"):
+    hello(page := fk.Classroom(seed).children[0])
+    return page
+
+
 def opened(**options):
     """A widget with a browser in front of it."""
     hello(widget := fk.FarkleWidget(**options))

@@ -4,7 +4,7 @@ from datetime import timedelta
 from pathlib import Path
 
 import pytest
-from helpers import ask, hello, play_out, play_turn
+from helpers import ask, hello, play_out, play_turn, standings
 
 import farkle_widget as fk
 from farkle_widget.engine import dice
@@ -58,11 +58,12 @@ def test_the_link_chooses_the_game_and_the_coach_is_locked_away():
 def test_the_projector_is_sent_results_only_when_they_change():
     (desk,) = fk.Classroom(seed="Period 3").children
     hello(desk)
-    empty = ask(desk, "GetStandings", seen=None)["data"]
-    assert "Nobody has finished" in empty["html"]
-    assert ask(desk, "GetStandings", seen=empty["version"])["data"] is None
+    empty = standings(desk)
+    assert "Nobody has finished" in empty["parts"]["summary"]
+    assert standings(desk, seen=empty["version"]) is None
     play_out(join("Ana"))
-    assert "Ana" in ask(desk, "GetStandings", seen=empty["version"])["data"]["csv"]
+    assert "Ana" in standings(desk, seen=empty["version"])["parts"]["leaders"]
+    assert "Ana" in ask(desk, "GetCsv", of="results")["data"]["csv"]
 
 
 def test_an_empty_name_is_refused():

@@ -123,3 +123,21 @@ def test_a_word_that_starts_like_a_month_makes_no_date(seed):
 def test_bad_seeds_are_refused_with_the_cause(seed, cause):
     with pytest.raises(ValueError, match=cause):
         fk.FarkleWidget(seed=seed)
+
+
+def test_many_throws_are_fair_and_a_seed_repeats_them():
+    faces = fk.throw(4, times=60_000, seed="Period 3")
+    assert (faces.shape, fk.throw().shape, fk.throw(2, times=1).shape) == ((60_000, 4), (6,), (1, 2))
+    pairs = np.bincount(6 * (faces[:, 0] - 1) + faces[:, 1] - 1)
+    assert len(pairs) == 36
+    assert ((pairs - pairs.mean()) ** 2 / pairs.mean()).sum() < 66.6  # chi-square's 99.9% point
+    assert (fk.throw(4, times=3, seed=" period 3") == faces[:3]).all()
+    assert fk.throw(6, seed=1).tolist() == [6, 1, 3, 1, 3, 1]
+    assert (fk.throw(6, 20) != fk.throw(6, 20)).any()
+    assert fk.score(fk.best_keep(fk.throw(6, seed=1))) > 0
+
+
+@pytest.mark.parametrize("arguments", [(0,), (101,), ("4",), (4, 0), (4, 2.5), (6, 10**9), (4, 10, [1])])
+def test_many_throws_refuses_nonsense(arguments):
+    with pytest.raises(ValueError, match="must be"):
+        fk.throw(*arguments)

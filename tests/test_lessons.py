@@ -9,7 +9,7 @@ import pytest
 from helpers import PROJECT, banks_at, play_randomly
 
 import farkle_widget as fk
-from farkle_widget.lessons import check, lines_beside_best
+from farkle_widget.lessons import check, exercise, lines_beside_best
 
 
 @pytest.mark.parametrize(
@@ -114,3 +114,32 @@ def test_a_bots_lines_are_drawn_beside_best_plays():
     assert best == [f"banks from {line}" for line in ("350", "250", "450", "1,050", "3,100", "18,000")]
     assert bank_labels(lambda turn: "roll")[0] == ["never banks"] * 6
     assert bank_labels("medium", scores=(8000, 10_000))[1][0] in ("banks from 2,000", "banks from 2,050")
+
+
+@pytest.mark.parametrize(
+    ("answer", "right", "wrong"),
+    [
+        (Fraction(1, 6), ["1/6", 0.17, "16.7%"], [0.2, "5/6", 6]),
+        ("1/6", [1 / 6, "0,167"], [0.16]),
+        (1296, ["6^4", "1,296", 1296.0], [1300, "many"]),
+        (np.int64(0), [0, "0%"], [1, 0.001]),
+        (1, ["100%"], [0.99]),
+        (3.5, ["7/2", "3,5"], [4, 3.4, -3.5]),
+        (-1 / 37, ["-1/37", -0.027, "−2.7%"], [1 / 37, -0.03]),
+        (-50, ["-50"], [50]),
+        (fk.expected_points("medium"), [538, 537.6], [530]),
+        ("Bank", [" bank.", "BANK"], ["roll", 1, ...]),
+    ],
+)
+def test_a_teachers_own_exercise(answer, right, wrong):
+    self_check = exercise(answer, "Count <b>again</b>.")
+    assert [bool(self_check(attempt)) for attempt in right + wrong] == [True] * len(right) + [False] * len(wrong)
+
+
+def test_an_exercise_gives_its_nudge_as_text_and_refuses_what_it_cannot_mark():
+    verdict = exercise(1296, "Count <b>again</b>.")(24)
+    assert repr(verdict) == "✗ Not yet. Count <b>again</b>."
+    assert "&lt;b&gt;again" in verdict._repr_html_()
+    for answer in None, [1, 2], float("nan"), "", "1.440":
+        with pytest.raises(ValueError, match="answer"):
+            exercise(answer, "")

@@ -33,6 +33,9 @@ LAYERS = [
     "api",
     "lessons",
     "widget",
+    "examples",
+    "lite",
+    "cli",
 ]
 
 
@@ -137,3 +140,8 @@ def test_it_installs_and_plays_outside_the_checkout_without_node(source, tmp_pat
         print(game.scores["You"], "render" in game._esm, ".fk-chart" in game.review()._repr_html_(), fk.__file__)
     """
     assert python("-c", script).decode().startswith(f"1000 True True {tmp_path / 'site'}")
+    python("site/bin/farkle", "lessons", "maths", "--solutions")
+    assert len(list(tmp_path.glob("maths/*.ipynb"))) == len(list(tmp_path.glob("maths/solutions/*.ipynb"))) == 6
+    shipped = tmp_path / "site" / "farkle_widget" / "notebooks"
+    assert {file.suffix for file in shipped.rglob("*.*")} <= {".ipynb", ".py", ".pyc"}
+    assert (shipped / "dashboard.ipynb").exists()

@@ -19,16 +19,16 @@ def luck_against_skill(games: Mapping[str, Judged], names: bool, missing: int) -
         f"Luck ran from {min(lucks):,.0f} to {max(lucks):,.0f} points, "
         f"and mistakes cost from {min(losses):,.0f} to {max(losses):,.0f}."
     )
-    key = tag("span", "→ luckier dice"), tag("span", "↑ fewer points lost to mistakes")
+    key = tag("span", "↑ fewer points lost to mistakes · → luckier dice")
     unknown = note(f"{missing} without a saved game {'is' if missing == 1 else 'are'} left out.") if missing else ""
-    return join(scatter_plot("Luck against skill, in points", description, dots, *key), unknown)
+    return join(scatter_plot("Luck against skill, in points", description, dots, key), unknown)
 
 
 def common_mistakes(games: Sequence[Judged]) -> Html:
     rows = [[kind, students, times, f"{loss / times:,.0f}"] for kind, students, times, loss in habits(games)]
     if not rows:
         return note("No mistakes: every move was the best one, or as good as.")
-    return table("Commonest mistakes", ["", "Students", "Times", "Points each"], rows)
+    return table("Commonest mistakes", ["Mistake", "Students", "Times", "Mean cost"], rows)
 
 
 def throws_that_split(games: Sequence[Judged], hidden: bool) -> Html:

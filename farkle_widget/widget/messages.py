@@ -370,7 +370,7 @@ def fits(value: object, kind: object) -> bool:
 def read_request(kind: object, details: object) -> Request:
     request = REQUESTS.get(str(kind))
     expected = {field.name: field.type for field in fields(request or Request)}
-    given = details if isinstance(details, dict) else {}
+    given = dict.fromkeys(expected) | (details if isinstance(details, dict) else {})
     if request and given.keys() == expected.keys() and all(fits(given[name], expected[name]) for name in given):
         return request(**given)
     raise ValueError(f"Python does not understand the request {show(kind)}, with {show(details)}. Reload the page.")

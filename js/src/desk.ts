@@ -89,7 +89,7 @@ export function mountDesk(kernel: Kernel, el: HTMLElement, signal: AbortSignal) 
   function viewOf(desk: Desk) {
     if (!desk.open) return "closed";
     if (projector) return "projector";
-    return state.wantsResults ? "results" : desk.student === null ? "name" : "seated";
+    return state.wantsResults ? "results" : desk.student ? "seated" : "name";
   }
 
   function draw() {

@@ -47,8 +47,8 @@ export function mountBoard(kernel: Kernel, el: HTMLElement, signal: AbortSignal)
     Object.assign(state, changes, { waiting: kernel.awaits(...MOVES_THE_GAME) });
     const [hadFocus, phase] = [root.contains(focused(root)), phaseOf(state)];
     table.draw(state, { coach: kernel.trait("coach"), hints: kernel.trait("hints") });
-    result.draw(phase === "over" ? state.board.result : null);
-    offer.draw(phase === "offer" ? state.board.offer : null);
+    result.draw(phase === "over" ? (state.board.result ?? null) : null);
+    offer.draw(phase === "offer" ? (state.board.offer ?? null) : null);
     menu.draw();
     root.dataset.phase = state.waiting ? "waiting" : phase;
     root.classList.toggle("fk-stalled", isSnapshot(kernel) || (state.waiting && kernel.status.delay !== "none"));

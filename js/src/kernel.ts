@@ -54,8 +54,10 @@ export function connect(model: AnyModel<Traits>, signal: AbortSignal) {
     const [request] = queue;
     if (!request) return;
     later(patience, () => transmit(Math.min(2 * patience, LAST_REPEAT_MS)));
+    // Under Pyodide a null does not arrive as None, so it is left out.
+    const details = Object.fromEntries(Object.entries(request.details).filter(([, value]) => value !== null));
     try {
-      model.send({ view, id: request.id, type: request.type, details: request.details });
+      model.send({ view, id: request.id, type: request.type, details });
     } catch {
       setDelay("gone");
     }

@@ -8,7 +8,7 @@ export interface Banner {
 
 export interface Frame {
   kind: "throw" | "pick" | "bank" | "farkle" | "rest" | "over";
-  seat: number | null;
+  seat?: number | null;
   round: number;
   turnsDone: number;
   scores: number[];
@@ -19,7 +19,7 @@ export interface Frame {
   dice: number[];
   picked: number[];
   reading: string;
-  banner: Banner | null;
+  banner?: Banner | null;
   text: string;
   spoken: string;
 }
@@ -41,7 +41,7 @@ export interface Choice {
   diceLeft: number;
   canBank: boolean;
   opensLastRound: boolean;
-  odds: Odds | null;
+  odds?: Odds | null;
   verdicts: Record<string, string>;
 }
 
@@ -55,11 +55,11 @@ export interface DailyResult {
   key: string;
   turns: number[];
   summary: string;
-  code: string | null;
-  bestPlay: number | null;
-  bestHere: string | null;
-  bestEver: string | null;
-  dayEnds: number | null;
+  code?: string | null;
+  bestPlay?: number | null;
+  bestHere?: string | null;
+  bestEver?: string | null;
+  dayEnds?: number | null;
 }
 
 export interface Result {
@@ -67,7 +67,7 @@ export interface Result {
   detail: string;
   note: string;
   celebrate: boolean;
-  daily: DailyResult | null;
+  daily?: DailyResult | null;
 }
 
 export interface Offer {
@@ -85,14 +85,14 @@ export interface Play {
   revision: number;
   inProgress: boolean;
   frames: Frame[];
-  prompt: Prompt | null;
-  result: Result | null;
-  offer: Offer | null;
+  prompt?: Prompt | null;
+  result?: Result | null;
+  offer?: Offer | null;
 }
 
 export interface SeatCard {
   name: string;
-  level: string | null;
+  level?: string | null;
 }
 
 export interface ScoringRow {
@@ -106,8 +106,8 @@ export interface Table {
   seats: SeatCard[];
   customOpponents: boolean;
   houseRules: boolean;
-  target: number | null;
-  turns: number | null;
+  target?: number | null;
+  turns?: number | null;
   minimum: number;
   measure: string;
   scoring: ScoringRow[];
@@ -125,10 +125,10 @@ export interface LogLine {
 
 export interface Desk {
   open: boolean;
-  student: string | null;
-  playing: string | null;
+  student?: string | null;
+  playing?: string | null;
   remark: string;
-  firstCode: string | null;
+  firstCode?: string | null;
   byCode: boolean;
 }
 
@@ -173,7 +173,7 @@ export interface Standings {
 
 export interface Refusal {
   words: string;
-  namesake: string | null;
+  namesake?: string | null;
 }
 
 export interface Receipt {
@@ -188,8 +188,8 @@ export interface Download {
 
 export interface Reply {
   id: number;
-  data: Advice | RecordsPanel | ReviewPanel | NameAnswer | Standings | Receipt | Download | null;
-  error: string | null;
+  data?: Advice | RecordsPanel | ReviewPanel | NameAnswer | Standings | Receipt | Download | null;
+  error?: string | null;
 }
 
 export interface Progress {
@@ -211,7 +211,7 @@ export interface Traits {
   _table: Table;
   _log: LogLine[];
   _notice: string;
-  _desk: Desk | null;
+  _desk?: Desk | null;
   _voila: boolean;
   _replies: Record<string, Reply>;
 }

@@ -71,7 +71,7 @@ export function createResult(signal: AbortSignal, onAgain: () => void, onReview:
     if (daily.dayEnds) timer = setInterval(() => drawStatistics(daily), 1000);
   }
 
-  function drawStatistics({ bestPlay, bestHere, bestEver, dayEnds }: DailyResult) {
+  function drawStatistics({ bestPlay = null, bestHere, bestEver, dayEnds = null }: DailyResult) {
     const stillToday = dayEnds !== null && Date.now() < dayEnds;
     const when = dayEnds === null ? "here" : stillToday ? "today" : "that day";
     const figures = present([

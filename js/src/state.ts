@@ -37,7 +37,7 @@ export const frameOf = (state: State) => state.retry?.frame ?? state.frame;
 
 /** The choices that belong to the dice on show. */
 export const promptOf = (state: State): Prompt | null =>
-  state.retry?.prompt ?? (phaseOf(state) === "move" ? state.board.prompt : null);
+  state.retry?.prompt ?? (phaseOf(state) === "move" ? (state.board.prompt ?? null) : null);
 
 /** The same, if the player may touch the dice now. */
 export const openPrompt = (state: State) => (state.waiting && !state.retry ? null : promptOf(state));

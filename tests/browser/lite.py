@@ -69,3 +69,10 @@ def serve_files(folder, handler=Quiet):
             yield f"http://127.0.0.1:{server.server_port}"
         finally:
             server.shutdown()
+
+
+def board_frame(page):
+    """The front page's frame, once it has something to show."""
+    frame = page.wait_for_selector("iframe").content_frame()
+    page.wait_for_selector("#waiting", state="hidden")
+    return frame

@@ -27,6 +27,8 @@ COMMANDS = {
     "notebook": ["notebook", *JUPYTER, "--JupyterNotebookApp.expose_app_in_browser=True"],
     "voila": ["voila", "--no-browser", "--Voila.ip=127.0.0.1"],
     "marimo": ["marimo", "run", "--headless", "--no-token", "--host=127.0.0.1"],
+    "play": ["farkle_widget.cli", "play", "--no-browser"],
+    "class": ["farkle_widget.cli", "class"],
 }
 APP = "window.jupyterapp"
 PANEL = f"{APP}.shell.currentWidget"
