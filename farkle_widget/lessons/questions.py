@@ -38,6 +38,11 @@ def worth_of_banking_past_the_target() -> float:
     return next(move.value for move in advise([1, 3, 4], 350, scores=(9600, 9900)) if move.action == "bank")
 
 
+def cost_of_keeping_the_five_too() -> float:
+    best, *others = advise([1, 5, 2, 3, 4, 4])
+    return best.value - next(move.value for move in others if move[:2] == ((1, 5), "roll"))
+
+
 def one_die_played_on() -> float:
     return sum(advise([face], turn_points=300)[0].value for face in (1, 5)) / 6
 
@@ -54,6 +59,12 @@ QUESTIONS = {
         lambda: 10 * (solve_turn().expected_points - expected_points(bank_at(300))),
         "Find the gap for one turn, then take ten turns.",
     ),
+    "1d": Question(
+        "amount",
+        lambda: 6400 + 700 - 10 * solve_turn().expected_points,
+        "What would she have scored without the mistakes? Compare that with 5,911.",
+    ),
+    "1e": Question("amount", cost_of_keeping_the_five_too, "Take the value of their move from that of the best one."),
     "2a": Question("chance", lambda: farkle_chance(1), "How many of the six faces are neither 1 nor 5?"),
     "2b": Question("chance", lambda: 1 - farkle_chance(2), "Count the Farkles in the grid, then take the complement."),
     "2c": Question("chance", lambda: farkle_chance(3), "Of the 4 × 4 × 4 throws, a few still score. Which?"),

@@ -1,8 +1,9 @@
-"""Retakes the README's pictures in real JupyterLab: python tests/browser/screenshots.py"""
+"""Retakes the README's pictures in real hosts: PYTHONPATH=tests python tests/browser/screenshots.py"""
 
 import tempfile
 from pathlib import Path
 
+from helpers import class_codes
 from player import Board, launch
 from playwright.sync_api import sync_playwright
 from servers import in_kernel, open_notebook, serve, write_notebook
@@ -46,3 +47,13 @@ if __name__ == "__main__":
         page.wait_for_timeout(1000)
         board.root.screenshot(path=IMAGES / "board.png")
         page.locator(".jp-RenderedHTML .fk-report").screenshot(path=IMAGES / "review.png")
+    with tempfile.TemporaryDirectory() as name, serve("class", Path(name)) as (address, _), sync_playwright() as tools:
+        page = launch(tools).new_page(viewport={"width": 1920, "height": 1080})
+        page.goto(f"{address}/?seed=lesson+1&projector=1")
+        page.get_by_role("button", name="Hand in codes").click()
+        page.get_by_label("Paste anything").fill(" ".join(class_codes("lesson 1", (f"Bot {n}" for n in range(1, 29)))))
+        for button in "Add", "Close":
+            page.get_by_role("button", name=button).click()
+        for heading in "The throws that split the class", "Show the best move":
+            page.get_by_text(heading).first.click()
+        page.locator(".fk-desk").screenshot(path=IMAGES / "projector.png")
