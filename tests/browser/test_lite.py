@@ -85,7 +85,10 @@ def test_the_daily_resumes_and_sets_records(visit):
 
 
 def test_a_browser_that_keeps_nothing_is_told_so(visit):
-    board = Board(board_frame(visit("?play=1", service_workers="block")))
+    page = visit()
+    page.add_init_script("delete Navigator.prototype.serviceWorker")  # as on a site without https
+    page.get_by_role("link", name="Play", exact=True).click()
+    board = Board(board_frame(page))
     expect(board.notice).to_contain_text("A reload will lose this game")
 
 
