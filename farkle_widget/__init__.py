@@ -1,15 +1,15 @@
 """The dice game Farkle as a Jupyter widget, with exact odds, an optimal coach and tools for teaching."""
 
-from .api import Game, class_results, history, simulate, tournament, turn_distribution
+from .api import Game, advise, class_results, history, simulate, tournament, turn_distribution
 from .arena.measures import expected_points, win_chance
 from .engine.many_throws import throw
+from .engine.position import Position
 from .engine.rules import Rules
 from .engine.scoring import best_keep, keeps, score
 from .engine.state import IllegalMove, Move
 from .play.bots import BotError
 from .play.seats import Human
 from .records.store import load_records
-from .solver.advice import advise
 from .solver.best_turn import solve_turn
 from .solver.duel import solve_game
 from .solver.odds import farkle_chance, hot_dice_chance
@@ -24,6 +24,7 @@ __all__ = [
     "Human",
     "IllegalMove",
     "Move",
+    "Position",
     "Rules",
     "advise",
     "best_keep",

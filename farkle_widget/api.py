@@ -15,10 +15,12 @@ from .records.hand_in import NO_CODES, find_codes, read_text
 from .records.leaderboard import leaderboard
 from .records.location import DEFAULT_FILE, FileName, locate
 from .records.store import Store
+from .reports.advice import RankedMoves
 from .reports.bots import Distribution, Simulation, Tournament, one_function
 from .reports.classroom import ClassResults
 from .reports.history import History
 from .reports.review import Review
+from .solver.advice import Advice, ranked_moves, state_to_advise
 
 
 class Game(game.Game):
@@ -27,6 +29,19 @@ class Game(game.Game):
     def review(self) -> Review:
         """Luck, mistakes and grades for the game so far."""
         return Review(self)
+
+
+def advise(
+    roll: Iterable[int], turn_points: int = 0, scores: Iterable[int] | None = None, rules: Rules | None = None
+) -> list[Advice]:
+    """Every legal move for a throw, best first; none for a Farkle. The list draws itself in a notebook.
+
+    With `scores=(mine, theirs)` a value is the chance to win, a draw counting half. With two or three rivals, listed
+    in the order of play, it is an estimate. Without scores it is the turn's expected points, once on the board.
+    """
+    moves = RankedMoves(ranked_moves(state := state_to_advise(roll, turn_points, scores, rules)))
+    moves.state = state
+    return moves
 
 
 def history(path: FileName = DEFAULT_FILE, player: str = "You") -> History[Game]:

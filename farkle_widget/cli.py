@@ -24,10 +24,10 @@ SETTINGS = {
     "MappingKernelManager.cull_interval": 60,
     "MappingKernelManager.cull_connected": True,
     "KernelManager.transport_encryption": "auto",  # Otherwise each kernel prints a warning.
-    "Voila.tornado_settings": {"ws_ping_timeout": 30_000},  # and so does each connection
     "Voila.log_level": "ERROR",
     "Voila.port_retries": 0,
 }
+PINGS = {"ws_ping_timeout": 30_000}  # Tornado lowers the default to this anyway, with a warning for each connection.
 
 
 def require(extra: str, *modules: str) -> None:
@@ -59,7 +59,10 @@ def serve(notebook: str, folder: Path, address: str, port: int, *options: str) -
         f"Games and results are saved in {folder / DEFAULT_FILE}, and beside it. Ctrl+C stops the server.", flush=True
     )
     settings = (f"--{name}={value}" for name, value in SETTINGS.items())
-    voila([str(EXAMPLES / notebook), f"--Voila.ip={address}", f"--port={port}", *settings, *options])
+    voila(
+        [str(EXAMPLES / notebook), f"--Voila.ip={address}", f"--port={port}", *settings, *options],
+        tornado_settings=PINGS,
+    )
 
 
 def play(folder: Path, port: int, no_browser: bool) -> None:

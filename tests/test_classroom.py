@@ -151,7 +151,7 @@ def test_a_score_made_with_the_minimum_off_says_so_everywhere():
     assert result["detail"].endswith("· minimum off")
     assert result["daily"]["summary"].endswith("Minimum off")
     assert result["daily"]["bestHere"] == result["daily"]["bestEver"] == marked
-    assert [figure["value"] for figure in ask(game, "GetRecords")["data"]["figures"][2:]] == [marked] * 2
+    assert [figure["value"] for figure in ask(game, "GetRecords")["data"]["figures"][2:4]] == [marked] * 2
     assert marked in repr(results)
     assert "minimum off" in results._repr_html_()
     assert results.to_csv().endswith("True,True\r\n")

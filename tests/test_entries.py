@@ -95,3 +95,21 @@ def test_a_missing_or_empty_folder_is_named():
         fk.tournament("entries")
     with pytest.raises(ValueError, match=r"at least two \.py or \.ipynb files, and has 0"):
         fk.tournament(hand_in({}))
+
+
+def test_scratch_work_after_the_entry_is_left_out(capsys):
+    line = "for LINE in 300, 450:\n    print(LINE)"
+    cells = notebook(line, "def entry(turn):\n    return LINE + EXTRA\nentry(0)", "LINE = 5000", "EXTRA = 1")
+    assert (load(hand_in({"Hal.ipynb": cells}) / "Hal.ipynb")(None), capsys.readouterr().out) == (451, "")
+
+
+@pytest.mark.slow
+def test_a_folder_for_each_student_a_missing_import_and_a_random_bot():
+    hand_in({"Kim.py": SIMPLE.format(300) + "fk.score([1])"})
+    dicey = "import random\n" + SIMPLE.format("random.choice([300, 400])")
+    for place, code in {"Sam B./bot.py": dicey, "Jo/a.py": "", "Jo/b.py": "", "pictures/a.png": ""}.items():
+        Path("entries", place).parent.mkdir(exist_ok=True)
+        Path("entries", place).write_text(code)
+    result = fk.tournament("entries", games=50)
+    assert (set(result.leaderboard), list(result.errors)) == ({"Kim", "Sam B."}, ["Jo"])
+    assert "Sam B. is random or remembers earlier throws, so its games are simulated." in repr(result)

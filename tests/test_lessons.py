@@ -81,12 +81,14 @@ def test_every_board_in_the_lessons_takes_any_legal_move():
     cells = (
         cell for path in PROJECT.glob("examples/lessons/*.ipynb") for cell in json.loads(path.read_bytes())["cells"]
     )
-    prepared = [found[1] for cell in cells if (found := re.search(r"rolls=(\[.*\])", "".join(cell["source"])))]
-    assert prepared
-    for rolls in prepared:
-        assert all(
-            play_randomly(fk.Game("daily", rolls=json.loads(rolls)), random.Random(n)).finished for n in range(20)
-        )
+    positions = [
+        eval(found[0])
+        for cell in cells
+        if (found := re.search(r"fk.Position\(.*?\)(?=, rec|\n)", "".join(cell["source"])))
+    ]
+    assert len(positions) == 2
+    for position in positions:
+        assert all(play_randomly(fk.Game(position=position), random.Random(n)).finished for n in range(20))
 
 
 @pytest.mark.slow
@@ -123,8 +125,10 @@ def test_a_bots_lines_are_drawn_beside_best_plays():
         ("1/6", [1 / 6, "0,167"], [0.16]),
         (1296, ["6^4", "1,296", 1296.0], [1300, "many"]),
         (np.int64(0), [0, "0%"], [1, 0.001]),
+        (0.995, ["99.5%"], [1]),
+        (15.5, [15.5], ["3½"]),
         (1, ["100%"], [0.99]),
-        (3.5, ["7/2", "3,5"], [4, 3.4, -3.5]),
+        (3.5, ["7/2", "3,5", "3½", "3 ½"], [4, 3.4, -3.5]),
         (-1 / 37, ["-1/37", -0.027, "−2.7%"], [1 / 37, -0.03]),
         (-50, ["-50"], [50]),
         (fk.expected_points("medium"), [538, 537.6], [530]),

@@ -32,7 +32,7 @@ def standings(bots: Bots, rules: Rules | None, games: int | None, seed: Seed | N
                 field.append(bot)
                 by_function[id(entry)] += [name] * callable(entry)
             except BotError as error:
-                errors[name] = str(error) if error.culprit else f"{name}: {error}"
+                errors[name] = str(error) if error.culprit or str(error).startswith(f"{name}.") else f"{name}: {error}"
             done(number)
         pairs = list(combinations(field, 2))
         inexact = sum(one in arena.reasons or two in arena.reasons for one, two in pairs)
@@ -48,7 +48,8 @@ def standings(bots: Bots, rules: Rules | None, games: int | None, seed: Seed | N
     finished = {name: {rival: grid[name][rival] for rival in names if rival in grid[name]} for name in names}
     overall = {name: average([*finished[name].values()]) for name in names}
     best_first = dict(sorted(overall.items(), key=lambda entry: (isnan(entry[1]), -entry[1])))
-    return Standings(best_first, finished, errors, [same for same in by_function.values() if len(same) > 1])
+    twins = [same for same in by_function.values() if len(same) > 1]
+    return Standings(best_first, finished, errors, twins, [arena.reasons[b] for b in arena.reasons if b.name in names])
 
 
 def match(arena: Arena, one: Bot, two: Bot, games: int) -> tuple[Figure, Figure]:

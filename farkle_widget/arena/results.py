@@ -83,6 +83,7 @@ class Standings:
     grid: dict[str, dict[str, Figure]]  # grid[a][b]: a's chance against b
     errors: dict[str, str]  # the bots that could not finish, and why
     same_function: list[list[str]]  # entries that are one function under several names
+    why_simulated: list[str]
 
     @property
     def ranks(self) -> dict[str, int]:

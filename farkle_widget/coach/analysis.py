@@ -11,9 +11,10 @@ from statistics import fmean
 
 import numpy as np
 
+from ..engine.position import Position, position_of
 from ..engine.scoring import Dice
 from ..engine.state import State
-from ..engine.transcript import Event
+from ..engine.transcript import ASIDES, Event
 from ..play.game import Game
 from ..solver.advice import Advice, ranked_moves
 from ..solver.graph import Values
@@ -39,6 +40,10 @@ class Decision:
     forced: bool  # there was no other legal move
     state: State = field(repr=False)
     random_loss: float = field(repr=False)  # what picking a legal move blindly would lose on average
+
+    @property
+    def position(self) -> Position:
+        return position_of(self.state)
 
 
 @dataclass(frozen=True)
@@ -93,23 +98,31 @@ def analyse(event: Event, names: Sequence[str]) -> Step:
     return Step(event, after, change, decision)
 
 
+def accuracy_of(decisions: Sequence[Decision]) -> float | None:
+    """A forced move adds nothing to either sum."""
+    at_stake = sum(decision.random_loss for decision in decisions)
+    return max(0.0, 1 - sum(decision.loss for decision in decisions) / at_stake) if at_stake else None
+
+
+def grade_of(accuracy: float | None) -> str | None:
+    return None if accuracy is None else next(grade for grade, least in GRADES.items() if accuracy >= least)
+
+
 def summarise(seat: int, steps: Sequence[Step], start: float, result: float) -> Summary:
     def total(own: bool, throws: bool) -> float:
         chosen = (step for step in steps if (step.event.seat == seat) == own and step.event.is_throw == throws)
         return float(sum(step.change[seat] for step in chosen))
 
-    decisions = [step.decision for step in steps if step.decision and step.event.seat == seat]
-    loss, at_stake = abs(total(own=True, throws=False)), sum(decision.random_loss for decision in decisions)
-    accuracy = max(0.0, 1 - loss / at_stake) if at_stake else None  # A forced move adds nothing to either sum.
+    accuracy = accuracy_of([step.decision for step in steps if step.decision and step.event.seat == seat])
     return Summary(
         start=start,
         luck=total(own=True, throws=True),
         rivals_luck=total(own=False, throws=True),
-        loss=loss,
+        loss=abs(total(own=True, throws=False)),
         rivals_loss=total(own=False, throws=False),
         result=result,
         accuracy=accuracy,
-        grade=None if accuracy is None else next(grade for grade, least in GRADES.items() if accuracy >= least),
+        grade=grade_of(accuracy),
     )
 
 
@@ -126,8 +139,8 @@ class Analysis:
         first = self.steps[0].event.before if self.steps else game.state
         self.opening = standing(first)
         # A switch of the minimum in mid-game is neither luck nor skill, so it is counted in the start.
-        since_first_throw = dropwhile(lambda event: not event.is_throw, transcript.events)
-        switches = [event for event in since_first_throw if event.before.minimum_on != event.after.minimum_on]
+        since_the_start = dropwhile(lambda event: event.kind in ASIDES, transcript.events)
+        switches = [event for event in since_the_start if event.before.minimum_on != event.after.minimum_on]
         start = sum((standing(event.after) - standing(event.before) for event in switches), self.opening)
         result = standing(game.state)
         self.players = {

@@ -43,10 +43,17 @@ def bank_outcome(state: State, bank: Move) -> Outcome | None:
     return "wins" if after.finished else None
 
 
-def move_in_words(state: State, move: Move) -> str:
+def action_in_words(state: State, move: Move) -> str:
     keep = state.legal_moves[move]
-    banked, rolled = f"bank {state.turn_points + keep.points:,}", f"roll {dice_in_words(keep.dice_left)}"
-    return f"Keep {reading(move.keep, state.rules)} and {banked if move.action == 'bank' else rolled}"
+    return (
+        f"bank {state.turn_points + keep.points:,}"
+        if move.action == "bank"
+        else f"roll {dice_in_words(keep.dice_left)}"
+    )
+
+
+def move_in_words(state: State, move: Move) -> str:
+    return f"Keep {reading(move.keep, state.rules)} and {action_in_words(state, move)}"
 
 
 def hint(state: State, move: Move) -> str:

@@ -7,6 +7,7 @@ from typing import Any, Literal, NamedTuple
 
 from ..inputs import items, one_of, plain_text, player_name, show, whole_number
 from .dice import LONGEST_SEED, Due, Seed, class_dice, daily_dice, prepared_throw, read_rolls
+from .position import Position, state_at
 from .rules import QUICK, STANDARD, Rules
 from .scoring import Dice
 from .state import MOST_PLAYERS, State, start
@@ -34,6 +35,7 @@ class Setup:
     opponents: int | tuple[Rival, ...] = 1
     rules: Rules = STANDARD  # as they were given: Quick has not lowered the target
     rolls: tuple[Dice, ...] | None = None
+    position: Position | None = None
 
     @property
     def rivals(self) -> tuple[Rival, ...]:
@@ -43,7 +45,16 @@ class Setup:
 
     @property
     def opening(self) -> State:
-        return start(rules_for(self.mode, self.rules), 1 + len(self.rivals))
+        rules, seats = rules_for(self.mode, self.rules), 1 + len(self.rivals)
+        if self.position and (scores := len(self.position.scores)) != seats:
+            table = "ten solo turns have one player" if seats == 1 else f"this table has {seats} players"
+            raise ValueError(f"The position has {scores} score{'s' * (scores > 1)}, but {table}.")
+        return state_at(self.position, rules) if self.position else start(rules, seats)
+
+    @property
+    def is_arranged(self) -> bool:
+        """Whether someone chose how it would go."""
+        return self.rolls is not None or self.position is not None
 
     @property
     def has_house_rules(self) -> bool:
@@ -59,7 +70,7 @@ class Setup:
 
     @property
     def dice_seed(self) -> Seed | None:
-        return self.day if self.mode == "daily" and self.seed is None else self.seed
+        return self.day if self.mode == "daily" and self.seed is None and not self.position else self.seed
 
     def fixed_throw(self, due: Due) -> Dice | None:
         """The faces that a prepared list or a seed holds for this throw; None where it is left to chance."""
@@ -91,8 +102,22 @@ def setup_as_json(setup: Setup) -> dict[str, Any]:
     if isinstance(setup.seed, date):
         written["date"] = written.pop("seed").isoformat()
     if "rules" in written:
-        written["rules"] = {name: value for name, value in asdict(setup.rules).items() if value != getattr(Rules, name)}
+        written["rules"] = rules_as_json(setup.rules)
+    if setup.position:
+        written["position"] = asdict(setup.position)
     return written
+
+
+def rules_as_json(rules: Rules) -> dict[str, Any]:
+    return {name: value for name, value in asdict(rules).items() if value != getattr(Rules, name)}
+
+
+def rules_from_json(written: object) -> Rules:
+    return Rules(**known_keys("rules", written, [field.name for field in fields(Rules)]))
+
+
+def position_from_json(written: object) -> Position:
+    return Position(**known_keys("position", written, [field.name for field in fields(Position)]))
 
 
 def setup_from_json(written: object) -> Setup:
@@ -106,8 +131,9 @@ def setup_from_json(written: object) -> Setup:
         seed=date.fromisoformat(str(given["date"])) if "date" in given else seed,
         difficulty=read_difficulty(given.get("difficulty", Setup.difficulty)),
         opponents=rivals_from_json(given.get("opponents", Setup.opponents)),
-        rules=Rules(**known_keys("rules", given.get("rules", {}), [field.name for field in fields(Rules)])),
+        rules=rules_from_json(given.get("rules", {})),
         rolls=read_rolls(given.get("rolls")),
+        position=position_from_json(given["position"]) if "position" in given else None,
     )
 
 

@@ -58,7 +58,7 @@ class Transcript:
 
     @property
     def started(self) -> bool:
-        return any(event.is_throw for event in self.events)
+        return any(event.kind not in ASIDES for event in self.events)
 
     @property
     def hints(self) -> int:

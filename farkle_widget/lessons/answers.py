@@ -37,6 +37,7 @@ def readings(answer: object) -> list[Given]:
 
 
 def in_python(text: str, point: str, thousands: str) -> str:
+    text = re.sub(r"(?<![\d.,/])(\d+) ?([¼½¾\u2150-\u215e])", r"(\1+\2)", text)  # 3½ is not 31/2
     text = unicodedata.normalize("NFKC", re.sub("([⁰¹²³⁴⁵⁶⁷⁸⁹]+)", r"^\1", text)).translate(SIGNS)
     mark = rf"[{thousands}\s'\u2019]"
     text = re.sub(rf"(?<![\d.,])[1-9]\d{{0,2}}({mark}\d{{3}})+(?!\d)", lambda number: re.sub(mark, "", number[0]), text)

@@ -62,8 +62,8 @@ def mark(question: Question, given: Given) -> Verdict | None:
         return Verdict(False, question.slips[int(given.value)])
     if question.kind != "whole":
         precise = with_enough_digits(given, FEWEST_DIGITS[question.kind])
-        if rounds_to(truth, precise):
-            return Verdict(True, f"✓ Right. It is about {float(exact):,.{4 if truth < 1 else 1}f}.")
+        if rounds_to(truth, precise) and (question.kind, given.value) != ("chance", 1):
+            return Verdict(True, f"✓ Right. It is about {float(exact):{'.4g' if truth < 100 else ',.1f'}}.")
         if given.value != 1 and rounds_to(truth, given):
             return Verdict(False, "Not precise enough to tell. Give another digit or two.")
         if given.value > 0 and miss < precise.last_place:

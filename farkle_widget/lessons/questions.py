@@ -6,11 +6,11 @@ from math import sqrt
 from statistics import mean, median
 from typing import Literal, NamedTuple
 
+from ..api import advise
 from ..arena.measures import expected_points, win_chance
 from ..engine.rules import Rules
 from ..engine.scoring import score
 from ..play.computers import bank_at
-from ..solver.advice import advise
 from ..solver.best_turn import solve_turn
 from ..solver.duel import solve_game
 from ..solver.odds import farkle_chance, hot_dice_chance, throws

@@ -1,10 +1,13 @@
 """A field of bots: from a list, a dict of names, or a folder of the files that students hand in."""
 
 import ast
+import io
 import json
 import linecache
 import os
+import sys
 from collections.abc import Iterable, Mapping
+from contextlib import redirect_stdout
 from pathlib import Path
 from types import FunctionType
 
@@ -27,7 +30,7 @@ def read_entries(bots: object) -> dict[str, object]:
     if isinstance(bots, Mapping):
         named = list(bots.items())
     elif isinstance(bots, str | os.PathLike):
-        named = [(" ".join(file.stem.split())[:LONGEST_NAME], load(file)) for file in files_in(Path(bots).expanduser())]
+        named = [(entry_name(file), load(file)) for file in files_in(Path(bots).expanduser())]
     else:
         named = [(name_of(bot), bot) for bot in items("bots, unless a dict or a folder,", bots, '[my_bot, "medium"]')]
     entries: dict[str, object] = {}
@@ -39,11 +42,7 @@ def read_entries(bots: object) -> dict[str, object]:
 def files_in(folder: Path) -> list[Path]:
     if not folder.is_dir():
         raise ValueError(f'There is no folder {folder.absolute()}. Give one, or bots such as [my_bot, "medium"].')
-    files = [
-        file
-        for file in sorted(folder.iterdir())
-        if {".py", ".ipynb"} & {suffix.lower() for suffix in file.suffixes} and not file.name.startswith((".", "__"))
-    ]
+    files = [path for path in sorted(folder.iterdir()) if is_code(path) or (is_shown(path) and code_in(path))]
     if len(files) < 2:
         raise ValueError(
             f"The folder {folder.absolute()} needs at least two .py or .ipynb files, and has {len(files)}."
@@ -51,8 +50,29 @@ def files_in(folder: Path) -> list[Path]:
     return files
 
 
+def is_shown(path: Path) -> bool:
+    return not path.name.startswith((".", "__"))
+
+
+def is_code(path: Path) -> bool:
+    return is_shown(path) and bool({".py", ".ipynb"} & {suffix.lower() for suffix in path.suffixes})
+
+
+def code_in(folder: Path) -> list[Path]:
+    """Schools' systems often export a folder for each student."""
+    return list(filter(is_code, sorted(folder.glob("*"))))
+
+
+def entry_name(path: Path) -> str:
+    return " ".join((path.name if path.is_dir() else path.stem).split())[:LONGEST_NAME]
+
+
 def load(file: Path) -> object:
-    names: dict[str, object] = {"__name__": f"<{file.name}>", "__file__": str(file)}
+    if len(inside := code_in(file)) > 1:
+        return BotError(f"The folder has {len(inside)} files of code, so it is not clear which is the entry.")
+    file = inside[0] if inside else file
+    # A function that is copied out of the lesson leaves its import behind.
+    names: dict[str, object] = {"__name__": f"<{file.name}>", "__file__": str(file), "fk": sys.modules["farkle_widget"]}
     try:
         parts = read_code(file)
     except UnicodeError:
@@ -65,7 +85,7 @@ def load(file: Path) -> object:
     except (OSError, ValueError) as error:
         return BotError(f"{file.name} cannot be read. {error}")
     try:
-        with watching():
+        with watching(), redirect_stdout(io.StringIO()):
             for label, statements in parts:
                 Clock().call(lambda code: exec(code, names), compile(ast.Module(statements, []), label, "exec"))
     except (Exception, SystemExit, Stopped) as error:
@@ -110,11 +130,21 @@ def what_the_entry_needs(statements: list[ast.stmt]) -> set[ast.stmt]:
     setting = {
         line: sets(line, functions) - (set() if isinstance(line, ast.Import) else imported) for line in statements
     }
+    # Once the entry has been tried for the last time, what the student changes is scratch work.
+    last_use = max((at for at, line in enumerate(statements) if ENTRY in names_in(line) | setting[line]), default=None)
+    if last_use is not None:
+        settled = set[str]().union(*(setting[line] for line in statements[: last_use + 1]))
+        changing = (line for line in statements[last_use + 1 :] if not isinstance(line, DEFINITIONS))
+        setting |= {line: setting[line] - settled for line in changing}
     wanted, needed = {ENTRY, "*"} if ENTRY in functions or len(functions) != 1 else {*functions, "*"}, set[ast.stmt]()
     while more := {line for line in statements if setting[line] & wanted} - needed:
         needed |= more
-        wanted |= {node.id for line in more for node in ast.walk(line) if isinstance(node, ast.Name)}
+        wanted = wanted.union(*map(names_in, more))
     return needed
+
+
+def names_in(statement: ast.stmt) -> set[str]:
+    return {node.id for node in ast.walk(statement) if isinstance(node, ast.Name)}
 
 
 def sets(statement: ast.stmt, functions: Mapping[str, ast.FunctionDef]) -> set[str]:

@@ -8,6 +8,7 @@ from typing import TypeVar
 
 from ..engine import dice as sources
 from ..engine.codes import read_code, write_code
+from ..engine.position import Position, read_position
 from ..engine.rules import STANDARD, Rules, read_rules
 from ..engine.scoring import read_dice
 from ..engine.setup import DIFFICULTIES, Setup, read_difficulty, read_mode
@@ -36,8 +37,13 @@ class Game:
         require_minimum: bool | None = None,
         rules: Rules | None = None,
         player: str = "You",
+        position: Position | None = None,
     ) -> None:
         opponents, seed = read_opponents(opponents), sources.read_seed(seed)
+        if position := read_position(position):  # Its scores say who plays, unless the options have.
+            rivals = len(position.scores) - 1
+            opponents = rivals if rivals and opponents == 1 else opponents
+            mode = "daily" if not rivals and opponents == 1 else mode
         setup = Setup(
             day=sources.today(),
             mode=read_mode(mode),
@@ -47,10 +53,12 @@ class Game:
             opponents=opponents if isinstance(opponents, int) else tuple(map(as_rival, opponents)),
             rules=read_rules(rules),
             rolls=sources.read_rolls(rolls),
+            position=position,
         )
         if setup.mode == "daily":  # It has no rivals, so they should not lengthen its code.
             setup, opponents = replace(setup, difficulty=Setup.difficulty, opponents=1), 1
         self._sit_down(Transcript(setup))
+        self.state  # noqa: B018 - refuses a position that these rules do not allow
         for seat, opponent in enumerate(() if isinstance(opponents, int) else opponents, 1):
             if callable(opponent):
                 self.bots[seat] = read_bot(opponent)

@@ -87,7 +87,10 @@ class Turn:
     if not TYPE_CHECKING:  # Hidden from the type checker, which would otherwise accept any field.
 
         def __getattr__(self, name: str) -> NoReturn:
-            raise AttributeError(f"turn has no {name!r}.{suggestion(name, FIELDS)} Its fields are {', '.join(FIELDS)}.")
+            advice = " Did you mean 'points', or 'my_score'?" if name == "score" else ""
+            raise AttributeError(
+                f"turn has no {name!r}.{advice or suggestion(name, FIELDS)} Its fields are {', '.join(FIELDS)}."
+            )
 
 
 FIELDS = [name for name, member in vars(Turn).items() if isinstance(member, property)]

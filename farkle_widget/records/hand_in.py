@@ -13,7 +13,7 @@ from ..inputs import items
 from . import files
 from .saved_games import folder_name
 from .store import HANDED_IN, Store
-from .updates import result_key
+from .updates import result_key, why_no_records
 
 LONGEST_TEXT, MOST_CODES = 2_000_000, 2000
 LONGEST_CLASS_CODE = 2000  # ten turns never come near it, even with the longest name and seed
@@ -78,8 +78,8 @@ def class_game(code: str, seed: Seed) -> Transcript:
     setup = game.setup
     if setup.mode != "daily":
         raise ValueError(f"This is a {setup.mode.title()} race, not the class's ten turns.")
-    if setup.rolls is not None or setup.has_house_rules:
-        raise ValueError(f"This game was played with {'house rules' if setup.rolls is None else 'prepared throws'}.")
+    if setup.is_arranged or setup.has_house_rules:
+        raise ValueError(f"This game was played with {why_no_records(setup)}.")
     assert setup.dice_seed is not None
     if result_key(setup) != seed_key(seed):
         raise ValueError(

@@ -12,6 +12,7 @@ from ..inputs import folded
 from .files import Unreadable
 from .format import Damaged, name_key, parse
 from .hand_in import MOST_CODES, HandedIn, Rejected, class_game, kept_codes, rejection
+from .saved_games import read_games
 from .store import Store
 from .updates import count_result, dice_key, result_key
 
@@ -81,7 +82,7 @@ def first_code(store: Store, name: str, key: str, result: dict[str, int]) -> str
 @lru_cache(maxsize=MOST_CODES)
 def search_games(store: Store, name: str, key: str, score: int, starts: int, _fingerprint: str) -> str | None:
     """Stops once it has seen every start, so a long history is not read."""
-    games = islice(store.latest_games(name, lambda setup: dice_key(setup) == key), starts)
+    games = islice(read_games(store.latest_files(name), lambda setup: dice_key(setup) == key), starts)
     finished = (game for game in games if game.transcript.state.finished and result_key(game.transcript.setup))
     first = min(finished, key=lambda game: game.times[-1], default=None)
     return write_code(first.transcript) if first and first.transcript.state.scores == (score,) else None

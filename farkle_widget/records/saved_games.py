@@ -58,6 +58,16 @@ class SavedGame:
     def over(self) -> bool:
         return self.given_up or self.transcript.state.finished
 
+    @property
+    def belongs_in_history(self) -> bool:
+        return self.transcript.state.finished and not self.transcript.setup.is_arranged
+
+    def seat_of(self, player: str) -> int:
+        """The owner has the first seat, even under a guest's name."""
+        rivals = enumerate(self.transcript.setup.rivals, 1)
+        seats = {name_key(name): seat for seat, (kind, name) in rivals if kind == "human"} | {name_key(self.owner): 0}
+        return seats.get(name_key(player), 0)
+
     def stamp(self, time: datetime) -> None:
         """Dates the events that are new since the last call."""
         if fresh := self.transcript.events[len(self.times) :]:

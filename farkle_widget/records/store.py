@@ -100,20 +100,19 @@ class Store:
     def last_closed(self, owner: str) -> SavedGame | None:
         return next(read_games(sorted(self._files_in("closed", owner), key=files.last_change)[-1:], any_game), None)
 
-    def latest_games(self, owner: str, wanted: Wanted) -> Iterator[SavedGame]:
+    def latest_files(self, owner: str) -> list[Path]:
         """The last to be started first."""
         paths = [*self._files_in("open", owner), *self._files_in("closed", owner)]
-        return read_games(sorted(paths, key=lambda path: path.name, reverse=True), wanted)
+        return sorted(paths, key=lambda path: path.name, reverse=True)
 
     def closed_fingerprint(self, owner: str) -> str:
         return files.fingerprint(self.games / "closed" / folder_name(owner))
 
     def finished_games(self, player: str) -> list[SavedGame]:
-        """With honest dice, oldest first."""
-        found = read_games([*self._files_in("open", player), *self._files_in("closed", player)], any_game, warn=True)
-        by_id = {game.id: game for game in found if game.transcript.state.finished}
-        honest = (game for game in by_id.values() if game.transcript.setup.rolls is None)
-        return sorted(honest, key=lambda game: game.times[-1])
+        """Oldest first."""
+        found = read_games(self.latest_files(player), any_game, warn=True)
+        by_id = {game.id: game for game in found if game.belongs_in_history}
+        return sorted(by_id.values(), key=lambda game: game.times[-1])
 
     def save_game(self, game: SavedGame) -> None:
         path, content = self._path_of("open", game.key), game.serialise()

@@ -1,7 +1,7 @@
 """Which events set which records."""
 
 from collections.abc import Iterable
-from datetime import date
+from datetime import date, timedelta
 
 from ..engine.dice import seed_key
 from ..engine.setup import Setup
@@ -10,6 +10,7 @@ from .format import COUNTED, Document, Records, file_records, name_key, records_
 from .saved_games import SavedGame
 
 PLAYER = 0  # Records belong to the first seat.
+OTHER_DAY = "other_day"  # marks a Daily that has not been finished on its own date
 
 
 def result_key(setup: Setup) -> str | None:
@@ -20,7 +21,7 @@ def result_key(setup: Setup) -> str | None:
 def dice_key(setup: Setup) -> str | None:
     """The date or class seed whose ten turns this game gives away. A race on a class seed does too."""
     seed = setup.dice_seed
-    if seed is None or setup.rolls is not None or (setup.mode != "daily" and isinstance(seed, date)):
+    if seed is None or setup.is_arranged or (setup.mode != "daily" and isinstance(seed, date)):
         return None
     return seed_key(seed)
 
@@ -29,6 +30,8 @@ def why_no_records(setup: Setup) -> str | None:
     """What keeps a game out of the wins, losses and all-time bests, if anything does."""
     if setup.rolls is not None:
         return "prepared throws"
+    if setup.position:
+        return "a chosen position"
     if setup.has_house_rules:
         return "house rules"
     if setup.mode == "daily" and isinstance(setup.dice_seed, date):
@@ -83,7 +86,23 @@ def count_result(result: dict[str, int], game: Transcript) -> None:
     if "first" not in result:
         result.update(first=score, attempt=result.get("starts", 1), hints=game.hints, coach=int(game.coached))
         result.update({"first_minimum_off": 1} if game.minimum_off else {})
+        result.update({OTHER_DAY: 1} if isinstance(game.setup.dice_seed, date) else {})
+    if game.setup.dice_seed == game.setup.day:
+        result.pop(OTHER_DAY, None)
     if score > best or (score == best and not game.minimum_off):
         result.pop("best_minimum_off", None)
         result.update({"best_minimum_off": 1} if game.minimum_off else {})
     result["best"] = max(best, score)
+
+
+def run_of_days(records: Records, today: date) -> int:
+    """Dailies in a row, each played on its date. The run lives until today is over."""
+
+    def played(day: date) -> bool:
+        result = records.seeds.get(seed_key(day), {})
+        return "first" in result and not result.get(OTHER_DAY)
+
+    last, days = today if played(today) else today - timedelta(1), 0
+    while played(last - timedelta(days)):
+        days += 1
+    return days

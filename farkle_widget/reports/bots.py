@@ -109,7 +109,7 @@ class Tournament(Standings):
 
     def __repr__(self) -> str:
         lines = [f"{rank}. {name}: {worded(self.leaderboard[name])}" for name, rank in self.ranks.items()]
-        lines += map(one_function, self.same_function)
+        lines += [*map(one_function, self.same_function), *map(simulated_because, self.why_simulated)]
         return "\n".join(lines + [f"Did not finish: {error}" for error in self.errors.values()])
 
     def _repr_html_(self) -> str:
@@ -126,6 +126,7 @@ class Tournament(Standings):
             table("Leaderboard", ("Bot", "Chance to win against the field"), rows),
             table("Head to head: the row's chance against the column", ("Bot", *self.leaderboard), cells),
             note(f"Both seatings count equally, and a draw is half a win. {method}"),
+            *(note(simulated_because(reason)) for reason in self.why_simulated),
             *(tag("p", one_function(names), class_="fk-problem") for names in self.same_function),
             *(tag("p", tag("b", "Did not finish: "), error, class_="fk-problem") for error in self.errors.values()),
         )
@@ -133,6 +134,10 @@ class Tournament(Standings):
 
 def one_function(names: list[str]) -> str:
     return f"{', '.join(names[:-1])} and {names[-1]} are one and the same function."
+
+
+def simulated_because(reason: str) -> str:
+    return f"{reason}, so its games are simulated."
 
 
 def worded(chance: Figure) -> str:

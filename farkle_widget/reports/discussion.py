@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from ..coach.class_decisions import Judged, Split, habits, position, splits
-from ..coach.hints import cost_in_words, dice_in_words, hardly_matters, hint
+from ..coach.hints import action_in_words, cost_in_words, hardly_matters, hint
 from ..engine.state import Move
 from ..solver.advice import move_values
 from .charts import scatter_plot
@@ -45,14 +45,13 @@ def throw_card(split: Split) -> Html:
     values, students = move_values(state), sum(count for _, count in split.votes)
 
     def line(move: Move, count: int) -> Html:
-        keep, loss = state.legal_moves[move], values[best] - values[move]
-        banked, rolled = f"bank {state.turn_points + keep.points:,}", f"roll {dice_in_words(keep.dice_left)}"
+        loss = values[best] - values[move]
         good = hardly_matters(loss, solo=True)
         cost = "✓ best" if not loss else "✓ as good" if good else f"−{cost_in_words(loss, solo=True)}"
         return tag(
             "li",
             tag("b", count),
-            tag("span", "keep ", dice_row(move.keep, ()), " ", banked if move.action == "bank" else rolled),
+            tag("span", "keep ", dice_row(move.keep, ()), " ", action_in_words(state, move)),
             tag("span", cost, class_="fk-answer fk-good" if good else "fk-answer"),
             style=f"--fk-share:{count / students:.0%}",
         )

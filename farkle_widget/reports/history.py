@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING, TypeVar
 
 from ..engine.transcript import Transcript
 from ..play.game import Game
-from ..records.format import name_key
 from ..records.saved_games import SavedGame
 from .export import data_frame
 
@@ -31,8 +30,7 @@ class History(list[AnyGame]):
 
 def row(player: str, saved: SavedGame) -> list[object]:
     game = Game.from_transcript(transcript := saved.transcript)
-    people = [name_key(name) if kind == "human" else None for name, kind in game.seats]
-    seat = 0 if name_key(player) == name_key(saved.owner) else people.index(name_key(player))
+    seat = saved.seat_of(player)
     state, seed = game.state, transcript.setup.dice_seed
     result = None if state.solo else "draw" if state.winner is None else "win" if state.winner == seat else "loss"
     turns = sum(event.ends_turn and event.seat == seat for event in transcript.events)

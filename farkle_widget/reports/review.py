@@ -89,7 +89,7 @@ class Review(Analysis):
 
     def _times(self) -> list[float]:
         """When each step happened, in rounds, with a turn's steps spread evenly across it."""
-        turns = [step.event.before.turn for step in self.steps]
+        turns = [step.event.before.turn - self.steps[0].event.before.turn for step in self.steps]
         return [
             (turn + (index - turns.index(turn) + 1) / turns.count(turn)) / len(self.names)
             for index, turn in enumerate(turns)
@@ -163,19 +163,20 @@ class Review(Analysis):
         )
 
     def _rows(self) -> list[list[object]]:
-        following: list[Step | None] = [*self.steps[1:], None]
-        return [
-            throw_row(self.names[step.event.seat], step, answer.decision if answer else None)
-            for step, answer in zip(self.steps, following, strict=False)
-            if step.event.is_throw
-        ]
+        rows, luck = [], 0.0  # A position's own dice were never thrown, so they bring no luck.
+        for step in self.steps:
+            if step.event.is_throw:
+                luck = float(step.change[step.event.seat])
+            if not step.event.after.dice or step is self.steps[-1]:
+                rows.append(throw_row(self.names[step.event.seat], step, luck))
+        return rows
 
 
-def throw_row(player: str, throw: Step, decision: Decision | None) -> list[object]:
-    event = throw.event
+def throw_row(player: str, step: Step, luck: float) -> list[object]:
+    """For a move, a Farkle, or the throw that is still on the table."""
+    event, decision = step.event, step.decision
     move: list[object] = ["", "farkle" if event.kind == "farkle" else "", "", "", 0.0]
     if decision:
         played, best = decision.played, decision.best
         move = [faces(played.keep), played.action, faces(best.keep), best.action, decision.loss]
-    luck = float(throw.change[event.seat])
-    return [player, event.before.round, event.before.turn_points, faces(event.dice), *move, luck]
+    return [player, event.before.round, event.before.turn_points, faces(event.before.dice or event.dice), *move, luck]

@@ -1,16 +1,13 @@
 """Ranking the moves of a position."""
 
-from collections.abc import Iterable
 from typing import NamedTuple
 
+from ..engine.position import MOST_TURN_POINTS, race_at, read_scores
 from ..engine.rules import STEP, Rules, read_rules
 from ..engine.scoring import ALL_DICE, Dice, options, read_dice
-from ..engine.state import MOST_PLAYERS, Action, Move, State
-from ..inputs import items, whole_number
-from .duel import check_unfinished, read_score
+from ..engine.state import Action, Move, State
+from ..inputs import whole_number
 from .turn_values import outlook
-
-MOST_TURN_POINTS = 200_000
 
 
 class Advice(NamedTuple):
@@ -45,26 +42,13 @@ def practice_turn(rules: Rules) -> State:
 
 
 def race_turn(rules: Rules, scores: object) -> State:
-    totals = tuple(read_score("A score", score) for score in items("scores", scores, "(mine, theirs)"))
-    if not 2 <= len(totals) <= MOST_PLAYERS:
-        raise ValueError(f"scores must be mine followed by one to three rivals', not {len(totals)} in all.")
-    check_unfinished(rules, totals[0], max(totals[1:]))
-    # Whoever reached the target first is the first such rival in the order of play, and does not move again.
-    opener = next((seat for seat, total in enumerate(totals) if total >= rules.target), None)
-    return State(rules, totals, ends_at=opener)
+    return race_at(rules, read_scores(scores, fewest=2))
 
 
-def advise(
-    roll: Iterable[int], turn_points: int = 0, scores: Iterable[int] | None = None, rules: Rules | None = None
-) -> list[Advice]:
-    """Every legal move for a throw, best first; none for a Farkle.
-
-    With `scores=(mine, theirs)` a value is the chance to win, a draw counting half. With two or three rivals, listed
-    in the order of play, it is an estimate. Without scores it is the turn's expected points, once on the board.
-    """
+def state_to_advise(roll: object, turn_points: object, scores: object, rules: Rules | None) -> State:
     rules, dice = read_rules(rules), read_dice(roll, "roll")
     if not dice:
         raise ValueError(f"roll must have one to {ALL_DICE} dice.")
     at_stake = whole_number("turn_points", turn_points, 0, MOST_TURN_POINTS, STEP)
     state = practice_turn(rules) if scores is None else race_turn(rules, scores)
-    return ranked_moves(state._replace(turn_points=at_stake, dice=dice))
+    return state._replace(turn_points=at_stake, dice=dice)

@@ -6,14 +6,13 @@ from pathlib import Path
 
 import numpy as np
 
+from ..engine.position import race_at, read_score
 from ..engine.rules import QUICK, STANDARD, STEP, Rules, read_rules
-from ..inputs import whole_number
 from ..progress import progress
 from .best_turn import roll_values
 from .graph import Indices, Values
 from .race import bank_values, chance_to_catch
 
-HIGHEST_SCORE = 1_000_000
 SETTLED = 4e-6  # A position is accepted after a correction this small; the error left is smaller still.
 
 TABLES = Path(__file__).parent / "tables"
@@ -85,15 +84,6 @@ def duel_table(rules: Rules) -> Values:
     return table
 
 
-def read_score(what: str, points: object) -> int:
-    return whole_number(what, points, 0, HIGHEST_SCORE, STEP)
-
-
-def check_unfinished(rules: Rules, mine: int, best_rival: int) -> None:
-    if mine >= rules.target or (best_rival >= rules.target and not rules.last_round):
-        raise ValueError(f"At {mine:,} against {best_rival:,} you have no turn left: the target is {rules.target:,}.")
-
-
 @dataclass(frozen=True)
 class GameSolution:
     """Best play for two players."""
@@ -104,8 +94,7 @@ class GameSolution:
     def win_chance(self, mine: int = 0, theirs: int = 0) -> float:
         """My chance to win as my turn starts; a draw is half. A rival at the target has opened the last round."""
         mine, theirs = read_score("mine", mine), read_score("theirs", theirs)
-        check_unfinished(self.rules, mine, theirs)
-        if theirs >= self.rules.target:
+        if race_at(self.rules, (mine, theirs)).last_round:
             return float(chance_to_catch(self.rules, np.array(theirs // STEP), np.array(mine // STEP)))
         return float(self._table[mine // STEP, theirs // STEP])
 

@@ -42,7 +42,7 @@ class AnsweringWidget(anywidget.AnyWidget):
         self._turnstile = threading.RLock()  # With kernel subshells, a click and a cell can arrive together.
         super().setup_instance(*arguments, **keywords)
 
-    def _answer(self, request: Request) -> Answer:
+    def _answer(self, view: str, request: Request) -> Answer:
         raise NotImplementedError
 
     def _after_answering(self) -> None:
@@ -69,7 +69,7 @@ class AnsweringWidget(anywidget.AnyWidget):
         reply, self._answering = Reply(id=number, data=None, error=None), True
         with self.hold_sync():
             try:
-                reply["data"] = self._answer(request := read_request(kind, details))
+                reply["data"] = self._answer(view, request := read_request(kind, details))
                 if isinstance(request, Refresh):
                     self._resend()
             except ValueError as error:

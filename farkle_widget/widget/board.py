@@ -12,6 +12,7 @@ from .game_widget import YOU, GameWidget
 from .offered_moves import review_panel
 from .options import link_options
 from .panels import records_panel
+from .player_progress import PlayerProgress
 from .resuming import SET_UP, game_to_offer, in_words
 from .visitors import guest_name, read_browser, serves_many
 
@@ -30,9 +31,13 @@ class FarkleWidget(GameWidget):
     records: the records file, relative to the notebook's folder; None saves nothing.
     coach: show the odds for each selection, and a Hint button.
     hints: False takes away the Hint button and the board's switch for the coach.
+    position: a Position to start from; such a game sets no records.
+    compact: show the table alone, without the menu.
+    title: a heading above the board.
     """
 
     _greeted = False
+    _progress_so_far: PlayerProgress | None = None
 
     def __repr__(self) -> str:
         return f"FarkleWidget(mode={self.mode!r})"
@@ -60,7 +65,7 @@ class FarkleWidget(GameWidget):
         if self._guest and self.player == YOU:
             self._start()
         for name, value in link_options(hello).items():
-            if name not in self._said:
+            if name not in self._said and not self.position:
                 self._said[name] = in_words(value)
                 setattr(self, name, value)
         self._look_for_a_game()
@@ -81,8 +86,13 @@ class FarkleWidget(GameWidget):
             self._look_for_a_game()
         return {"taken": False}
 
-    def _answer(self, request: ask.Request) -> ask.Answer:
-        if isinstance(request, ask.ForPosition) and request.revision != self._play["revision"]:
+    def _answer(self, view: str, request: ask.Request) -> ask.Answer:
+        self._announcer.hear_from(
+            view, (request.game, request.eventsDone) if isinstance(request, ask.Shown) else (0, 0)
+        )
+        if isinstance(request, ask.Goodbye):
+            self._announcer.forget(view)
+        elif isinstance(request, ask.ForPosition) and request.revision != self._play["revision"]:
             self._resend()
         else:
             with suppress(LeftBehind):  # The board says so itself.
@@ -119,12 +129,23 @@ class FarkleWidget(GameWidget):
                     raise ValueError("That game was finished, or given up, in another tab or window.")
                 self._take_up(saved)
             case ask.GetRecords():
-                return records_panel(self._files, self._setup)
-            case ask.GetReview() if self.finished:
-                return review_panel(hand.game)
+                return records_panel(self._progress(), self._setup)
+            case ask.GetReview(game) if game or self.finished:
+                return review_panel(self._progress().game(game) if game else hand.game)
+            case ask.GetDrill():
+                return self._progress().deal()
+            case ask.Practised(number, right):
+                self._progress().note_answer(number, right)
+            case ask.Shown():
+                pass
             case _:
                 raise ValueError("That cannot be done now.")
         return None
+
+    def _progress(self) -> PlayerProgress:
+        if not (self._progress_so_far and self._progress_so_far.files is self._files):
+            self._progress_so_far = PlayerProgress(self._files)
+        return self._progress_so_far
 
     def _hint(self) -> ask.Advice:
         if not (self.coach and self.hints):
@@ -136,6 +157,6 @@ class FarkleWidget(GameWidget):
         return {"text": hint(state, move), "action": move.action}
 
     def _after_answering(self) -> None:
-        self._file_records()
+        self._follow_up()
         with suppress(KeyboardInterrupt):  # It is taken up again when it is needed.
             self._hand.solve(needed=self.coach or self._hand.faces_optimal)

@@ -100,7 +100,7 @@ class ClassBoard(FarkleWidget):
             case ask.Leave():
                 self._show_desk(None)
                 return None
-            case ask.Hello() | ask.Refresh() | ask.SetName():
+            case ask.Hello() | ask.Refresh() | ask.SetName() | ask.Shown():
                 pass
             case _ if self._desk["student"] is None:
                 raise ValueError("Give your name first.")

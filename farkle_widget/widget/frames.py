@@ -1,6 +1,6 @@
 """Events as pictures for the browser to play back, and as lines for the log."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import groupby
 
 from ..coach.hints import dice_in_words
@@ -9,7 +9,7 @@ from ..engine.state import Move, State
 from ..engine.transcript import ASIDES, Event
 from ..play.game import Game
 from ..play.seats import unused_name
-from .messages import Banner, Frame, FrameKind, LogLine
+from .messages import Banner, Frame, FrameKind, LogLine, SeatCard
 
 
 def shown_names(game: Game) -> list[str]:
@@ -18,6 +18,11 @@ def shown_names(game: Game) -> list[str]:
     if names[0] == "You" and sum(seat.kind == "human" for seat in game.seats) > 1:
         names[0] = unused_name("Player 1", names)
     return names
+
+
+def seat_cards(game: Game) -> list[SeatCard]:
+    levels = [None if seat.kind == "human" else seat.kind.title() for seat in game.seats]
+    return [SeatCard(name=name, level=level) for name, level in zip(shown_names(game), levels, strict=True)]
 
 
 def does(name: str, verb: str) -> str:
@@ -35,6 +40,7 @@ def picture(kind: FrameKind, state: State, text: str, spoken: str | None = None,
         seat=state.seat,
         round=state.round,
         turnsDone=state.turn,
+        eventsDone=0,
         scores=state.scores,
         needs=state.rules_in_force.opening_minimum,
         lastRound=state.last_round,
@@ -104,15 +110,19 @@ def resting_frame(game: Game, resumed: bool) -> Frame:
     return picture("rest", state, f"Resumed at turn {state.round}. {whose}".strip() if resumed else whose)
 
 
-def frames(game: Game, events: Sequence[Event], resumed: bool) -> list[Frame]:
-    """The last one always shows the game as it stands."""
-    made, names = list[Frame](), shown_names(game)
-    for event in events:
-        if event.is_throw:
-            made.append(throw_frame(event, names[event.seat]))
-        elif event.kind not in ASIDES:
-            made += move_frames(event, names[event.seat], by_computer=game.seats[event.seat].kind != "human")
-    return made if made and game.state.dice else [*made, resting_frame(game, resumed)]
+def frames(game: Game, start: int, resumed: bool) -> list[Frame]:
+    """For the events from `start` on. The last one always shows the game as it stands."""
+    made, names, events = list[Frame](), shown_names(game), game.transcript.events
+    for done, event in enumerate(events[start:], start + 1):
+        if event.kind not in ASIDES:
+            name, by_computer = names[event.seat], game.seats[event.seat].kind != "human"
+            for frame in [throw_frame(event, name)] if event.is_throw else move_frames(event, name, by_computer):
+                frame["eventsDone"] = done - (frame["kind"] == "pick")  # A pick does not yet show what it is for.
+                made.append(frame)
+    if not (made and game.state.dice):
+        made.append(resting_frame(game, resumed))
+    made[-1]["eventsDone"] = len(events) + game.finished
+    return made
 
 
 def log(game: Game) -> list[LogLine]:
@@ -124,5 +134,7 @@ def log(game: Game) -> list[LogLine]:
         if last.ends_turn:
             kept = [str(reading(event.dice, event.before.rules)) for event in events if not event.is_throw]
             story = " → ".join(kept + ["Farkle"] * (last.kind == "farkle"))
-            lines.append(LogLine(seat=last.seat, round=last.before.round, story=story, points=last.banked))
+            lines.append(
+                LogLine(turn=last.before.turn, seat=last.seat, round=last.before.round, story=story, points=last.banked)
+            )
     return lines

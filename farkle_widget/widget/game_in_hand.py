@@ -7,6 +7,7 @@ from ..records.player_files import PlayerFiles
 from ..records.saved_games import SavedGame
 from ..records.store import LeftBehind
 from ..solver.turn_values import outlook
+from .events import Announcer
 from .frames import frames, log
 from .messages import LogLine, Play
 from .offered_moves import coached_prompt, prompt
@@ -68,16 +69,18 @@ class GameInHand:
     def log(self) -> list[LogLine]:
         return log(self.game)
 
-    def news(self, coach: bool, for_class: bool, revision: int) -> Play:
+    def news(self, coach: bool, for_class: bool, revision: int, announcer: Announcer) -> Play:
         """The position, with frames for what has happened since the last call."""
         game, transcript = self.game, self.game.transcript
-        events, self._shown = transcript.events[self._shown :], len(transcript.events)
+        start, self._shown = self._shown, len(transcript.events)
+        announcer.add(game, self._number, start)
         resumed, self._just_resumed = self._just_resumed, False
         return Play(
             game=self._number,
             revision=revision,
             inProgress=transcript.started and not game.finished and not self.left_behind,
-            frames=frames(game, events, resumed),
+            frames=frames(game, start, resumed),
+            awaited=announcer.is_waiting,
             prompt=None if game.finished else coached_prompt(game.state) if coach else prompt(game.state),
             result=result_panel(game, self._files, for_class) if game.finished else None,
             offer=offer(self.offered, self.left_behind),

@@ -1,19 +1,20 @@
 """A game with its options and its position as traits, saved as it is played."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from typing import Any
 
 import traitlets
 
 from ..engine.dice import Seed, read_rolls, read_seed
+from ..engine.position import Position, read_position
 from ..engine.rules import Rules, read_rules
 from ..engine.scoring import options
 from ..engine.setup import Difficulty, Setup, read_difficulty, read_mode
 from ..engine.state import Action, IllegalMove, Move, State, why_not_kept
-from ..inputs import player_name, refuse_unknown
+from ..inputs import player_name, refuse_unknown, show
 from ..play.game import Game
-from ..play.seats import Opponents, as_rival, read_opponents, take_seats
+from ..play.seats import Opponents, read_opponents
 from ..records.format import name_key
 from ..records.location import DEFAULT_FILE, FileName
 from ..records.player_files import PlayerFiles
@@ -22,14 +23,15 @@ from ..records.store import LeftBehind, Store
 from ..reports.review import Review
 from . import messages as ask
 from .answering import HOST_TRAITS, AnsweringWidget
+from .events import Announcer, GameEvent
 from .frames import positions
 from .game_in_hand import GameInHand
-from .options import Option, Selection, Unsaid, UnsaidNumber, read_records, read_selection, switch
+from .options import Option, Selection, Unsaid, UnsaidNumber, read_records, read_selection, read_title, switch
 from .panels import table_panel
 from .resuming import SET_UP, game_to_resume, in_words, options_of
 
-GAME_OPTIONS = (*SET_UP, "rolls", "rules", "player")  # A change starts a new game.
-OTHER_OPTIONS = ("records", "require_minimum", "coach", "hints")
+GAME_OPTIONS = (*SET_UP, "rolls", "rules", "player", "position")  # A change starts a new game.
+OTHER_OPTIONS = ("records", "require_minimum", "coach", "hints", "compact", "title")
 CLASSIC, MEDIUM, ONE, YOU = Unsaid("classic"), Unsaid("medium"), UnsaidNumber(1), Unsaid("You")
 
 
@@ -49,6 +51,9 @@ class GameWidget(AnsweringWidget):
     require_minimum = switch("require_minimum", True)
     coach = switch("coach", False)
     hints = switch("hints", True)
+    position = Option(read_position, None)
+    compact = switch("compact", False)
+    title = Option(read_title, "").tag(sync=True)
 
     selection = Selection().tag(sync=True)
     dice = traitlets.List[int](read_only=True).tag(sync=True)
@@ -77,13 +82,16 @@ class GameWidget(AnsweringWidget):
         records: FileName | None = DEFAULT_FILE,
         coach: bool = False,
         hints: bool = True,
+        position: Position | None = None,
+        compact: bool = False,
+        title: str | None = None,
         **widget_keywords: Any,
     ) -> None:
         refuse_unknown("option", widget_keywords.keys() - HOST_TRAITS, GAME_OPTIONS + OTHER_OPTIONS)
         self._reacting = False
         self.mode, self.difficulty, self.opponents, self.seed = mode, difficulty, opponents, seed
         self.rolls, self.rules, self.player, self.records = rolls, rules, player, records
-        self.coach, self.hints = coach, hints
+        self.coach, self.hints, self.position, self.compact, self.title = coach, hints, position, compact, title
         self.require_minimum = True if require_minimum is None else require_minimum
         given = zip(SET_UP, (mode, difficulty, opponents, self.seed), (CLASSIC, MEDIUM, ONE, None), strict=True)
         # What the cell, or later a link, has asked for.
@@ -92,7 +100,7 @@ class GameWidget(AnsweringWidget):
         self._minimum_given = None if require_minimum is None else self.require_minimum
         self._guest: str | None = None
         self._minimum_set_for: object = None
-        self._games = 0
+        self._games, self._announcer = 0, Announcer(self._tell_callbacks)
         self._open_records()
         self._start()
         self._reacting = True
@@ -132,6 +140,17 @@ class GameWidget(AnsweringWidget):
                 self._take_up(saved)
             return saved is not None
 
+    def on_event(self, callback: Callable[[GameEvent], object], remove: bool = False) -> None:
+        """Calls `callback(event)` for every throw, Farkle, roll and bank, and the end, as the board shows it.
+
+        An event has `kind`, `player`, `dice`, `points` and `scores`. With no board open, it is told at once.
+        """
+        if not callable(callback):
+            raise ValueError(f"callback must be a function of one event, not {show(callback)}.")
+        with self._turnstile:
+            others = [known for known in self._announcer.callbacks if known != callback]
+            self._announcer.callbacks = others if remove else [*others, callback]
+
     def review(self) -> Review:
         """Luck, mistakes and grades for the game so far."""
         with self._turnstile:
@@ -144,6 +163,7 @@ class GameWidget(AnsweringWidget):
     def _locked(self) -> list[str]:
         """What the board may not change."""
         locks = {"player": self._player_said, "coach": not self.hints, "require_minimum": self._for_class(self._setup)}
+        locks |= dict.fromkeys(("mode", "opponents"), self.position is not None)
         return [name for name, locked in locks.items() if locked]
 
     def _for_class(self, setup: Setup) -> bool:
@@ -229,12 +249,18 @@ class GameWidget(AnsweringWidget):
         finally:
             self._show(selection)
         if not self._answering:
-            self._file_records()
+            self._follow_up()
 
-    def _file_records(self) -> None:
+    def _follow_up(self) -> None:
+        """What the browser need not wait for."""
         for files in self._files_by_owner.values():
             files.file()
-        self._notice = self._files.notice
+        self._tell_callbacks()
+
+    def _tell_callbacks(self) -> None:
+        with self._turnstile:
+            self._announcer.tell()
+            self._notice = self._announcer.problem or self._files.notice
 
     def _show(self, selection: list[int]) -> None:
         coach = False
@@ -247,19 +273,21 @@ class GameWidget(AnsweringWidget):
         """Copies the game into the traits, all at once for the browser and for observers alike."""
         hand = self._hand
         shown = {name: getattr(hand.game, name) for name in ("dice", "tray", "turn_points", "scores", "finished")}
-        shown |= {"winner": hand.game.winner, "selection": selection, "_notice": self._files.notice}
+        shown |= {"winner": hand.game.winner, "selection": selection}
         if hand.has_more_than_a_throw_to_show():  # A throw must be quick, so it sends only what it changes.
             shown |= {"_table": table_panel(hand.game, self._locked(), self.records is not None), "_log": hand.log()}
-        shown["_play"] = hand.news(coach, self._for_class(self._setup), revision=self._play.get("revision", 0) + 1)
+        shown["_play"] = hand.news(
+            coach, self._for_class(self._setup), self._play.get("revision", 0) + 1, self._announcer
+        )
+        shown["_notice"] = self._announcer.problem or self._files.notice
         with self.hold_sync(), self.hold_trait_notifications():
             for name, value in shown.items():
                 self.set_trait(name, value)
 
     def _check_option(self, name: str, value: Any) -> None:
-        """Refuses a name that another person at the table has."""
-        if self._reacting and name in ("player", "opponents"):
-            player, rivals = (value, self.opponents) if name == "player" else (self.player, value)
-            take_seats(player, [] if isinstance(rivals, int) else list(map(as_rival, rivals)))
+        """Refuses what does not go with the other options, such as a name that another person at the table has."""
+        if self._reacting and name in GAME_OPTIONS:
+            Game(**{option: getattr(self, option) for option in GAME_OPTIONS} | {name: value})
 
     @traitlets.observe(*GAME_OPTIONS, "records")
     def _on_new_option(self, change: traitlets.Bunch) -> None:

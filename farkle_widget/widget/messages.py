@@ -28,6 +28,7 @@ class Frame(TypedDict):
     seat: int | None
     round: int
     turnsDone: int
+    eventsDone: int
     scores: Sequence[int]
     needs: int
     lastRound: bool
@@ -106,6 +107,7 @@ class Play(TypedDict):
     revision: int
     inProgress: bool
     frames: list[Frame]  # The last shows the game as it stands.
+    awaited: bool  # Callbacks are waiting to hear that the frames have been shown.
     prompt: Prompt | None
     result: Result | None
     offer: Offer | None
@@ -136,10 +138,12 @@ class Table(TypedDict):
     scoring: list[ScoringRow]
     howToPlay: list[str]
     locked: list[str]  # the options that the board may not change
+    whyFixed: str
     saved: bool
 
 
 class LogLine(TypedDict):
+    turn: int
     seat: int
     round: int
     story: str
@@ -175,11 +179,24 @@ class RecordsPanel(TypedDict):
     games: list[Tally]
     where: str
     note: str
+    progress: str  # HTML
+    more: bool  # Some games are still to be reviewed: ask again.
 
 
 class Retry(TypedDict):
+    seats: list[SeatCard]
+    target: int | None
+    turns: int | None
     frame: Frame
     prompt: Prompt
+    best: Advice
+    bestSelection: int
+
+
+class Drill(TypedDict):
+    number: int
+    source: str
+    retry: Retry
 
 
 class ReviewPanel(TypedDict):
@@ -212,7 +229,7 @@ class Download(TypedDict):
     csv: str
 
 
-Answer = Advice | RecordsPanel | ReviewPanel | NameAnswer | Standings | Receipt | Download | None
+Answer = Advice | RecordsPanel | ReviewPanel | Drill | NameAnswer | Standings | Receipt | Download | None
 
 
 class Reply(TypedDict):
@@ -235,6 +252,8 @@ class Traits(TypedDict):
     require_minimum: bool
     coach: bool
     hints: bool
+    compact: bool
+    title: str
     selection: list[int]
     _play: Play
     _table: Table
@@ -322,6 +341,29 @@ class GetRecords(Request):
 @dataclass
 class GetReview(Request):
     answer = ReviewPanel
+    game: str | None  # a past game's id, or None for the one on the board
+
+
+@dataclass
+class GetDrill(Request):
+    answer = Drill
+
+
+@dataclass
+class Practised(Request):
+    drill: int
+    right: bool
+
+
+@dataclass
+class Shown(Request):
+    game: int
+    eventsDone: int  # noqa: N815
+
+
+@dataclass
+class Goodbye(Request):
+    """This view is being closed."""
 
 
 @dataclass

@@ -1,18 +1,19 @@
 """A person's legal moves as data, so that the browser can answer a tap without knowing the rules."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
-from ..coach.analysis import Decision
-from ..coach.hints import bank_outcome, chance_in_words, verdict
+from ..coach.hints import bank_outcome, chance_in_words, hint, verdict
+from ..engine.position import Position, state_at
+from ..engine.rules import Rules
 from ..engine.scoring import Dice, options, reading
-from ..engine.state import Move, State
+from ..engine.state import DAILY_TURNS, Move, State
 from ..play.game import Game
 from ..reports.review import Review
-from ..solver.advice import move_values
+from ..solver.advice import best_move, move_values
 from ..solver.odds import farkle_chance
 from ..solver.turn_values import opening_bonus
 from .frames import picture, positions, shown_names
-from .messages import Choice, Figure, Odds, Prompt, Retry, ReviewPanel
+from .messages import Advice, Choice, Figure, Odds, Prompt, Retry, ReviewPanel, SeatCard
 
 CERTAIN = {"wins": "Win", "draws": "Draw", "loses": "Loss"}
 
@@ -80,16 +81,27 @@ def coached_prompt(state: State) -> Prompt:
     return by_selection(state, described)
 
 
-def retry(decision: Decision) -> Retry:
-    """A past position with a verdict for each move, to be retried in the browser alone."""
-    state, described = decision.state, choices(decision.state)
+def retry(position: Position, rules: Rules, names: Sequence[str], text: str) -> Retry:
+    """A position with a verdict for each move, to be tried in the browser alone."""
+    state = state_at(position, rules)
+    described, best = choices(state), best_move(state)
     for move in state.legal_moves:
         described[move.keep]["verdicts"][move.action] = verdict(state, move)
-    frame = picture("throw", state, f"Turn {decision.turn} again: find the best move. This is only practice.")
-    return Retry(frame=frame, prompt=by_selection(state, described))
+    return Retry(
+        seats=[SeatCard(name=name, level=None) for name in names[: len(state.scores)]],
+        target=None if state.solo else rules.target,
+        turns=DAILY_TURNS if state.solo else None,
+        frame=picture("throw", state, text),
+        prompt=by_selection(state, described),
+        best=Advice(text=hint(state, best), action=best.action),
+        bestSelection=mask_of(positions(state.dice, best.keep)),
+    )
 
 
 def review_panel(game: Game) -> ReviewPanel:
-    review = Review(game, shown_names(game))
-    html = str(review.html(retry_buttons=True))  # marimo cannot send a subclass of str
-    return ReviewPanel(html=html, retries=list(map(retry, review.costliest)))
+    review, retries = Review(game, names := shown_names(game)), []
+    for made in review.costliest:
+        from_mover = names[made.state.seat :] + names[: made.state.seat]
+        text = f"Turn {made.turn} again: find the best move. This is only practice."
+        retries.append(retry(made.position, made.state.rules_in_force, from_mover, text))
+    return ReviewPanel(html=str(review.html(retry_buttons=True)), retries=retries)  # marimo sends no subclass of str

@@ -10,7 +10,7 @@ import traitlets
 from ..engine.dice import read_seed
 from ..engine.scoring import ALL_DICE
 from ..engine.state import IllegalMove, State, may_select, why_not_kept
-from ..inputs import items, whole_number, yes_or_no
+from ..inputs import LONGEST_NAME, items, plain_text, whole_number, yes_or_no
 from ..records.store import records_path
 from .messages import Hello
 
@@ -78,6 +78,10 @@ def read_selection(value: object, state: State) -> list[int]:
 
 def switch(name: str, default: bool) -> Option[bool]:
     return Option(partial(yes_or_no, name), default).tag(sync=True)
+
+
+def read_title(title: object) -> str:
+    return "" if title is None else plain_text("title", title, LONGEST_NAME)
 
 
 def read_records(records: object) -> Path | None:

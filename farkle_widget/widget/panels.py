@@ -12,10 +12,12 @@ from ..engine.transcript import Transcript
 from ..play.game import Game, solo_score
 from ..records.format import Records
 from ..records.player_files import PlayerFiles
-from ..records.updates import dice_key, result_key, why_no_records
-from .frames import headline, score_line, shown_names
-from .messages import DailyResult, Figure, RecordsPanel, Result, ScoringRow, SeatCard, Table, Tally
+from ..records.updates import dice_key, result_key, run_of_days, why_no_records
+from ..reports.track_record import track_record
+from .frames import headline, score_line, seat_cards
+from .messages import DailyResult, Figure, RecordsPanel, Result, ScoringRow, Table, Tally
 from .offered_moves import measure
+from .player_progress import PlayerProgress
 
 TURN_MARKS = {1000: "🔥", 500: "⭐", 50: "🎲", 0: "💥"}  # by least points; they differ in shape, not only in colour
 MINIMUM_OFF = " (minimum off)"
@@ -47,10 +49,10 @@ def scoring_table(rules: Rules) -> list[ScoringRow]:
     return [line for line in rows if line["points"] != "0"]
 
 
-def how_to_play(state: State) -> list[str]:
+def how_to_play(state: State, shared_dice: bool) -> list[str]:
     rules = state.rules_in_force
     if state.solo:
-        goal = f"Score as much as you can in {DAILY_TURNS} turns. Everyone gets the same dice."
+        goal = f"Score as much as you can in {DAILY_TURNS} turns." + " Everyone gets the same dice." * shared_dice
     elif rules.last_round:
         goal = (
             f"The first bank to reach {rules.target:,} gives everyone else one more turn. "
@@ -69,7 +71,9 @@ def how_to_play(state: State) -> list[str]:
 
 def title_of_game(game: Transcript) -> str:
     setup = game.setup
-    if setup.mode != "daily":
+    if setup.position:
+        parts = ["From a position", "" if game.state.solo else f"to {game.state.rules.target:,}"]
+    elif setup.mode != "daily":
         parts = [f"{setup.mode.title()} to {game.state.rules.target:,}", f"seed {setup.seed}" if setup.seed else ""]
     elif setup.is_class_game:
         parts = ["Ten turns", f"seed {setup.seed}"]
@@ -80,10 +84,9 @@ def title_of_game(game: Transcript) -> str:
 
 def table_panel(game: Game, locked: list[str], saved: bool) -> Table:
     state, setup = game.state, game.transcript.setup
-    levels = [None if seat.kind == "human" else seat.kind.title() for seat in game.seats]
     return Table(
         title=title_of_game(game.transcript),
-        seats=[SeatCard(name=name, level=level) for name, level in zip(shown_names(game), levels, strict=True)],
+        seats=seat_cards(game),
         customOpponents=not isinstance(setup.opponents, int),
         houseRules=setup.has_house_rules,
         target=None if state.solo else state.rules.target,
@@ -91,8 +94,11 @@ def table_panel(game: Game, locked: list[str], saved: bool) -> Table:
         minimum=state.rules.opening_minimum,
         measure=measure(state),
         scoring=scoring_table(state.rules),
-        howToPlay=how_to_play(state),
+        howToPlay=how_to_play(state, shared_dice=setup.dice_seed is not None),
         locked=locked,
+        whyFixed="The position fixes the set-up."
+        if setup.position
+        else "The set-up is fixed, so that the class plays one game.",
         saved=saved and not setup.has_own_bot,
     )
 
@@ -114,13 +120,15 @@ def no_records_note(setup: Setup) -> str:
     return f"A game with {cause} sets no wins, losses or all-time bests." if cause else ""
 
 
-def records_panel(files: PlayerFiles, setup: Setup) -> RecordsPanel:
+def records_panel(progress: PlayerProgress, setup: Setup) -> RecordsPanel:
+    files, (games, more) = progress.files, progress.latest_games()
     records = files.records()
     figures = {
         "Best turn": records.best_turn and f"{records.best_turn:,}",
         "Most Farkles in a row": records.longest_farkle_streak,
         "Best Daily": records.best_daily and best_daily(records),
         "Today's Daily": best_on(records, seed_key(today())),
+        "Dailies in a row": run_of_days(records, today()),
     }
     where = f"Saved in {files.store.name}." if files.store else "Kept only while this board is open."
     return RecordsPanel(
@@ -131,6 +139,8 @@ def records_panel(files: PlayerFiles, setup: Setup) -> RecordsPanel:
         ],
         where=files.notice or where,
         note=no_records_note(setup),
+        progress=str(track_record(games, more)) if files.store else "",
+        more=more,
     )
 
 
@@ -149,7 +159,7 @@ def conditions(game: Transcript, attempt: int) -> str:
 
 def result_panel(game: Game, files: PlayerFiles, for_class: bool) -> Result:
     state, transcript, setup = game.state, game.transcript, game.transcript.setup
-    if not state.solo or (seed := setup.dice_seed) is None:
+    if not state.solo or setup.position or (seed := setup.dice_seed) is None:
         won = state.winner is not None and game.seats[state.winner].kind == "human"
         return Result(
             title=headline(game), detail=score_line(game), note=no_records_note(setup), celebrate=won, daily=None
@@ -174,5 +184,7 @@ def result_panel(game: Game, files: PlayerFiles, for_class: bool) -> Result:
     note = (
         no_records_note(setup) if result_key(setup) is None else "" if files.store else "This board saves no records."
     )
+    if seed == setup.day and result_key(setup) and (days := run_of_days(records, setup.day)) > 1:
+        note = f"{days} Dailies in a row"
     beaten = best_play is not None and state.scores[0] >= best_play
     return Result(title=headline(game), detail=f"{title} · {remarks}", note=note, celebrate=beaten, daily=daily)

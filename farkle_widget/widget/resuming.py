@@ -25,7 +25,7 @@ def same_table(saved: Setup, here: Setup) -> bool:
     """Whether the two agree in all that only Python can set."""
     listed = not all(isinstance(setup.opponents, int) for setup in (saved, here))
     same_rivals = not listed or "daily" in (saved.mode, here.mode) or saved.opponents == here.opponents
-    return same_rivals and (saved.rules, saved.rolls) == (here.rules, here.rolls)
+    return same_rivals and (saved.rules, saved.rolls, saved.position) == (here.rules, here.rolls, here.position)
 
 
 def fits(saved: SavedGame, said: Mapping[str, str]) -> bool:
@@ -46,7 +46,7 @@ def game_to_offer(files: PlayerFiles, here: Setup, said: Mapping[str, str], lock
 
 def game_to_resume(files: PlayerFiles, here: Setup, said: Mapping[str, str]) -> SavedGame | None:
     """Asked from Python, a widget that names no rules, throws or rivals takes those of the saved game."""
-    plain = here.rules == STANDARD and here.rolls is None and isinstance(here.opponents, int)
+    plain = here.rules == STANDARD and not here.is_arranged and isinstance(here.opponents, int)
     games = files.unfinished(lambda setup: (plain or same_table(setup, here)) and not setup.has_own_bot)
     return next((game for game in games if fits(game, said)), None)
 
@@ -55,7 +55,8 @@ def options_of(setup: Setup, here: Setup) -> dict[str, object]:
     """The options that must change for a board to describe a saved game."""
     rivals = () if setup.mode == "daily" else ("difficulty", "opponents")
     seed = () if here.seed == setup.dice_seed else ("seed",)  # A date that was asked for outlasts midnight.
-    changed = (name for name in ("mode", "rules", "rolls", *seed, *rivals) if vars(setup)[name] != vars(here)[name])
+    names = "mode", "rules", "rolls", "position", *seed, *rivals
+    changed = (name for name in names if vars(setup)[name] != vars(here)[name])
     return {name: as_opponents(setup) if name == "opponents" else getattr(setup, name) for name in changed}
 
 

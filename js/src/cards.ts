@@ -5,6 +5,8 @@ import type { Frame } from "./messages";
 import type { Board } from "./state";
 import { points } from "./words";
 
+type Seating = Pick<Board, "seats" | "target" | "turns" | "log">;
+
 function createCard() {
   const parts = {
     name: h("bdi", "fk-name"),
@@ -25,8 +27,8 @@ function createCard() {
 }
 
 /** In two parts, of which a small card has room for the first. */
-function remark(board: Board, frame: Frame, seat: number): [string, string] {
-  const last = board.log.slice(0, frame.turnsDone).findLast((turn) => turn.seat === seat);
+function remark(board: Seating, frame: Frame, seat: number): [string, string] {
+  const last = board.log.findLast((line) => line.turn < frame.turnsDone && line.seat === seat);
   const needs = !frame.scores[seat] && frame.needs && frame.kind !== "over" ? `needs ${points(frame.needs)}` : "";
   if (last) return [last.points ? `+${points(last.points)}` : "Farkle", needs && ` · ${needs}`];
   return [needs, needs && " to open"];
@@ -36,7 +38,7 @@ export function createCards() {
   const element = h("ul", { class: "fk-cards", "aria-label": "Scores" });
   let cards: ReturnType<typeof createCard>[] = [];
 
-  function draw(board: Board, frame: Frame) {
+  function draw(board: Seating, frame: Frame) {
     if (cards.length !== board.seats.length) {
       cards = board.seats.map(createCard);
       element.replaceChildren(...cards.map((card) => card.element));

@@ -29,7 +29,9 @@ function tumble(die: Element, order: number) {
 
 function slide(die: Element, from: DOMRect) {
   const to = die.getBoundingClientRect();
-  const [x, y] = [from.x + from.width / 2 - to.x - to.width / 2, from.y + from.height / 2 - to.y - to.height / 2];
+  const scale = to.width / (die as HTMLElement).offsetWidth; // of a board that is scaled up
+  const x = (from.x + from.width / 2 - to.x - to.width / 2) / scale;
+  const y = (from.y + from.height / 2 - to.y - to.height / 2) / scale;
   const path = [
     { translate: `${x}px ${y}px`, scale: from.width / to.width },
     { translate: "0 0", scale: 1 },
@@ -63,7 +65,7 @@ export function createDice(onTap: (position: number) => void, onTrayTap: () => v
       mayMove() && frame.tray.length - earlier === raised.length ? raised.map((d) => d.getBoundingClientRect()) : [];
     const faces = frame.tray.map(face);
     kept.replaceChildren(...faces);
-    kept.ariaLabel = `Set aside: ${frame.tray.join(", ") || "nothing"}`;
+    kept.ariaLabel = `Set aside: ${frame.tray.map((pips) => pips || "a die").join(", ") || "nothing"}`;
     faces.slice(earlier).forEach((die, index) => origins[index] && slide(die, origins[index]));
   }
 

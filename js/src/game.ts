@@ -1,6 +1,7 @@
 /** A board: it turns traits into a State, draws that, and turns taps into requests. */
 
-import { focused, fromKernel, h } from "./dom";
+import { focused, h, setText } from "./dom";
+import { fitInto } from "./fit";
 import { themedRoot } from "./host";
 import type { Kernel } from "./kernel";
 import { guardKeys } from "./keys";
@@ -10,6 +11,7 @@ import { createNotice, isSnapshot } from "./notice";
 import { createOffer } from "./offer";
 import { createPlayback } from "./playback";
 import { createResult } from "./result";
+import { createSecondTries } from "./second_tries";
 import { has, refusal, toMask, toPositions, type Mask } from "./selection";
 import { frameOf, openPrompt, phaseOf, type Action, type Board, type State } from "./state";
 import { createTable } from "./table";
@@ -28,20 +30,36 @@ export function mountBoard(kernel: Kernel, el: HTMLElement, signal: AbortSignal)
     message: "",
     advised: null,
     retry: null,
-    records: null,
   };
 
   const root = themedRoot("fk-game", "Farkle", kernel.host, signal);
   const playback = createPlayback(signal, onFrame);
-  const table = createTable({ tap, act, autoSelect, hint, say, leaveRetry, skip: playback.skip });
-  const result = createResult(signal, () => menu.newGame(), openReview);
+  const tries = createSecondTries(kernel, state, {
+    sheet: () => menu.sheet,
+    openRecords: () => menu.toggle("Records"),
+    say,
+    announce,
+    goHome,
+  });
+  const table = createTable({ tap, act, autoSelect, hint, say, leaveRetry: tries.leave, skip: playback.skip });
+  const result = createResult(
+    signal,
+    () => menu.newGame(),
+    () => tries.review(null),
+  );
   const offer = createOffer(
     () => kernel.ask("Resume", {}),
     () => kernel.ask("NewGame", {}),
   );
   const felt = h("div", "fk-felt", table.cards, h("div", "fk-stage", table.play, result.element, offer.element));
   const voice = h("div", { class: "fk-voice", role: "log", "aria-live": "polite", "aria-label": "Commentary" });
-  const menu = createMenu(kernel, state, felt, { goHome, fetchRecords });
+  const menu = createMenu(kernel, state, felt, {
+    goHome,
+    skip: playback.skip,
+    review: tries.review,
+    practise: tries.practise,
+  });
+  const heading = h("div", { class: "fk-heading-line", dir: "auto" });
 
   function update(changes: Partial<State> = {}) {
     Object.assign(state, changes, { waiting: kernel.awaits(...MOVES_THE_GAME) });
@@ -50,6 +68,10 @@ export function mountBoard(kernel: Kernel, el: HTMLElement, signal: AbortSignal)
     result.draw(phase === "over" ? (state.board.result ?? null) : null);
     offer.draw(phase === "offer" ? (state.board.offer ?? null) : null);
     menu.draw();
+    menu.element.toggleAttribute("inert", tries.draw());
+    setText(heading, kernel.trait("title"));
+    heading.toggleAttribute("hidden", !kernel.trait("title"));
+    root.classList.toggle("fk-compact", kernel.trait("compact"));
     root.dataset.phase = state.waiting ? "waiting" : phase;
     root.classList.toggle("fk-stalled", isSnapshot(kernel) || (state.waiting && kernel.status.delay !== "none"));
     // If the focused die or button has gone, the next key would reach the notebook.
@@ -77,6 +99,7 @@ export function mountBoard(kernel: Kernel, el: HTMLElement, signal: AbortSignal)
     const endings = skipped.filter(({ kind }) => kind === "bank" || kind === "farkle");
     announce([...endings, frame].map(({ spoken }) => spoken).join(" "));
     update({ frame, playingBack, message: frame.text, advised: null });
+    if (state.board.awaited) kernel.ask("Shown", { game: state.board.game, eventsDone: frame.eventsDone });
   }
 
   /** Catches up with the traits. Safe to call at any time. */
@@ -127,7 +150,7 @@ export function mountBoard(kernel: Kernel, el: HTMLElement, signal: AbortSignal)
     if (action === "bank" && !choice) return say("Roll first.");
     if (action === "bank" && !choice?.canBank)
       return say(`A first bank must be ${points(frameOf(state).needs)} or more.`);
-    if (state.retry) return say(choice?.verdicts[action] ?? "");
+    if (state.retry) return tries.judge(choice?.verdicts[action] ?? "");
     kernel.ask("MakeMove", { revision: state.board.revision, action, selection: toPositions(selected) });
     state.waiting = true; // Nothing else has changed, and drawing would only delay the request.
     root.dataset.phase = "waiting";
@@ -140,36 +163,6 @@ export function mountBoard(kernel: Kernel, el: HTMLElement, signal: AbortSignal)
     });
   }
 
-  function fetchRecords() {
-    playback.skip(); // The records would give the ending away.
-    state.records = null;
-    kernel.ask("GetRecords", {}, (records) => update({ records }));
-  }
-
-  function openReview() {
-    kernel.ask("GetReview", {}, ({ html, retries }) => {
-      const review = fromKernel(html);
-      review.querySelectorAll<HTMLElement>("[data-retry]").forEach((opener, index) => {
-        opener.classList.add("fk-quiet");
-        opener.addEventListener("click", () => retries[index] && startRetry({ ...retries[index], review, opener }));
-      });
-      menu.sheet.open("Review", review);
-    });
-  }
-
-  function startRetry(retry: NonNullable<State["retry"]>) {
-    say(retry.frame.text, { retry, selected: 0 });
-    announce(retry.frame.dice.join(", "));
-    menu.sheet.close();
-  }
-
-  function leaveRetry() {
-    const { retry } = state;
-    update({ retry: null, selected: 0, message: "" });
-    if (retry) menu.sheet.open("Review", retry.review);
-    retry?.opener.focus();
-  }
-
   function onKey(key: string) {
     const covered = Boolean(menu.sheet.current()) || menu.sheet.asking();
     const shortcuts: Record<string, (() => void) | undefined> = covered
@@ -180,7 +173,7 @@ export function mountBoard(kernel: Kernel, el: HTMLElement, signal: AbortSignal)
           a: autoSelect,
           h: hint,
           s: playback.skip,
-          escape: state.retry ? leaveRetry : playback.skip,
+          escape: state.retry ? tries.leave : playback.skip,
           ...Object.fromEntries([1, 2, 3, 4, 5, 6].map((digit) => [digit, () => tap(digit - 1)])),
         };
     shortcuts[key]?.();
@@ -190,8 +183,14 @@ export function mountBoard(kernel: Kernel, el: HTMLElement, signal: AbortSignal)
   guardKeys(root, signal, onKey);
   kernel.onUpdate(signal, sync);
   const notice = createNotice(kernel, signal);
-  root.append(menu.element, h("div", "fk-body", felt, ...menu.sheet.elements, notice), voice);
+  root.append(
+    heading,
+    h("div", "fk-top", menu.element, tries.bar),
+    h("div", "fk-body", felt, ...menu.sheet.elements, notice),
+    voice,
+  );
   el.append(root);
+  fitInto(el, root, signal);
   playback.jumpTo(state.board);
   return { focus: goHome };
 }

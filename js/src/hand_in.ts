@@ -49,7 +49,8 @@ export function handInPanel(kernel: Kernel, onAdded: () => void) {
     const line = h("li", {}, h("span", {}, words));
     function countIt(code: string) {
       kernel.ask("HandIn", { text: code, namesake: true }, (receipt) => {
-        line.replaceChildren(receipt.summary);
+        line.remove();
+        setText(summary, receipt.summary);
         text.focus();
         onAdded();
       });
@@ -71,5 +72,5 @@ export function handInPanel(kernel: Kernel, onAdded: () => void) {
 
   element.hidden = true;
   setAttribute(opener, "aria-expanded", false);
-  return { element, opener };
+  return { element, opener, close: () => element.hidden || show(false) };
 }

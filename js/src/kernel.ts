@@ -20,6 +20,8 @@ const WATCHED: (keyof Traits)[] = [
   "selection",
   "difficulty",
   "opponents",
+  "compact",
+  "title",
 ];
 
 export type RequestType = keyof Requests;
@@ -77,8 +79,9 @@ export function connect(model: AnyModel<Traits>, signal: AbortSignal) {
     details: Requests[Type]["details"],
     onAnswer?: (data: NonNullable<Requests[Type]["answer"]>) => void,
   ) {
-    // A request with a selection of its own replaces the taps that are still waiting to go.
-    if ("selection" in details) queue = queue.filter((waiting, place) => !place || waiting.type !== "Select");
+    // A request with a selection of its own replaces the taps that are still waiting to go, as a frame does older ones.
+    const outdated = "selection" in details ? "Select" : type === "Shown" ? type : null;
+    if (outdated) queue = queue.filter((waiting, place) => !place || waiting.type !== outdated);
     else queueMicrotask(tell);
     if (queue.push({ id: ++lastId, type, details, onAnswer }) > 1) return;
     restartClock();
@@ -92,7 +95,7 @@ export function connect(model: AnyModel<Traits>, signal: AbortSignal) {
     if (!answered || reply?.id !== answered.id) return tell();
     queue.shift();
     status.everAnswered = true;
-    if (reply.error || answered.type !== "Refresh") status.error = reply.error ?? "";
+    if (reply.error || !["Refresh", "Shown"].includes(answered.type)) status.error = reply.error ?? "";
     restartClock();
     transmit();
     tell();
@@ -124,7 +127,11 @@ export function connect(model: AnyModel<Traits>, signal: AbortSignal) {
   listen("msg:custom", showProgress);
   // While a phone slept, an update may have been lost, or the game may have gone on elsewhere.
   document.addEventListener("visibilitychange", () => document.hidden || queue.length || refresh(), { signal });
-  signal.addEventListener("abort", () => timers.forEach(clearTimeout));
+  signal.addEventListener("abort", () => {
+    queue = [{ id: ++lastId, type: "Goodbye", details: {} }];
+    transmit();
+    timers.forEach(clearTimeout);
+  });
 
   return {
     host,

@@ -3,7 +3,8 @@
 import { button, h, setAttribute, setText } from "./dom";
 import { browserId, ownName } from "./host";
 import type { Kernel } from "./kernel";
-import { logPanel, recordsPanel, rulesPanel } from "./reference";
+import { createRecords, type RecordsHooks } from "./records";
+import { logPanel, rulesPanel } from "./reference";
 import { createGear, createSetup, type Change } from "./settings";
 import { createSheet } from "./sheet";
 import type { State } from "./state";
@@ -29,9 +30,9 @@ function iconButton(name: string, onPress: () => void) {
   return element;
 }
 
-export interface MenuHooks {
+export interface MenuHooks extends Omit<RecordsHooks, "isOpen"> {
   goHome(): void;
-  fetchRecords(): void;
+  skip(): void;
 }
 
 export function createMenu(kernel: Kernel, state: State, covered: HTMLElement, hooks: MenuHooks) {
@@ -43,10 +44,11 @@ export function createMenu(kernel: Kernel, state: State, covered: HTMLElement, h
     (name) => afterAsking(state.board.saved ? LEAVE_SAVED : GIVE_UP, "Change name", () => rename(name, false)),
   );
   const gear = createGear(kernel, set);
+  const records = createRecords(kernel, { ...hooks, isOpen: () => sheet.current() === "Records" });
   const panels: Record<string, () => HTMLElement> = {
     "Set-up": () => setup.element,
     "Turn log": () => logPanel(state.board, state.frame.turnsDone),
-    Records: () => recordsPanel(state.records),
+    Records: () => records.element,
     Rules: () => rulesPanel(state.board),
     Settings: () => gear.element,
   };
@@ -76,16 +78,21 @@ export function createMenu(kernel: Kernel, state: State, covered: HTMLElement, h
     });
   }
 
-  const label = h("span");
-  const openers = Object.entries(panels).map(([name, content]) => {
-    function toggle() {
-      if (sheet.current() === name) return [sheet.close(), hooks.goHome()];
-      if (name === "Records") hooks.fetchRecords();
-      if (name === "Set-up") setup.revert();
-      sheet.open(name, content());
+  function toggle(name: string) {
+    const content = panels[name];
+    if (!content || sheet.current() === name) return [sheet.close(), hooks.goHome()];
+    if (name === "Set-up") setup.revert();
+    if (name === "Records") {
+      hooks.skip(); // The records would give the ending away.
+      records.open();
     }
-    const element =
-      name in ICONS ? iconButton(name, toggle) : button("fk-chip", toggle, h("small", {}, name), " ", label);
+    sheet.open(name, content());
+  }
+
+  const label = h("span");
+  const openers = Object.keys(panels).map((name) => {
+    const open = () => toggle(name);
+    const element = name in ICONS ? iconButton(name, open) : button("fk-chip", open, h("small", {}, name), " ", label);
     return { name, element };
   });
   const logo = h("span", "fk-logo", "Farkle");
@@ -103,5 +110,5 @@ export function createMenu(kernel: Kernel, state: State, covered: HTMLElement, h
     gear.show();
   }
 
-  return { element, sheet, draw, newGame };
+  return { element, sheet, draw, newGame, toggle };
 }

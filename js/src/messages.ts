@@ -11,6 +11,7 @@ export interface Frame {
   seat?: number | null;
   round: number;
   turnsDone: number;
+  eventsDone: number;
   scores: number[];
   needs: number;
   lastRound: boolean;
@@ -85,6 +86,7 @@ export interface Play {
   revision: number;
   inProgress: boolean;
   frames: Frame[];
+  awaited: boolean;
   prompt?: Prompt | null;
   result?: Result | null;
   offer?: Offer | null;
@@ -113,10 +115,12 @@ export interface Table {
   scoring: ScoringRow[];
   howToPlay: string[];
   locked: string[];
+  whyFixed: string;
   saved: boolean;
 }
 
 export interface LogLine {
+  turn: number;
   seat: number;
   round: number;
   story: string;
@@ -149,11 +153,24 @@ export interface RecordsPanel {
   games: Tally[];
   where: string;
   note: string;
+  progress: string;
+  more: boolean;
 }
 
 export interface Retry {
+  seats: SeatCard[];
+  target?: number | null;
+  turns?: number | null;
   frame: Frame;
   prompt: Prompt;
+  best: Advice;
+  bestSelection: number;
+}
+
+export interface Drill {
+  number: number;
+  source: string;
+  retry: Retry;
 }
 
 export interface ReviewPanel {
@@ -188,7 +205,7 @@ export interface Download {
 
 export interface Reply {
   id: number;
-  data?: Advice | RecordsPanel | ReviewPanel | NameAnswer | Standings | Receipt | Download | null;
+  data?: Advice | RecordsPanel | ReviewPanel | Drill | NameAnswer | Standings | Receipt | Download | null;
   error?: string | null;
 }
 
@@ -206,6 +223,8 @@ export interface Traits {
   require_minimum: boolean;
   coach: boolean;
   hints: boolean;
+  compact: boolean;
+  title: string;
   selection: number[];
   _play: Play;
   _table: Table;
@@ -224,7 +243,11 @@ export interface Requests {
   NewGame: { details: Record<string, never>; answer: null };
   Resume: { details: Record<string, never>; answer: null };
   GetRecords: { details: Record<string, never>; answer: RecordsPanel };
-  GetReview: { details: Record<string, never>; answer: ReviewPanel };
+  GetReview: { details: { game: string | null }; answer: ReviewPanel };
+  GetDrill: { details: Record<string, never>; answer: Drill };
+  Practised: { details: { drill: number; right: boolean }; answer: null };
+  Shown: { details: { game: number; eventsDone: number }; answer: null };
+  Goodbye: { details: Record<string, never>; answer: null };
   Leave: { details: Record<string, never>; answer: null };
   GetStandings: { details: { seen: string | null; projector: boolean; names: boolean; link: string | null }; answer: Standings };
   HandIn: { details: { text: string; namesake: boolean }; answer: Receipt };

@@ -67,6 +67,7 @@ export function leaderboard(kernel: Kernel, signal: AbortSignal, back: (() => vo
   function switchNames() {
     namesHidden.set(showsNames() ? "yes" : "");
     setText(names, namesLabel());
+    handIn.close(); // It lists names too.
     refresh();
   }
 

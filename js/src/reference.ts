@@ -1,15 +1,13 @@
-/** The panels that are only read: rules, records and the turn log. */
+/** The panels that are only read: the rules and the turn log. */
 
 import { face } from "./dice";
 import { h } from "./dom";
-import { statistic } from "./result";
-import type { RecordsPanel } from "./messages";
 import type { Board } from "./state";
-import { capital, points } from "./words";
+import { points } from "./words";
 
 type Cell = string | HTMLElement;
 
-function table(className: string, header: string[], rows: Cell[][]) {
+export function table(className: string, header: string[], rows: Cell[][]) {
   const line = ([first, ...rest]: Cell[]) =>
     h("tr", {}, h("th", { scope: "row" }, first), ...rest.map((cell) => h("td", {}, cell)));
   const head = h("tr", {}, ...header.map((title) => h("th", { scope: "col" }, title)));
@@ -29,22 +27,9 @@ export function rulesPanel(board: Board) {
   );
 }
 
-export function recordsPanel(records: RecordsPanel | null) {
-  if (!records) return h("div");
-  const games = records.games.map(({ level, wins, losses }) => [capital(level), points(wins), points(losses)]);
-  return h(
-    "div",
-    "fk-report",
-    h("div", "fk-statistics", ...records.figures.map(({ label, value }) => statistic(label, value))),
-    table("", ["Classic and Quick", "Wins", "Losses"], games),
-    h("p", "fk-note", "Player: ", h("bdi", {}, records.player), `. ${records.where}`),
-    records.note && h("p", "fk-note", records.note),
-  );
-}
-
 export function logPanel(board: Board, turnsDone: number) {
   const rows = board.log
-    .slice(0, turnsDone)
+    .filter(({ turn }) => turn < turnsDone)
     .map((turn) => [String(turn.round), board.seats[turn.seat]?.name ?? "", turn.story, points(turn.points)]);
   const content = rows.length
     ? table("fk-log", ["Turn", "Player", "Kept", "Points"], rows.reverse())

@@ -61,7 +61,7 @@ export function createSetup({ trait }: Kernel, change: Change, rename: (name: st
   const element = h("div", "fk-form", mode.element, difficulty.element, opponents.element, texts, about);
 
   function show() {
-    const { customOpponents, howToPlay, locked } = trait("_table");
+    const { customOpponents, turns, howToPlay, locked, whyFixed } = trait("_table");
     const [daily, fixed] = [trait("mode") === "daily", locked.includes("mode")];
     name.show(trait("player") === "You" ? "" : trait("player"), "You");
     mode.show(trait("mode"));
@@ -70,11 +70,11 @@ export function createSetup({ trait }: Kernel, change: Change, rename: (name: st
     seed.show(trait("seed"), daily ? "Today's, or 2026-12-25" : "Fresh dice");
     name.element.hidden = locked.includes("player");
     mode.element.hidden = seed.element.hidden = fixed;
-    difficulty.element.hidden = opponents.element.hidden = daily || customOpponents;
+    difficulty.element.hidden = Boolean(turns) || customOpponents;
+    opponents.element.hidden = difficulty.element.hidden || fixed;
     const estimated = !daily && trait("difficulty") === "optimal" && trait("opponents") > 1;
     const caveat = estimated ? " Against two or more rivals, Optimal plays by an estimate." : "";
-    about.textContent =
-      howToPlay.at(-1) + caveat + (fixed ? " The set-up is fixed, so that the class plays one game." : "");
+    about.textContent = howToPlay.at(-1) + caveat + (fixed ? ` ${whyFixed}` : "");
   }
 
   function revert() {

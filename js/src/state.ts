@@ -1,6 +1,6 @@
 /** All that a board knows, and what follows from it. */
 
-import type { Advice, Frame, LogLine, Play, Prompt, RecordsPanel, Retry, Table } from "./messages";
+import type { Advice, Frame, LogLine, Play, Prompt, Retry, Table } from "./messages";
 import type { Mask } from "./selection";
 
 export type Action = Advice["action"];
@@ -19,9 +19,8 @@ export interface State {
   selected: Mask;
   message: string;
   advised: Action | null;
-  /** A past position being tried again, with the review to go back to and the button that led here. */
-  retry: (Retry & { review: HTMLElement; opener: HTMLElement }) | null;
-  records: RecordsPanel | null;
+  /** A position that is being tried in place of the game's. */
+  retry: (Retry & { goBack(): void }) | null;
 }
 
 export type Phase = "move" | "playback" | "retry" | "offer" | "over";

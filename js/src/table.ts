@@ -57,7 +57,6 @@ export function createTable(moves: Moves) {
   const turn = h("div", "fk-turn", h("div", {}, total, h("small", {}, " this turn")), reading, flag, banner);
   const message = h("p", "fk-message");
   const back = button("fk-quiet", moves.leaveRetry, "Back");
-  back.ariaLabel = "Back to the review";
 
   let scene: Scene | undefined;
   const helper = actionButton("Auto-select", "A", () =>
@@ -127,7 +126,7 @@ export function createTable(moves: Moves) {
     if (frame !== scene?.frame) drawBanner(frame);
     scene = next;
     dice.draw(frame, next.selected, phase === "move" || phase === "retry");
-    cards.draw(next.board, frame);
+    cards.draw(next.retry ? { ...next.retry, log: [] } : next.board, frame);
     setText(total, points(frame.turnPoints + (choice?.points ?? 0)));
     setText(reading, caption(next));
     setText(message, next.message);

@@ -45,8 +45,14 @@ def every_screen(show, **options):
         yield board
     board.find("[data-retry]").first.click()
     yield board
-    board.page.evaluate("kernel.dead = true")
     board.press("Records")
+    expect(board.find(".fk-records .fk-chart")).to_be_visible()
+    yield board
+    board.press("Practice")
+    board.press("Show me")
+    yield board
+    board.page.evaluate("kernel.dead = true")
+    board.press("Back")
     yield board
     fk.FarkleWidget(rolls=[THOUSAND], opponents=3).roll()
     board = show(fk.FarkleWidget(rolls=[THOUSAND]), **options)
@@ -78,9 +84,12 @@ def test_axe_finds_nothing_on_any_screen(show, body, violations):
 @pytest.mark.parametrize("query", ["?seed=a", "?seed=a&projector=1"])
 def test_axe_finds_nothing_in_the_classroom(new_page, body, query, violations):
     play_out(fk.FarkleWidget("daily", seed="a", coach=True))
+    play_out(fk.FarkleWidget("daily", seed="a", player="Ben"), 1000)
     page = new_page()
     PlainPage(page, fk.Classroom().children[0], body, query)
     expect(page.locator(".fk-leaders" if "projector" in query else "input")).to_be_visible()
+    for words in ("Show the best move", "Hand in codes") if "projector" in query else ():
+        page.get_by_text(words).first.click()
     assert violations(page) == []
 
 

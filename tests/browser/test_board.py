@@ -275,7 +275,7 @@ def test_try_again_touches_nothing(show):
     expect(board.message).to_contain_text("There is a better move")
     board.roll.click()
     expect(board.message).to_contain_text("The best move")
-    board.press("Back to the review")
+    board.press("Back")
     board.press("Close")
     expect(board.result).to_contain_text("1,500 points")
     assert board.page.evaluate("kernel.sent.length") == sent

@@ -1,0 +1,45 @@
+"""One player's decisions over many games."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from datetime import datetime
+from typing import NamedTuple
+
+from ..engine.transcript import Transcript
+from .analysis import Decision, judge
+from .mistake_kinds import kind_of_mistake
+
+POINTS_PER_WIN = 10_000  # In the middle of a Classic game, 100 points move the chance to win by about 1%.
+
+
+class PastGame(NamedTuple):
+    id: str
+    ended: datetime
+    transcript: Transcript
+    seat: int
+    decisions: list[Decision]  # none for house rules, which would take seconds each to solve
+
+
+class Weakness(NamedTuple):
+    kind: str
+    times: int
+    share: float  # of all that mistakes cost
+
+
+def own_decisions(game: Transcript, seat: int) -> list[Decision]:
+    return [judge(event, game.setup.player) for event in game.plays if event.seat == seat and not event.is_throw]
+
+
+def weight(decision: Decision) -> float:
+    """A loss on one scale for races and solo games."""
+    return decision.loss / POINTS_PER_WIN if decision.state.solo else decision.loss
+
+
+def greatest_weakness(decisions: Iterable[Decision]) -> Weakness | None:
+    losses = defaultdict[str, list[float]](list)
+    for decision in decisions:
+        if kind := kind_of_mistake(decision):
+            losses[kind].append(weight(decision))
+    whole = sum(map(sum, losses.values()))
+    found = (Weakness(kind, len(each), sum(each) / whole) for kind, each in losses.items())
+    return max(found, key=lambda weakness: weakness.share, default=None)

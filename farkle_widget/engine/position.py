@@ -1,0 +1,86 @@
+"""A place to start from, as a teacher would say it: the scores, the points at stake and the dice on the table."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import combinations_with_replacement
+
+from ..inputs import items, show, whole_number
+from .rules import STEP, Rules
+from .scoring import ALL_DICE, FACES, Dice, options, read_dice, score, spell
+from .state import DAILY_TURNS, MOST_PLAYERS, State
+
+HIGHEST_SCORE, MOST_TURN_POINTS, LATEST_TURN = 1_000_000, 200_000, 10_000
+UNKNOWN_FACE = 0
+
+
+@dataclass(frozen=True)
+class Position:
+    """`scores` has the mover's first, then the rivals' in the order of play; one alone is a game of ten solo turns.
+
+    `dice` are on the table, with `turn_points` at stake from earlier throws. `turn` counts the mover's turns from 1.
+    """
+
+    scores: Sequence[int] = (0, 0)
+    turn_points: int = 0
+    dice: Sequence[int] = ()
+    turn: int = 1
+
+    def __post_init__(self) -> None:
+        scores, dice = read_scores(self.scores, fewest=1), read_dice(self.dice, "dice")
+        at_stake = whole_number("turn_points", self.turn_points, 0, MOST_TURN_POINTS, STEP)
+        turn = whole_number("turn", self.turn, 1, DAILY_TURNS if len(scores) == 1 else LATEST_TURN)
+        vars(self).update(scores=scores, turn_points=at_stake, dice=dice, turn=turn)
+        if at_stake and not dice:
+            raise ValueError(f"With {at_stake:,} at stake the turn has begun, so give the dice that were thrown.")
+        # Six dice with points at stake are hot dice, so six have been kept before.
+        kept = (ALL_DICE - len(dice) or ALL_DICE * bool(at_stake)) if dice else 0
+        if at_stake < STEP * kept:
+            raise ValueError(
+                f"A throw of {len(dice)} comes after keeping {kept}, so turn_points must be at least {STEP * kept}, "
+                f"not {at_stake}."
+            )
+
+
+def read_position(position: object) -> Position | None:
+    if position is None or isinstance(position, Position):
+        return position
+    raise ValueError(f"position must be such as fk.Position((9600, 9900), 300, (1, 5, 3)), not {show(position)}.")
+
+
+def read_score(what: str, points: object) -> int:
+    return whole_number(what, points, 0, HIGHEST_SCORE, STEP)
+
+
+def read_scores(scores: object, fewest: int) -> tuple[int, ...]:
+    totals = tuple(read_score("A score", total) for total in items("scores", scores, "(mine, theirs)"))
+    if not fewest <= len(totals) <= MOST_PLAYERS:
+        raise ValueError(f"scores must be mine and then the rivals': {fewest} to {MOST_PLAYERS}, not {len(totals)}.")
+    return totals
+
+
+def race_at(rules: Rules, scores: tuple[int, ...], turn: int = 0) -> State:
+    """The start of the first seat's turn."""
+    mine, best_rival = scores[0], max(scores[1:])
+    if mine >= rules.target or (best_rival >= rules.target and not rules.last_round):
+        raise ValueError(f"At {mine:,} against {best_rival:,} you have no turn left: the target is {rules.target:,}.")
+    # Whoever reached the target first is the first such rival in the order of play, and does not move again.
+    return State(rules, scores, turn, next((turn + seat for seat, n in enumerate(scores) if n >= rules.target), None))
+
+
+def state_at(position: Position, rules: Rules) -> State:
+    scores, dice, turn = tuple(position.scores), tuple(position.dice), (position.turn - 1) * len(position.scores)
+    state = State(rules, scores, turn, DAILY_TURNS) if len(scores) == 1 else race_at(rules, scores, turn)
+    if dice and not options(dice, rules).keeps:
+        raise ValueError(f"{spell(dice)} is a Farkle, so that turn is over and there is no move to make.")
+    return state._replace(turn_points=position.turn_points, dice=dice, tray=likely_tray(position, rules))
+
+
+def likely_tray(position: Position, rules: Rules) -> Dice:
+    """One set that explains the points at stake, if there is one."""
+    count = -len(position.dice) % ALL_DICE
+    sets = combinations_with_replacement(FACES, count)
+    return next((faces for faces in sets if score(faces, rules) == position.turn_points), (UNKNOWN_FACE,) * count)
+
+
+def position_of(state: State) -> Position:
+    return Position(state.scores_from_mover, state.turn_points, state.dice, state.round)

@@ -1,0 +1,74 @@
+"""A player's progress: accuracy over time, their costliest habit, and their latest games."""
+
+from collections.abc import Sequence
+from statistics import fmean
+
+from ..coach.analysis import accuracy_of, grade_of
+from ..coach.track_record import PastGame, greatest_weakness
+from .charts import PERCENT, Axis, chart
+from .markup import Html, join, note, tag
+
+LISTED, AVERAGED = 10, 5  # games
+
+
+def track_record(games: Sequence[PastGame], more_to_come: bool) -> Html:
+    """`games` has the newest first."""
+    if not games:
+        return note("Looking through your games…" if more_to_come else "Games that you finish will be listed here.")
+    accuracies = [accuracy for game in reversed(games) if (accuracy := accuracy_of(game.decisions)) is not None]
+    return join(
+        note("Reviewing your games…") if more_to_come else weakness_in_words(games),
+        accuracy_chart(accuracies) if len(accuracies) > 1 else "",
+        tag("p", "Recent games", class_="fk-heading"),
+        tag("ul", *map(game_line, games[:LISTED]), class_="fk-recent"),
+    )
+
+
+def weakness_in_words(games: Sequence[PastGame]) -> Html:
+    judged = [game for game in games if game.decisions]
+    span = "your last game" if len(judged) == 1 else f"your last {len(judged)} games"
+    if not (weakness := greatest_weakness(made for game in judged for made in game.decisions)):
+        return note(f"No mistakes in {span}.") if judged else join()
+    times = "Once" if weakness.times == 1 else f"{weakness.times:,} times"
+    return note(
+        "Costliest habit: ",
+        tag("b", weakness.kind.lower()),
+        f". {times} in {span}, and {weakness.share:.0%} of all that mistakes cost you.",
+    )
+
+
+def accuracy_chart(accuracies: Sequence[float]) -> Html:
+    x = Axis(sorted({1, (len(accuracies) + 1) // 2, len(accuracies)}))
+    y = Axis([0.5, 0.75, 1] if min(accuracies) >= 0.5 else [0, 0.5, 1], PERCENT)
+    trend = [fmean(accuracies[max(0, game - AVERAGED) : game]) for game in range(1, len(accuracies) + 1)]
+    corners = " ".join(f"{x.place(game)},{100 - y.place(mean):.2f}" for game, mean in enumerate(trend, 1))
+    line = tag(
+        "svg", tag("polyline", points=corners, class_="fk-line"), viewBox="0 0 100 100", preserveAspectRatio="none"
+    )
+    dots = (
+        tag("circle", cx=f"{x.place(game)}%", cy=f"{100 - y.place(value):.2f}%", r=3, class_="fk-dot fk-see-through")
+        for game, value in enumerate(accuracies, 1)
+    )
+    description = f"Accuracy over {len(accuracies)} games, from {trend[0]:.0%} at first to {trend[-1]:.0%} lately."
+    return chart("Accuracy, game by game", description, x, y, [line, *dots], tag("span", f"line: mean of {AVERAGED}"))
+
+
+def game_line(game: PastGame) -> Html:
+    state, setup = game.transcript.state, game.transcript.setup
+    mine, others = state.scores[game.seat], state.scores[: game.seat] + state.scores[game.seat + 1 :]
+    outcome = "Draw" if state.winner is None else "Won" if state.winner == game.seat else "Lost"
+    result = f"{mine:,} points" if state.solo else f"{outcome}, {mine:,} to {max(others):,}"
+    kind = ("Ten turns" if setup.is_class_game else setup.mode.title()) + ", house rules" * setup.has_house_rules
+    row = tag(
+        "button",
+        tag("b", grade_of(accuracy_of(game.decisions)) or "–", class_="fk-grade"),
+        tag(
+            "span",
+            result,
+            tag("small", kind, " · ", tag("time", f"{game.ended:%Y-%m-%d}", datetime=game.ended.isoformat())),
+        ),
+        tag("span", "Review"),
+        type="button",
+        data_game=game.id,
+    )
+    return tag("li", row)

@@ -1,0 +1,98 @@
+"""Telling callbacks what happens: once, in order, and no sooner than a board shows it."""
+
+import asyncio
+import logging
+import time
+from collections import deque
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Literal
+
+from ..play.game import Game
+
+SILENCE = 6.0  # seconds, longer than any frame is shown. A page that is closed says no goodbye.
+
+Moment = tuple[int, int]  # which game, and how many of its events
+
+
+@dataclass(frozen=True)
+class GameEvent:
+    kind: Literal["throw", "farkle", "roll", "bank", "end"]
+    player: str | None  # at the end, the winner, if there is one
+    dice: tuple[int, ...]  # thrown, or for a move kept
+    points: int  # at stake after a throw or a roll; lost; banked; at the end, the highest total
+    scores: dict[str, int]  # afterwards
+
+
+def events_since(game: Game, start: int) -> Iterator[tuple[int, GameEvent]]:
+    """Each with the number of the transcript's events that are done once it is. The end counts as one more."""
+    names, events = list(game.scores), game.transcript.events
+    for done, event in enumerate(events[start:], start + 1):
+        if event.kind == "throw" or event.kind == "farkle" or event.kind == "roll" or event.kind == "bank":
+            points = event.banked or max(event.before.turn_points, event.after.turn_points)
+            scores = dict(zip(names, event.after.scores, strict=True))
+            yield done, GameEvent(event.kind, names[event.seat], event.dice, points, scores)
+        if event.after.finished:
+            yield done + 1, GameEvent("end", game.winner, (), max(event.after.scores), game.scores)
+
+
+class Announcer:
+    """`wake` is called when the boards have been silent for too long, and should lead to `tell`."""
+
+    def __init__(self, wake: Callable[[], None]) -> None:
+        self.callbacks: list[Callable[[GameEvent], object]] = []
+        self.problem = ""
+        self._wake, self._waiting = wake, deque[tuple[Moment, GameEvent]]()
+        self._views, self._shown, self._heard = set[str](), (0, 0), 0.0
+        self._telling = False
+
+    @property
+    def is_waiting(self) -> bool:
+        return bool(self._waiting and self._views)
+
+    def add(self, game: Game, number: int, start: int) -> None:
+        if self.callbacks and (fresh := [((number, done), event) for done, event in events_since(game, start)]):
+            self.problem = self.problem if self._telling else ""
+            if not self._waiting:
+                self._expect_word()
+            self._waiting += fresh
+
+    def hear_from(self, view: str, shown: Moment = (0, 0)) -> None:
+        self._views.add(view)
+        self._shown = max(self._shown, shown)
+        if self._waiting:
+            self._expect_word()
+
+    def forget(self, view: str) -> None:
+        self._views.discard(view)
+
+    def tell(self) -> None:
+        """A callback may itself make a move, whose events then wait their turn."""
+        if self._telling:
+            return
+        if self._waiting and time.monotonic() - self._heard >= SILENCE:
+            self._views.clear()
+        self._telling = True
+        try:
+            while self._waiting and (not self._views or self._waiting[0][0] <= self._shown):
+                _, event = self._waiting.popleft()
+                for callback in list(self.callbacks):
+                    self._call(callback, event)
+        finally:
+            self._telling = False
+
+    def _call(self, callback: Callable[[GameEvent], object], event: GameEvent) -> None:
+        try:
+            callback(event)
+        except Exception as error:
+            name = getattr(callback, "__name__", "A callback")
+            self.problem = f"{name} failed on a {event.kind} event with {repr(error)[:200]}. The game goes on."
+            if not self._views:
+                logging.getLogger(__name__).exception(self.problem)
+
+    def _expect_word(self) -> None:
+        self._heard = time.monotonic()
+        with suppress(RuntimeError):  # With no event loop, the silence is noticed at the next move.
+            if self._views:
+                asyncio.get_running_loop().call_later(SILENCE + 0.1, self._wake)

@@ -1,0 +1,58 @@
+/** The Records panel: bests, the way into Practice, and the player's latest games. */
+
+import { button, focused, fromKernel, h } from "./dom";
+import type { Kernel } from "./kernel";
+import type { RecordsPanel } from "./messages";
+import { table } from "./reference";
+import { statistic } from "./result";
+import { capital, points } from "./words";
+
+export interface RecordsHooks {
+  isOpen(): boolean;
+  review(game: string): void;
+  practise(): void;
+}
+
+function progressPart(html: string, review: RecordsHooks["review"]) {
+  const part = fromKernel(html);
+  for (const opener of part.querySelectorAll<HTMLElement>("[data-game]"))
+    opener.addEventListener("click", () => review(opener.dataset.game ?? ""));
+  for (const time of part.querySelectorAll("time"))
+    time.textContent = new Date(time.dateTime).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+  return part;
+}
+
+export function createRecords(kernel: Kernel, hooks: RecordsHooks) {
+  const [figures, rest] = [h("div", "fk-statistics"), h("div")];
+  const practice = h(
+    "div",
+    "fk-practice-line",
+    h("span", {}, "Try positions again until you find the best move."),
+    button("fk-quiet fk-primary", hooks.practise, "Practice"),
+  );
+  const element = h("div", "fk-report fk-records", figures, practice, rest);
+
+  function draw(records: RecordsPanel) {
+    const games = records.games.map(({ level, wins, losses }) => [capital(level), points(wins), points(losses)]);
+    const held = (focused(rest) as HTMLElement | null)?.dataset.game;
+    figures.replaceChildren(...records.figures.map(({ label, value }) => statistic(label, value)));
+    rest.replaceChildren(
+      progressPart(records.progress, hooks.review),
+      table("", ["Classic and Quick", "Wins", "Losses"], games),
+      h("p", "fk-note", "Player: ", h("bdi", {}, records.player), `. ${records.where}`),
+      h("p", "fk-note", records.note),
+    );
+    if (held) rest.querySelector<HTMLElement>(`[data-game="${CSS.escape(held)}"]`)?.focus({ preventScroll: true });
+    element.hidden = false;
+    if (records.more && hooks.isOpen()) fetch();
+  }
+
+  const fetch = () => kernel.awaits("GetRecords") || kernel.ask("GetRecords", {}, draw);
+
+  function open() {
+    element.hidden = true; // What it holds may be out of date, or another player's.
+    fetch();
+  }
+
+  return { element, open };
+}

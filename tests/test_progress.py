@@ -1,0 +1,123 @@
+"""The Records panel's recent games, and Practice."""
+
+import re
+from datetime import timedelta
+from pathlib import Path
+
+import pytest
+from helpers import THOUSAND, ask, opened, play_out
+
+import farkle_widget as fk
+from farkle_widget.coach.practice import WAIT, traps
+from farkle_widget.coach.track_record import weight
+from farkle_widget.engine import dice
+from farkle_widget.engine.position import state_at
+from farkle_widget.play.computers import computer
+from farkle_widget.play.turn import Turn
+from farkle_widget.solver.advice import move_values
+from farkle_widget.widget import panels, player_progress
+
+
+def panel(widget):
+    while (records := ask(widget, "GetRecords")["data"])["more"]:
+        pass
+    return records
+
+
+def test_recent_games_are_listed_with_their_grades_and_open_their_reviews():
+    games = [play_out(fk.FarkleWidget(mode, seed=1), line) for mode, line in (("quick", 300), ("daily", 2000))]
+    play_out(fk.FarkleWidget("daily", rolls=[THOUSAND]))
+    play_out(fk.FarkleWidget("daily", player="Ben"))
+    (given_up := fk.FarkleWidget()).roll()
+    given_up.new_game()
+    page = panel(board := opened())["progress"]
+    listed = re.findall(r'data-game="([^"]+)"><b class="fk-grade">([^<]+)', page)
+    assert [grade for _, grade in listed] == [game.review().players["You"].grade for game in reversed(games)]
+    assert ask(board, "GetReview", game=listed[1][0])["data"] == ask(games[0], "GetReview")["data"]
+    assert ("<b>rolling on too long</b>" in page, "Accuracy over 2 games" in page) == (True, True)
+    assert "no longer listed" in ask(board, "GetReview", game="../x")["error"]
+
+
+def test_a_second_person_at_the_table_is_judged_on_their_own_moves():
+    game = play_out(fk.FarkleWidget("quick", player="Ana", opponents=[fk.Human("Ben")], seed=4))
+    page, bens = panel(opened(player="ben"))["progress"], game.review().players["Ben"]
+    assert f"{bens.grade}</b><span>{'Won' if game.winner == 'Ben' else 'Lost'}, {game.scores['Ben']:,}" in page
+
+
+def test_a_slow_computer_answers_early_and_fills_in_later(monkeypatch):
+    for seed in range(3):
+        play_out(fk.FarkleWidget("daily", seed=seed))
+    clock = iter(range(1000))
+    monkeypatch.setattr(player_progress, "time", type("Clock", (), {"monotonic": lambda: next(clock) / 10}))
+    assert ask(board := opened(), "GetRecords")["data"]["more"]
+    assert panel(board)["progress"].count("data-game") == 3
+
+
+def play_daily(monkeypatch, day, seed=None):
+    for module in dice, panels:
+        monkeypatch.setattr(module, "today", lambda: day)
+    return play_out(fk.FarkleWidget("daily", seed=seed))
+
+
+def test_the_run_of_days_counts_dailies_played_on_their_dates(monkeypatch):
+    def run():
+        return panel(opened())["figures"][-1]["value"]
+
+    days = [dice.today() + timedelta(number) for number in range(7)]
+    notes = [play_daily(monkeypatch, day)._play["result"]["note"] for day in (days[0], days[1], days[1], days[3])]
+    assert notes == ["", "2 Dailies in a row", "2 Dailies in a row", ""]
+    play_daily(monkeypatch, days[4], seed=days[2])
+    assert run() == "1"
+    play_daily(monkeypatch, days[4])
+    assert run() == "2"
+    monkeypatch.setattr(panels, "today", lambda: days[6])
+    assert run() == "–"
+
+
+def drill(board, right=None):
+    dealt = ask(board, "GetDrill")["data"]
+    if right is not None:
+        ask(board, "Practised", drill=dealt["number"], right=right)
+    frame = dealt["retry"]["frame"]
+    return dealt["source"], (tuple(frame["scores"]), frame["turnPoints"], tuple(frame["dice"]))
+
+
+def test_practice_deals_the_costliest_mistake_and_brings_a_missed_one_back_after_a_reload():
+    game = play_out(fk.FarkleWidget("quick", seed=3), 1500)
+    worst, before = game.review().costliest[0].position, fk.load_records()
+    source, missed = drill(opened(), right=False)
+    assert (source, missed) == ("From one of your games", (worst.scores, worst.turn_points, worst.dice))
+    between = [drill(opened(), right=True)[1] for _ in range(WAIT)]
+    assert len({missed, *between}) == WAIT + 1
+    assert drill(opened(), right=True) == ("You missed this one before", missed)
+    assert all(drill(opened(), right=True)[1] not in (missed, *between) for _ in range(WAIT + 1))
+    assert (fk.load_records(), len(fk.history())) == (before, 1)
+
+
+@pytest.mark.parametrize("records", [None, "farkle_records.json"])
+def test_a_newcomer_gets_new_traps(records):
+    board = opened(records=records)
+    drill(board)
+    assert list(Path().iterdir()) == []
+    sources, dealt = zip(*(drill(board, right=True) for _ in range(6)), strict=True)
+    assert (set(sources), len(set(dealt))) == ({"The obvious move is wrong here"}, 6)
+
+
+def test_in_a_trap_the_obvious_move_is_wrong():
+    medium = computer("medium")
+    for _, (position, rules) in zip(range(12), traps(0), strict=False):
+        values = move_values(state := state_at(position, rules))
+        keep, action = medium.decide(medium.styles[0], Turn(state))
+        loss = max(values.values()) - values[keep.faces, action]
+        assert weight(type("Made", (), {"loss": loss, "state": state})) > 0.005
+
+
+def test_a_practice_log_of_this_release_is_read_around_a_broken_line():
+    (log := Path("farkle_records_games/practice/you-bb0347a468.jsonl")).parent.mkdir(parents=True)
+    line = (
+        '{"position": {"scores": [%d, 0], "turn_points": 300, "dice": [1, 5, 3], "turn": 2}, "rules": {}, "right": %s}'
+    )
+    lines = [line % (500, "false"), "{oops", "[]", *(line % (score, "true") for score in (600, 700, 800))]
+    log.write_text("\n".join(lines))
+    assert drill(opened(), right=True) == ("You missed this one before", ((500, 0), 300, (1, 5, 3)))
+    assert "{oops" in log.read_text()
