@@ -62,7 +62,7 @@ def mark(question: Question, given: Given) -> Verdict | None:
         return Verdict(False, question.slips[int(given.value)])
     if question.kind != "whole":
         precise = with_enough_digits(given, FEWEST_DIGITS[question.kind])
-        if rounds_to(truth, precise) and (question.kind, given.value) != ("chance", 1):
+        if rounds_to(truth, precise) and not (question.kind == "chance" and given.value == 1):
             return Verdict(True, f"✓ Right. It is about {float(exact):{'.4g' if truth < 100 else ',.1f'}}.")
         if given.value != 1 and rounds_to(truth, given):
             return Verdict(False, "Not precise enough to tell. Give another digit or two.")

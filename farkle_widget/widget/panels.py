@@ -128,7 +128,7 @@ def records_panel(progress: PlayerProgress, setup: Setup) -> RecordsPanel:
         "Most Farkles in a row": records.longest_farkle_streak,
         "Best Daily": records.best_daily and best_daily(records),
         "Today's Daily": best_on(records, seed_key(today())),
-        "Dailies in a row": run_of_days(records, today()),
+        "Daily streak": run_of_days(records, today()),
     }
     where = f"Saved in {files.store.name}." if files.store else "Kept only while this board is open."
     return RecordsPanel(

@@ -50,7 +50,9 @@ class PlayerProgress:
         exercise, source = next_exercise((made for game in games for made in game.decisions), self._attempts())
         self._dealt.append(exercise)
         names = [self.files.owner if self.files.store else "You", *COMPUTER_NAMES]
-        return Drill(number=len(self._dealt), source=source, retry=retry(*exercise, names, "Find the best move."))
+        aim = "for the most points" if len(exercise.position.scores) == 1 else f"in a race to {exercise.rules.target:,}"
+        text = f"Find the best move {aim}."
+        return Drill(number=len(self._dealt), source=source, retry=retry(*exercise, names, text))
 
     def note_answer(self, number: int, right: bool) -> None:
         for exercise in self._dealt[max(number - 1, 0) : number]:

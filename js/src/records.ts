@@ -27,7 +27,7 @@ export function createRecords(kernel: Kernel, hooks: RecordsHooks) {
   const practice = h(
     "div",
     "fk-practice-line",
-    h("span", {}, "Try positions again until you find the best move."),
+    h("span", {}, "Find the best move in positions that trip you up."),
     button("fk-quiet fk-primary", hooks.practise, "Practice"),
   );
   const element = h("div", "fk-report fk-records", figures, practice, rest);

@@ -79,7 +79,7 @@ export function createResult(signal: AbortSignal, onAgain: () => void, onReview:
       bestHere && statistic(`Your best ${when}`, bestHere),
       bestEver && statistic("Your best ever", bestEver),
       dayEnds !== null &&
-        (stillToday ? statistic("Next Daily in", timeUntil(dayEnds)) : statistic("A new Daily", "Open now")),
+        (stillToday ? statistic("Until the next Daily", timeUntil(dayEnds)) : statistic("A new Daily", "Open now")),
     ]);
     if (h("div", {}, ...figures).textContent !== statistics.textContent) statistics.replaceChildren(...figures);
   }
