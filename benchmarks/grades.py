@@ -5,7 +5,7 @@ from statistics import fmean, quantiles
 
 import common  # noqa: F401
 
-from farkle_widget import Game
+from farkle_widget import Game, Human
 from farkle_widget.coach.standing import standing
 from farkle_widget.engine.setup import DIFFICULTIES, Difficulty
 from farkle_widget.play.computers import computer
@@ -19,18 +19,20 @@ def played(first: Difficulty, game: Game) -> Game:
     return game
 
 
-def calibration(players: int, games: int) -> str:
+def calibration(players: int, games: int, rules: str = "standard") -> str:
     """Every seat's estimated chance at the start of each turn, in tenths, against how often it went on to win."""
     tenths = defaultdict(list)
     for seed in range(games):
-        game = played("optimal", Game("classic", "optimal", players - 1, seed))
+        game = Game("classic", opponents=[Human(str(seat)) for seat in range(1, players)], seed=seed, rules=rules)
+        game.bots = dict.fromkeys(range(players), computer("optimal"))
+        game.play_computers()
         results = standing(game.state)
         for event in game.transcript.events[:-1]:
             if event.ends_turn:
                 for chance, result in zip(standing(event.after), results, strict=True):
                     tenths[min(9, int(10 * chance))].append(chance - result)
     gaps = [abs(fmean(errors)) for errors in tenths.values()]
-    return f"{players} players, {games} games: estimates miss by {fmean(gaps):.1%} on average, {max(gaps):.1%} at worst"
+    return f"{rules}, {players} players, {games} games: off by {fmean(gaps):.1%} on average, {max(gaps):.1%} at worst"
 
 
 if __name__ == "__main__":
@@ -40,5 +42,5 @@ if __name__ == "__main__":
             low, middle, high = quantiles(review.accuracy for review in reviews if review.accuracy is not None)
             grades = dict(sorted(Counter(review.grade for review in reviews if review.grade).items()))
             print(f"{mode} {level}: median {middle:.1%}, quartiles {low:.1%} to {high:.1%}, {grades}", flush=True)
-    for players in 3, 4:
-        print(calibration(players, 1000), flush=True)
+    for players, rules in (2, "standard"), (2, "zilch"), (3, "standard"), (4, "standard"), (6, "standard"):
+        print(calibration(players, 1000, rules), flush=True)

@@ -10,8 +10,8 @@ from .engine.state import IllegalMove, Move
 from .play.bots import BotError
 from .play.seats import Human
 from .records.store import load_records
-from .solver.best_turn import solve_turn
 from .solver.duel import solve_game
+from .solver.long_run import solve_turn
 from .solver.odds import farkle_chance, hot_dice_chance
 from .widget.board import FarkleWidget
 from .widget.classroom import Classroom

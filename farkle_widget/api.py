@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from .arena.contest import standings
 from .arena.measures import tally, turn_chances
 from .engine.dice import Seed, read_seed, today
-from .engine.rules import Rules
+from .engine.rules import GivenRules
 from .inputs import player_name
 from .play import game
 from .play.bots import BotFunction
@@ -32,7 +32,7 @@ class Game(game.Game):
 
 
 def advise(
-    roll: Iterable[int], turn_points: int = 0, scores: Iterable[int] | None = None, rules: Rules | None = None
+    roll: Iterable[int], turn_points: int = 0, scores: Iterable[int] | None = None, rules: GivenRules = None
 ) -> list[Advice]:
     """Every legal move for a throw, best first; none for a Farkle. The list draws itself in a notebook.
 
@@ -64,19 +64,19 @@ def class_results(
 
 
 def turn_distribution(
-    bot: BotFunction | str = "optimal", rules: Rules | None = None, *, seed: Seed | None = None
+    bot: BotFunction | str = "optimal", rules: GivenRules = None, *, seed: Seed | None = None
 ) -> Distribution:
     """The chance of each result of one turn, once on the board and with nobody to race. "optimal" plays for points."""
     return Distribution(**vars(turn_chances(bot, rules, seed)))
 
 
-def simulate(bots: Bots, games: int = 10_000, seed: Seed | None = None, rules: Rules | None = None) -> Simulation:
+def simulate(bots: Bots, games: int = 10_000, seed: Seed | None = None, rules: GivenRules = None) -> Simulation:
     """Plays games between two to four bots, seated as listed. The same seed gives the same result."""
     return Simulation(**vars(tally(bots, games, seed, rules)))
 
 
 def tournament(
-    bots: Bots, rules: Rules | None = None, *, games: int | None = None, seed: Seed | None = None
+    bots: Bots, rules: GivenRules = None, *, games: int | None = None, seed: Seed | None = None
 ) -> Tournament:
     """Ranks {name: bot}, or a folder with a .py file or a notebook for each. One that breaks or hangs is reported.
 

@@ -213,7 +213,7 @@ def test_equal_bots_tie_and_each_is_tabulated_once(monkeypatch):
 def test_entries_that_the_intervals_cannot_separate_share_a_rank():
     intervals = {"a": (0.7, 0.7), "b": (0.58, 0.62), "c": (0.55, 0.59), "d": (0.56, 0.56), "e": (0.4, 0.5)}
     leaderboard = {name: Figure(sum(ends) / 2, ends) for name, ends in intervals.items()}
-    assert Standings(leaderboard, {}, {}, []).ranks == {"a": 1, "b": 2, "c": 2, "d": 2, "e": 5}
+    assert Standings(leaderboard, {}, {}, [], []).ranks == {"a": 1, "b": 2, "c": 2, "d": 2, "e": 5}
 
 
 def test_entries_that_are_one_function_get_a_warning():

@@ -131,7 +131,7 @@ def test_it_installs_and_plays_outside_the_checkout_without_node(source, tmp_pat
     else:
         python("-m", "pip", "wheel", *offline, PROJECT)
         (package,) = tmp_path.glob("*-py3-none-any.whl")
-        assert package.stat().st_size < 1_000_000
+        assert package.stat().st_size < 2_000_000
     python("-m", "pip", "install", *offline, "--target", "site", package)
     script = """if True:
         import farkle_widget as fk

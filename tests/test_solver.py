@@ -170,7 +170,7 @@ def test_tables_satisfy_the_games_equations(rules):
 
 @pytest.mark.slow
 def test_the_shipped_tables_are_small_and_can_be_rebuilt():
-    assert sum(path.stat().st_size for path in duel.SHIPPED.values()) < 1_000_000
+    assert sum(path.stat().st_size for path in duel.SHIPPED.values()) < 1_500_000
     assert abs(duel.build_table(QUICK) - duel.duel_table(QUICK)).max() < 5e-6
 
 

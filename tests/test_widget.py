@@ -40,7 +40,7 @@ def test_options_as_people_give_them():
         ("difficulty", "expert", "'easy', 'medium', 'hard', 'optimal'"),
         ("opponents", 4, "from 1 to 3"),
         ("opponents", True, "from 1 to 3"),
-        ("opponents", [], "1 to 3 players"),
+        ("opponents", [], "1 to 5 players"),
         ("opponents", "two", "must be a list"),
         ("opponents", [fk.Human("you")], "different names"),
         ("player", " ", "empty"),

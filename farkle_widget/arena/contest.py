@@ -6,7 +6,7 @@ from math import hypot, isnan, nan
 from statistics import fmean
 
 from ..engine.dice import Seed
-from ..engine.rules import Rules
+from ..engine.rules import GivenRules
 from ..play.bots import Bot, BotError
 from ..play.computers import read_bot
 from ..play.entries import Bots, read_entries
@@ -19,7 +19,7 @@ GAME_BUDGET = 40_000  # shared among the pairs that must be simulated, so that a
 FEWEST_GAMES, USUAL_GAMES = 100, 2000  # per seating
 
 
-def standings(bots: Bots, rules: Rules | None, games: int | None, seed: Seed | None) -> Standings:
+def standings(bots: Bots, rules: GivenRules, games: int | None, seed: Seed | None) -> Standings:
     entries, games = read_entries(bots), None if games is None else read_games(games)
     if len(entries) < 2:
         raise ValueError('A tournament needs at least two bots, such as {"Ana": my_bot, "Medium": "medium"}.')
@@ -49,7 +49,8 @@ def standings(bots: Bots, rules: Rules | None, games: int | None, seed: Seed | N
     overall = {name: average([*finished[name].values()]) for name in names}
     best_first = dict(sorted(overall.items(), key=lambda entry: (isnan(entry[1]), -entry[1])))
     twins = [same for same in by_function.values() if len(same) > 1]
-    return Standings(best_first, finished, errors, twins, [arena.reasons[b] for b in arena.reasons if b.name in names])
+    reasons = dict.fromkeys(reason for bot, reason in arena.reasons.items() if bot.name in names)
+    return Standings(best_first, finished, errors, twins, list(reasons))
 
 
 def match(arena: Arena, one: Bot, two: Bot, games: int) -> tuple[Figure, Figure]:

@@ -154,8 +154,10 @@ class Interview:
             raise NeedsSimulation(reason)
 
     def _state(self, node: Node, throw: Dice, scores: tuple[int, int]) -> State:
-        rules, seats, turn, ends_at = self._start[:4]
-        return State(rules, scores[: len(seats)], turn, ends_at, node.steps * STEP, (), throw)
+        rules, seats, turn, ends_at, _, _, _, minimum_on, streaks, opened = self._start
+        return State(
+            rules, scores[: len(seats)], turn, ends_at, node.steps * STEP, (), throw, minimum_on, streaks, opened
+        )
 
     def _answer(self, style: int, state: State, scores: tuple[Any, ...] = ()) -> tuple[Node, int]:
         keep, action = self._bot.decide(self._bot.styles[style], turn := Turn(state, scores))

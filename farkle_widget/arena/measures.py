@@ -3,8 +3,7 @@
 from collections import Counter
 
 from ..engine.dice import Seed
-from ..engine.rules import Rules
-from ..engine.state import MOST_PLAYERS
+from ..engine.rules import GivenRules
 from ..play.bots import BotFunction
 from ..play.computers import read_bot
 from ..play.entries import Bots, read_entries
@@ -18,10 +17,11 @@ from .results import SAMPLED_TURNS, Figure, Tally, TurnChances, sampled
 from .simulation import MOST_ASKS, open_arena, read_games
 from .tables import one_turn
 
+MOST_BOTS = 4
 WORTH_A_TABLE = {"hard": 3000, "optimal": 5000}  # games
 
 
-def turn_chances(bot: BotFunction | str, rules: Rules | None, seed: Seed | None) -> TurnChances:
+def turn_chances(bot: BotFunction | str, rules: GivenRules, seed: Seed | None) -> TurnChances:
     player = read_bot(bot)
     with open_arena(rules, seed) as arena:
         try:
@@ -29,11 +29,14 @@ def turn_chances(bot: BotFunction | str, rules: Rules | None, seed: Seed | None)
         except NeedsSimulation as reason:
             method = f"simulated over {SAMPLED_TURNS:,} turns, because {player.name} {reason}"
         referee, start = Referee(arena.chance), practice_turn(arena.rules)
-        seen = Counter(referee.play_turn(start, player).scores[0] - start.scores[0] for _ in range(SAMPLED_TURNS))
+        seen, after = Counter[int](), start
+        for _ in range(SAMPLED_TURNS):
+            after = referee.play_turn(start._replace(streaks=after.streaks), player)
+            seen[after.scores[0] - start.scores[0]] += 1
         return TurnChances(player.name, {points: seen[points] / SAMPLED_TURNS for points in sorted(seen)}, method)
 
 
-def expected_points(bot: BotFunction | str, rules: Rules | None = None, *, seed: Seed | None = None) -> Figure:
+def expected_points(bot: BotFunction | str, rules: GivenRules = None, *, seed: Seed | None = None) -> Figure:
     """A bot's average points per turn, once on the board. Exact, unless the bot is random or remembers."""
     return turn_chances(bot, rules, seed).mean
 
@@ -41,7 +44,7 @@ def expected_points(bot: BotFunction | str, rules: Rules | None = None, *, seed:
 def win_chance(
     first: BotFunction | str,
     second: BotFunction | str,
-    rules: Rules | None = None,
+    rules: GivenRules = None,
     *,
     games: int = 10_000,
     seed: Seed | None = None,
@@ -49,7 +52,7 @@ def win_chance(
     """The first seat's chance to win, a draw counting half. Exact, or simulated over `games` games and labelled so."""
     bots, games = [read_bot(first), read_bot(second)], read_games(games)
     with open_arena(rules, seed) as arena, progress("Working out the chance", 3) as done:
-        if all(bot.built_in == "optimal" for bot in bots):
+        if all(bot.built_in == "optimal" for bot in bots) and not arena.rules.three_farkles:
             return Figure(solve_game(rules).win_chance(0, 0))
         for seat, bot in enumerate(bots, 1):
             arena.tabulate(bot)
@@ -59,10 +62,10 @@ def win_chance(
         return Figure(first_seat_chances(bots, arena.tables)[0])
 
 
-def tally(bots: Bots, games: int, seed: Seed | None, rules: Rules | None = None) -> Tally:
+def tally(bots: Bots, games: int, seed: Seed | None, rules: GivenRules = None) -> Tally:
     seated, games = [read_bot(bot, name) for name, bot in read_entries(bots).items()], read_games(games)
-    if not 2 <= len(seated) <= MOST_PLAYERS:
-        raise ValueError(f"simulate takes 2 to {MOST_PLAYERS} bots, not {len(seated)}.")
+    if not 2 <= len(seated) <= MOST_BOTS:
+        raise ValueError(f"simulate takes 2 to {MOST_BOTS} bots, not {len(seated)}.")
     with open_arena(rules, seed) as arena, progress("Simulating", len(seated) + 1) as done:
         for seat, bot in enumerate(seated, 1):
             # A table is made only if that is not much more work than playing without it.

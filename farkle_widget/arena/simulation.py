@@ -9,11 +9,12 @@ from itertools import chain, pairwise
 import numpy as np
 
 from ..engine.dice import read_seed, seed_key
-from ..engine.rules import STEP, Rules, read_rules
+from ..engine.rules import STEP, GivenRules, Rules, read_rules
 from ..inputs import whole_number
 from ..play.bots import Bot
 from ..play.watchdog import watching
 from ..progress import progress
+from ..solver.long_run import playable
 from .arrays import play_games, table_player
 from .best_play import optimal_player
 from .interview import NeedsSimulation
@@ -52,6 +53,9 @@ class Arena:
         self.tables, self.reasons = dict[Bot, Table](), dict[Bot, str]()  # why the other bots have none
 
     def tabulate(self, bot: Bot, patience: int = MOST_ASKS) -> None:
+        if self.rules.three_farkles:
+            self.reasons[bot] = "three_farkles has no exact solution"
+            return
         twin = next((other for other in self.tables if other.styles[0] is bot.styles[0]), None)
         try:
             made = self.tables[twin] if twin else bot.built_in and computers_table(bot.built_in, self.rules)
@@ -64,7 +68,7 @@ class Arena:
         tables = {bot: table for bot, table in self.tables.items() if table.any_seats or len(bots) == 2}
         dice, referee = np.random.default_rng(self.chance.getrandbits(128)), Referee(self.chance, tables)
         players, cuts, seats = [], range(20, games, 20), np.arange(len(bots))[:, None]
-        if all(bot in tables or bot.built_in == "optimal" for bot in bots):
+        if all(bot in tables or bot.built_in == "optimal" for bot in bots) and not self.rules.three_farkles:
             optimal = partial(optimal_player, self.rules, dice)
             players = [table_player(tables[bot], dice) if bot in tables else optimal for bot in bots]
             cuts = range(TRIAL_BATCH, games, BATCH)
@@ -87,6 +91,6 @@ class Arena:
 
 
 @contextmanager
-def open_arena(rules: Rules | None, seed: object) -> Iterator[Arena]:
+def open_arena(rules: GivenRules, seed: object) -> Iterator[Arena]:
     with seeded(seed) as chance, watching():
-        yield Arena(read_rules(rules), chance)
+        yield Arena(playable(read_rules(rules)), chance)

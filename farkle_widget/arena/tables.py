@@ -8,13 +8,14 @@ import numpy as np
 
 from ..engine.rules import STEP, Rules
 from ..engine.setup import Difficulty
-from ..engine.state import State, bank
+from ..engine.state import FARKLES_PUNISHED, State, bank
 from ..play.bots import Bot
 from ..play.computers import computer
 from ..play.turn import EACH_SCORE, LAST_ROUND, MY_SCORE, RIVAL_SCORE
 from ..progress import progress
 from ..solver.advice import practice_turn
 from ..solver.graph import Indices, Values, result, turn_graph
+from ..solver.long_run import after_a_farkle
 from ..solver.race import chase
 from .best_play import best_turns, stack_rows
 from .interview import Interview, Node
@@ -84,13 +85,22 @@ def tabulate(bot: Bot, rules: Rules, patience: float) -> Table:
 
 
 def one_turn(bot: Bot, rules: Rules) -> dict[int, float]:
-    """{points: chance}, once on the board and with nobody to race."""
-    start = practice_turn(rules)
-    interview = Interview(bot, start, Positions(*np.array([start.scores] * 2)))
-    _, (chances,) = add_up(interview, RARE_ALONE, 2 * len(chase(rules).reach), inf)
-    if not interview.banks_where():
-        raise interview.never_banks(start.scores[0])
-    return {int(steps) * STEP: float(chances[steps]) for steps in np.flatnonzero(chances)}
+    """{points: chance}, once on the board and with nobody to race. A penalty counts as often as in the long run."""
+    weights, share = (
+        defaultdict[int, float](float),
+        1.0,
+    )  # of turns that follow so many Farkles, beside those after none
+    for streak in range(FARKLES_PUNISHED if rules.three_farkles else 1):
+        start = practice_turn(rules)._replace(streaks=(streak,))
+        interview = Interview(bot, start, Positions(*np.array([start.scores] * 2)))
+        _, (chances,) = add_up(interview, RARE_ALONE, 2 * len(chase(rules).reach), inf)
+        if not streak and not interview.banks_where():
+            raise interview.never_banks(start.scores[0])
+        for steps in np.flatnonzero(chances).tolist():
+            weights[steps * STEP or after_a_farkle(rules, streak)[0]] += share * float(chances[steps])
+        share *= float(chances[0])
+    whole = sum(weights.values())
+    return {points: weights[points] / whole for points in sorted(weights)}
 
 
 def add_up(interview: Interview, rare: float, highest: int, patience: float) -> Turns:

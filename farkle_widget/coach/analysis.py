@@ -18,6 +18,7 @@ from ..engine.transcript import ASIDES, Event
 from ..play.game import Game
 from ..solver.advice import Advice, ranked_moves
 from ..solver.graph import Values
+from ..solver.turn_values import is_estimate
 from .hints import hardly_matters
 from .standing import rivals_split, standing
 
@@ -133,7 +134,7 @@ class Analysis:
         transcript = game.transcript
         self.names = list(names or game.scores)
         self.people = [name for name, seat in zip(self.names, game.seats, strict=True) if seat.kind == "human"]
-        self.solo, self.finished, self.estimated = game.state.solo, game.finished, len(self.names) > 2
+        self.solo, self.finished, self.estimated = game.state.solo, game.finished, is_estimate(game.state)
         self.steps = [analyse(event, self.names) for event in transcript.plays]
         self.decisions = [step.decision for step in self.steps if step.decision]
         first = self.steps[0].event.before if self.steps else game.state

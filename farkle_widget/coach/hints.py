@@ -3,7 +3,7 @@
 from typing import Literal
 
 from ..engine.scoring import ALL_DICE, NUMBER_WORDS, options, reading
-from ..engine.state import Move, State, play
+from ..engine.state import Move, State, farkle, play
 from ..solver.advice import move_values
 from ..solver.odds import farkle_chance
 from ..solver.turn_values import opening_bonus
@@ -97,9 +97,13 @@ def why_bank(state: State, move: Move) -> str:
             return "the choice hardly matters, since opening the last round is worth about the same"
         return "stopping short of the target is safer than opening the last round"
     dice = dice_in_words(state.legal_moves[move].dice_left)
+    if not farkle_chance(state.legal_moves[move].dice_left, state.rules):
+        return f"{effect}six dice cannot Farkle, but more points would not help you"
     stake = "lose it" if not outcome else "Farkle"
     bonus = round(opening_bonus(state))
     opening = f", and opening adds {cost_in_words(bonus, solo=True)} to later turns" if bonus else ""
+    if (lost := state.scores[state.seat] - farkle(state).scores[state.seat]) and not state.last_round:
+        opening += f", and a third Farkle in a row costs {lost:,}"
     return f"{effect}rolling {dice} would {stake} {risk_in_words(state, move)} of the time{opening}"
 
 
@@ -120,7 +124,13 @@ def why_roll(state: State, move: Move) -> str:
             return why_pass_up(state, move)
         return f"the choice hardly matters, since keeping {richest.points:,} is worth about the same"
     if bank not in state.legal_moves:
-        return f"a first bank needs {state.least_bank:,}"
+        if points >= state.least_bank:
+            return "hot dice must be rolled"
+        return (
+            f"{'every' if state.least_bank == state.rules.bank_minimum else 'a first'} bank needs {state.least_bank:,}"
+        )
+    if not farkle_chance(keep.dice_left, state.rules):
+        return "six dice cannot Farkle under these rules"
     if outcome in ("draws", "ties"):
         return f"banking now would only tie, so the {risk} Farkle risk is worth taking"
     if outcome == "opens" or state.last_round:

@@ -23,7 +23,7 @@ def standing(state: State) -> Values:
     else:
         value = outlook(state, state.turn_points).roll.item(state.turn_points // STEP, state.dice_to_throw - 1)
     if state.solo:
-        return scores + value + points_to_come(state.rules_in_force, turns_after(state) or 0, not state.least_bank)
+        return scores + value + points_to_come(state.rules_in_force, turns_after(state) or 0, state.on_board)
     chances = (1 - value) * rivals_split(state)
     chances[state.seat] = value
     return chances

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import combinations_with_replacement
 
-from ..inputs import items, show, whole_number
+from ..inputs import items, show, whole_number, yes_or_no
 from .rules import STEP, Rules
 from .scoring import ALL_DICE, FACES, Dice, options, read_dice, score, spell
-from .state import DAILY_TURNS, MOST_PLAYERS, State
+from .state import DAILY_TURNS, FARKLES_PUNISHED, MOST_PLAYERS, State
 
 HIGHEST_SCORE, MOST_TURN_POINTS, LATEST_TURN = 1_000_000, 200_000, 10_000
 UNKNOWN_FACE = 0
@@ -18,18 +18,26 @@ class Position:
     """`scores` has the mover's first, then the rivals' in the order of play; one alone is a game of ten solo turns.
 
     `dice` are on the table, with `turn_points` at stake from earlier throws. `turn` counts the mover's turns from 1.
+    Under `three_farkles`, `farkle_streaks` has each player's run, and `opened` says that the mover has banked before.
     """
 
     scores: Sequence[int] = (0, 0)
     turn_points: int = 0
     dice: Sequence[int] = ()
     turn: int = 1
+    farkle_streaks: Sequence[int] = ()
+    opened: bool = False
 
     def __post_init__(self) -> None:
         scores, dice = read_scores(self.scores, fewest=1), read_dice(self.dice, "dice")
         at_stake = whole_number("turn_points", self.turn_points, 0, MOST_TURN_POINTS, STEP)
         turn = whole_number("turn", self.turn, 1, DAILY_TURNS if len(scores) == 1 else LATEST_TURN)
-        vars(self).update(scores=scores, turn_points=at_stake, dice=dice, turn=turn)
+        runs = items("farkle_streaks", self.farkle_streaks, "(2, 0)")
+        streaks = tuple(whole_number("A run of Farkles", run, 0, FARKLES_PUNISHED - 1) for run in runs)
+        vars(self).update(scores=scores, turn_points=at_stake, dice=dice, turn=turn, farkle_streaks=streaks)
+        vars(self).update(opened=yes_or_no("opened", self.opened))
+        if streaks and len(streaks) != len(scores):
+            raise ValueError(f"farkle_streaks must have a run for each of the {len(scores)} scores.")
         if at_stake and not dice:
             raise ValueError(f"With {at_stake:,} at stake the turn has begun, so give the dice that were thrown.")
         # Six dice with points at stake are hot dice, so six have been kept before.
@@ -48,7 +56,7 @@ def read_position(position: object) -> Position | None:
 
 
 def read_score(what: str, points: object) -> int:
-    return whole_number(what, points, 0, HIGHEST_SCORE, STEP)
+    return whole_number(what, points, -HIGHEST_SCORE, HIGHEST_SCORE, STEP)
 
 
 def read_scores(scores: object, fewest: int) -> tuple[int, ...]:
@@ -58,8 +66,14 @@ def read_scores(scores: object, fewest: int) -> tuple[int, ...]:
     return totals
 
 
+def check_not_negative(rules: Rules, scores: tuple[int, ...]) -> None:
+    if min(scores) < 0 and not rules.three_farkles:
+        raise ValueError(f"A score must be from 0 upwards, not {min(scores):,}, unless the rules have three_farkles.")
+
+
 def race_at(rules: Rules, scores: tuple[int, ...], turn: int = 0) -> State:
     """The start of the first seat's turn."""
+    check_not_negative(rules, scores)
     mine, best_rival = scores[0], max(scores[1:])
     if mine >= rules.target or (best_rival >= rules.target and not rules.last_round):
         raise ValueError(f"At {mine:,} against {best_rival:,} you have no turn left: the target is {rules.target:,}.")
@@ -70,6 +84,12 @@ def race_at(rules: Rules, scores: tuple[int, ...], turn: int = 0) -> State:
 def state_at(position: Position, rules: Rules) -> State:
     scores, dice, turn = tuple(position.scores), tuple(position.dice), (position.turn - 1) * len(position.scores)
     state = State(rules, scores, turn, DAILY_TURNS) if len(scores) == 1 else race_at(rules, scores, turn)
+    check_not_negative(rules, scores)
+    if any(position.farkle_streaks) and not rules.three_farkles:
+        raise ValueError("farkle_streaks counts only under rules with three_farkles.")
+    if rules.three_farkles:
+        streaks = tuple(position.farkle_streaks) or (0,) * len(scores)
+        state = state._replace(streaks=streaks, opened=frozenset([0] * position.opened))
     if dice and not options(dice, rules).keeps:
         raise ValueError(f"{spell(dice)} is a Farkle, so that turn is over and there is no move to make.")
     return state._replace(turn_points=position.turn_points, dice=dice, tray=likely_tray(position, rules))
@@ -83,4 +103,5 @@ def likely_tray(position: Position, rules: Rules) -> Dice:
 
 
 def position_of(state: State) -> Position:
-    return Position(state.scores_from_mover, state.turn_points, state.dice, state.round)
+    streaks, opened = state.streaks[state.seat :] + state.streaks[: state.seat], state.seat in state.opened
+    return Position(state.scores_from_mover, state.turn_points, state.dice, state.round, streaks, opened)

@@ -11,7 +11,17 @@ HIGHEST_TARGET = 50_000
 HIGHEST_MINIMUM = 5_000
 HIGHEST_COMBINATION = 10_000
 
-COMBINATIONS = ("three_ones", "straight", "three_pairs", "four_and_pair", "two_triplets")
+AMOUNTS = (
+    "three_ones",
+    "straight",
+    "three_pairs",
+    "four_and_pair",
+    "two_triplets",
+    "low_straight",
+    "high_straight",
+    "no_score",
+    "three_farkles",
+)
 
 
 @dataclass(frozen=True)
@@ -20,6 +30,9 @@ class Rules:
 
     `multiples` scores four, five and six of a kind: "flat" is 1,000, 2,000 and 3,000; "add" is 2, 3 and 4 times the
     triple; "double" is 2, 4 and 8 times the triple; None gives them no score of their own.
+
+    `low_straight` is for 1-2-3-4-5 and `high_straight` for 2-3-4-5-6. `no_score` is for six dice in which nothing else
+    scores. `bank_minimum` binds every bank, and `three_farkles` is lost at a third Farkle in a row.
     """
 
     target: int = 10_000
@@ -31,18 +44,25 @@ class Rules:
     three_pairs: int = 1500
     four_and_pair: int = 1500
     two_triplets: int = 0
+    low_straight: int = 0
+    high_straight: int = 0
+    no_score: int = 0
+    six_as_pairs: bool = True
+    bank_minimum: int = 0
+    must_roll_hot_dice: bool = False
+    three_farkles: int = 0
 
     def __new__(cls, *_: object, **given: object) -> "Rules":
         refuse_unknown("rule", given, [field.name for field in fields(cls)])
         return super().__new__(cls)
 
     def __post_init__(self) -> None:
-        checked: dict[str, object] = {
-            "target": whole_number("target", self.target, STEP, HIGHEST_TARGET, STEP),
-            "opening_minimum": whole_number("opening_minimum", self.opening_minimum, 0, HIGHEST_MINIMUM, STEP),
-            "last_round": yes_or_no("last_round", self.last_round),
-        }
-        for name in COMBINATIONS:
+        checked: dict[str, object] = {"target": whole_number("target", self.target, STEP, HIGHEST_TARGET, STEP)}
+        for name in "opening_minimum", "bank_minimum":
+            checked[name] = whole_number(name, getattr(self, name), 0, HIGHEST_MINIMUM, STEP)
+        for name in "last_round", "six_as_pairs", "must_roll_hot_dice":
+            checked[name] = yes_or_no(name, getattr(self, name))
+        for name in AMOUNTS:
             checked[name] = whole_number(name, getattr(self, name), 0, HIGHEST_COMBINATION, STEP)
         if self.multiples is not None:
             checked["multiples"] = one_of("multiples (unless None)", self.multiples, ("flat", "add", "double"))
@@ -57,6 +77,24 @@ class Rules:
 
 STANDARD = Rules()
 QUICK = Rules(target=4000)
+NAMED = {
+    "standard": STANDARD,
+    "box": Rules(three_ones=300, two_triplets=2500, opening_minimum=500),
+    "zilch": Rules(multiples="double", opening_minimum=0, bank_minimum=300, no_score=500, three_farkles=500),
+    "tavern": Rules(
+        target=4000,
+        opening_minimum=0,
+        last_round=False,
+        multiples="double",
+        three_pairs=0,
+        four_and_pair=0,
+        low_straight=500,
+        high_straight=750,
+    ),
+    "simple": Rules(multiples=None, straight=0, three_pairs=0, four_and_pair=0, opening_minimum=0),
+}
+
+GivenRules = Rules | str | None  # or the name of a set
 
 
 @lru_cache(maxsize=64)
@@ -75,4 +113,10 @@ def read_rules(rules: object) -> Rules:
         return STANDARD
     if isinstance(rules, Rules):
         return shared(rules)
-    raise ValueError(f"rules must be None or a Rules, such as Rules(target=5000), not {show(rules)}.")
+    if isinstance(rules, str):
+        return shared(NAMED[one_of("rules, unless a Rules,", rules, list(NAMED))])
+    raise ValueError(f'rules must be a name such as "zilch", or a Rules such as Rules(target=5000), not {show(rules)}.')
+
+
+def name_of_rules(rules: Rules) -> str | None:
+    return next((name for name, named in NAMED.items() if named == rules), None)

@@ -1,16 +1,17 @@
 """All that is settled before a game's first throw: who plays, by which rules, with what dice."""
 
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, fields, replace
 from datetime import date
 from functools import lru_cache
 from typing import Any, Literal, NamedTuple
 
-from ..inputs import items, one_of, plain_text, player_name, show, whole_number
+from ..inputs import items, one_of, plain_text, player_name, show, whole_number, yes_or_no
 from .dice import LONGEST_SEED, Due, Seed, class_dice, daily_dice, prepared_throw, read_rolls
 from .position import Position, state_at
 from .rules import QUICK, STANDARD, Rules
 from .scoring import Dice
-from .state import MOST_PLAYERS, State, start
+from .state import MOST_COMPUTERS, MOST_PLAYERS, State, start
 
 Mode = Literal["classic", "quick", "daily"]
 MODES: tuple[Mode, ...] = ("classic", "quick", "daily")
@@ -36,6 +37,7 @@ class Setup:
     rules: Rules = STANDARD  # as they were given: Quick has not lowered the target
     rolls: tuple[Dice, ...] | None = None
     position: Position | None = None
+    real_dice: bool = False  # People say what they threw.
 
     @property
     def rivals(self) -> tuple[Rival, ...]:
@@ -70,7 +72,11 @@ class Setup:
 
     @property
     def dice_seed(self) -> Seed | None:
-        return self.day if self.mode == "daily" and self.seed is None and not self.position else self.seed
+        return (
+            self.day
+            if self.mode == "daily" and self.seed is None and not (self.position or self.real_dice)
+            else self.seed
+        )
 
     def fixed_throw(self, due: Due) -> Dice | None:
         """The faces that a prepared list or a seed holds for this throw; None where it is left to chance."""
@@ -134,6 +140,7 @@ def setup_from_json(written: object) -> Setup:
         rules=rules_from_json(given.get("rules", {})),
         rolls=read_rolls(given.get("rolls")),
         position=position_from_json(given["position"]) if "position" in given else None,
+        real_dice=yes_or_no("real_dice", given.get("real_dice", False)),
     )
 
 
@@ -147,7 +154,11 @@ def known_keys(what: str, section: object, known: list[str]) -> dict[str, Any]:
 
 def rivals_from_json(written: object) -> int | tuple[Rival, ...]:
     if not isinstance(written, list | tuple):
-        return whole_number("opponents", written, 1, MOST_PLAYERS - 1)
+        return whole_number("opponents", written, 1, MOST_COMPUTERS)
+    return listed_rivals(written)
+
+
+def listed_rivals(written: Sequence[object]) -> tuple[Rival, ...]:
     whole_number("The number of opponents", len(written), 1, MOST_PLAYERS - 1)
     rivals = []
     for pair in written:

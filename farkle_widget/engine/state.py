@@ -14,7 +14,8 @@ from .scoring import ALL_DICE, Dice, Keep, options, spell
 Action = Literal["roll", "bank"]
 
 DAILY_TURNS = 10
-MOST_PLAYERS = 4
+MOST_PLAYERS, MOST_COMPUTERS = 6, 3
+FARKLES_PUNISHED = 3
 
 
 class IllegalMove(ValueError):
@@ -37,6 +38,8 @@ class State(NamedTuple):
     tray: Dice = ()
     dice: Dice = ()  # on the table, waiting for a move
     minimum_on: bool = True
+    streaks: tuple[int, ...] = ()  # Farkles in a row by seat, counted only where a third is punished
+    opened: frozenset[int] = frozenset()  # seats that have banked, though a penalty may have taken their points
 
     @property
     def seat(self) -> int:
@@ -67,10 +70,23 @@ class State(NamedTuple):
     def rules_in_force(self) -> Rules:
         return self.rules if self.minimum_on else without_minimum(self.rules)
 
+    def needs_to_open(self, seat: int) -> int:
+        on_board = self.scores[seat] > 0 or seat in self.opened or not self.minimum_on
+        return 0 if on_board else self.rules.opening_minimum
+
+    @property
+    def on_board(self) -> bool:
+        """Whether the player to move is free of the opening minimum."""
+        return not self.needs_to_open(self.turn % len(self.scores))
+
     @property
     def least_bank(self) -> int:
         """The fewest turn points that the player to move may bank."""
-        return self.rules.opening_minimum if self.minimum_on and not self.scores[self.turn % len(self.scores)] else 0
+        return max(self.needs_to_open(self.turn % len(self.scores)), self.rules.bank_minimum)
+
+    @property
+    def streak(self) -> int:
+        return self.streaks[self.seat] if self.streaks else 0
 
     @property
     def legal_moves(self) -> Mapping[Move, Keep]:
@@ -98,7 +114,7 @@ def moves_for(throw: Dice, rules: Rules, needed_to_bank: int) -> dict[Move, Keep
     moves = {}
     for faces, keep in options(throw, rules).keeps.items():
         moves[Move(faces, "roll")] = keep
-        if keep.points >= needed_to_bank:
+        if keep.points >= needed_to_bank and not (rules.must_roll_hot_dice and keep.dice_left == ALL_DICE):
             moves[Move(faces, "bank")] = keep
     return moves
 
@@ -110,12 +126,28 @@ def start(rules: Rules, players: int) -> State:
 
 def land(state: State, dice: Dice) -> State:
     """The position once these dice have been thrown. A Farkle ends the turn."""
-    rules, scores, turn, ends_at, turn_points, tray, waiting, minimum_on = state
+    rules, scores, turn, ends_at, turn_points, tray, waiting, minimum_on, streaks, opened = state
     if turn == ends_at or waiting or len(dice) + len(tray) != ALL_DICE:
         raise IllegalMove(why_not_thrown(state, dice))
     if options(dice, rules).keeps:
-        return State(rules, scores, turn, ends_at, turn_points, tray, dice, minimum_on)
-    return State(rules, scores, turn + 1, ends_at, 0, (), (), minimum_on)
+        return State(rules, scores, turn, ends_at, turn_points, tray, dice, minimum_on, streaks, opened)
+    return farkle(state)
+
+
+def farkle(state: State) -> State:
+    """The position after a turn that scored nothing."""
+    rules, scores, turn, ends_at, _, _, _, minimum_on, streaks, opened = state
+    if rules.three_farkles:
+        seat, streak = state.seat, (state.streak + 1) % FARKLES_PUNISHED
+        streaks = replaced(streaks or (0,) * len(scores), seat, streak)
+        if not streak:
+            opened |= {seat} if scores[seat] > 0 else set()
+            scores = replaced(scores, seat, scores[seat] - rules.three_farkles)
+    return State(rules, scores, turn + 1, ends_at, 0, (), (), minimum_on, streaks, opened)
+
+
+def replaced(by_seat: tuple[int, ...], seat: int, value: int) -> tuple[int, ...]:
+    return (*by_seat[:seat], value, *by_seat[seat + 1 :])
 
 
 def play(state: State, move: Move) -> State:
@@ -123,22 +155,24 @@ def play(state: State, move: Move) -> State:
     keep = state.legal_moves.get(move)
     if keep is None:
         raise IllegalMove(why_not_played(state, move))
-    rules, scores, turn, ends_at, turn_points, tray, _, minimum_on = state
+    rules, scores, turn, ends_at, turn_points, tray, _, minimum_on, streaks, opened = state
     points = turn_points + keep.points
     if move.action == "roll":
         tray = () if keep.dice_left == ALL_DICE else tray + keep.faces
-        return State(rules, scores, turn, ends_at, points, tray, (), minimum_on)
+        return State(rules, scores, turn, ends_at, points, tray, (), minimum_on, streaks, opened)
     return bank(state, points)
 
 
 def bank(state: State, points: int) -> State:
     """The position after a turn that scored these points."""
-    rules, scores, turn, ends_at, _, _, _, minimum_on = state
+    rules, scores, turn, ends_at, _, _, _, minimum_on, streaks, opened = state
     seat = turn % len(scores)
     total = scores[seat] + points
     if ends_at is None and total >= rules.target:
         ends_at = turn + (len(scores) if rules.last_round else 1)
-    return State(rules, (*scores[:seat], total, *scores[seat + 1 :]), turn + 1, ends_at, 0, (), (), minimum_on)
+    if streaks:
+        streaks, opened = replaced(streaks, seat, 0), opened | {seat}
+    return State(rules, replaced(scores, seat, total), turn + 1, ends_at, 0, (), (), minimum_on, streaks, opened)
 
 
 def may_select(state: State, faces: Dice) -> bool:
@@ -156,8 +190,10 @@ def why_not_thrown(state: State, dice: Dice) -> str:
 
 def why_not_played(state: State, move: Move) -> str:
     if keep := state.legal_moves.get(Move(move.keep, "roll")):
-        points = state.turn_points + keep.points
-        return f"A first bank must be {state.least_bank:,} or more, and this turn has {points:,}."
+        if (points := state.turn_points + keep.points) >= state.least_bank:
+            return "Hot dice must be rolled again."
+        which = "Every" if state.least_bank == state.rules.bank_minimum else "A first"
+        return f"{which} bank must be {state.least_bank:,} or more, and this turn has {points:,}."
     return why_not_kept(state, move.keep)
 
 

@@ -81,6 +81,17 @@ class Transcript:
         in_turn = last.in_turn + 1 if state.turn_points else 1
         return Due(state.dice_to_throw, last.in_game + 1, state.seat + 1, state.round, in_turn)
 
+    @property
+    def undo_point(self) -> int | None:
+        """How many events there were before a person's last bank, or last throw with the move that led to it."""
+        people = {0, *(seat for seat, rival in enumerate(self.setup.rivals, 1) if rival.kind == "human")}
+        for place, event in reversed(list(enumerate(self.events))):
+            if event.seat in people and (
+                event.kind in ("roll", "bank") or (event.due and not event.before.turn_points)
+            ):
+                return place
+        return None
+
     def throw(self, dice: Dice) -> None:
         state, due = self.state, self.due
         if state.finished or state.dice:

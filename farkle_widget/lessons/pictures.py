@@ -22,7 +22,8 @@ from ..play.watchdog import watching
 from ..reports.charts import stack_dots
 from ..reports.export import axes, plot_label
 from ..solver.advice import practice_turn, race_turn
-from ..solver.best_turn import roll_for_points, solve_turn
+from ..solver.best_turn import roll_for_points
+from ..solver.long_run import solve_turn
 from ..solver.odds import DICE_COUNTS, farkle_chance
 from ..solver.turn_values import outlook
 
@@ -163,6 +164,6 @@ def cutoffs_by_lead(my_score: int = 4000) -> None:
     for dice, (label, colour, marker) in LINES.items():
         cutoffs = [STEP * int(np.argmax(bank[1:] >= roll[1:, dice - 1]) + 1) for bank, roll in outlooks]
         ax.plot(rivals, cutoffs, color=colour, marker=marker, markersize=4, label=f"{label} left")
-        ax.axhline(solve_turn().bank_at[dice], color=colour, linestyle=":", linewidth=1)
+        ax.axhline(solve_turn().bank_at[dice] or 0, color=colour, linestyle=":", linewidth=1)
     ax.set_title("Playing to win (solid) and playing for points (dotted)")
     ax.legend()

@@ -11,8 +11,8 @@ from ..arena.measures import expected_points, win_chance
 from ..engine.rules import Rules
 from ..engine.scoring import score
 from ..play.computers import bank_at
-from ..solver.best_turn import solve_turn
 from ..solver.duel import solve_game
+from ..solver.long_run import solve_turn
 from ..solver.odds import farkle_chance, hot_dice_chance, throws
 
 SAMPLE_CLASS = (3900, 4650, 5100, 5400, 5750, 6200, 6350, 8050)
@@ -96,7 +96,9 @@ QUESTIONS = {
     ),
     "4c": Question("amount", one_die_played_on, "The same calculation as before, with the two values just printed."),
     "4d": Question("chance", lambda: hot_dice_chance(2), "Both dice must show a 1 or a 5."),
-    "4e": Question("whole", lambda: solve_turn().bank_at[2], "Find the first point where that line is below zero."),
+    "4e": Question(
+        "whole", lambda: solve_turn().bank_at[2] or 0, "Find the first point where that line is below zero."
+    ),
     "5a": Question("amount", lambda: expected_points(bank_at(500)), "Change the bot's line, and use expected_points."),
     "5b": Question(
         "whole",

@@ -85,7 +85,11 @@ class Bot:
 
     def never_banks(self, example: State) -> BotError:
         advice = 'Make it return "bank" when turn.points is high enough.'
-        when = f" with the {example.least_bank:,} that a first bank needs" if example.least_bank else ""
+        when = (
+            f" with the {example.least_bank:,} that a {'first ' * (not example.on_board)}bank needs"
+            if example.least_bank
+            else ""
+        )
         return self.mistake(example, f"never banks{when}, so each of its turns ends in a Farkle. {advice}")
 
 

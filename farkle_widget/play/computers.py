@@ -37,7 +37,7 @@ def hard(turn: Turn) -> Action | Move:
     rules, at_stake, lead = state.rules, state.turn_points, mine - turn.rival_score
     if (last_round or mine + most >= rules.target) and lead + most > 0 and turn.can_bank and not state.solo:
         return "bank"
-    faces, gain, dice_left = richest_keep(state.dice, at_stake, not state.least_bank, rules)
+    faces, gain, dice_left = richest_keep(state.dice, at_stake, state.on_board, rules)
     if (last_round and lead + at_stake + gain < 0) or dice_left == ALL_DICE:
         return Move(faces, "roll")
     lines = HARD_AHEAD if lead >= 1500 else HARD_BEHIND if lead <= -1000 else HARD_LEVEL
@@ -61,7 +61,7 @@ def richest_keep(throw: Dice, at_stake: int, on_board: bool, rules: Rules) -> Ke
 @lru_cache(maxsize=64)
 def promises(rules: Rules, on_board: bool, height: int) -> list[list[float]]:
     """A turn's expected points by [steps at stake][dice left - 1]."""
-    bank, roll = points_outlook(rules, on_board, 0.0, height)
+    bank, roll = points_outlook(rules, on_board, 0.0, 0.0, height)
     banks = banking(rules, bank[:, None], np.array([len(bank)]), np.array([on_board]))[:, :, 0]
     return list(np.maximum(banks, roll).tolist())
 

@@ -9,12 +9,13 @@ from typing import TypeVar
 from ..engine import dice as sources
 from ..engine.codes import read_code, write_code
 from ..engine.position import Position, read_position
-from ..engine.rules import STANDARD, Rules, read_rules
+from ..engine.rules import STANDARD, GivenRules, Rules, read_rules
 from ..engine.scoring import read_dice
 from ..engine.setup import DIFFICULTIES, Setup, read_difficulty, read_mode
 from ..engine.state import IllegalMove, Move, State
 from ..engine.transcript import Transcript
 from ..inputs import one_of, player_name, show, yes_or_no
+from ..solver.long_run import playable
 from .bots import ACTIONS, MOVES, Bot, BotError, BotFunction
 from .computers import computer, read_bot
 from .seats import Opponents, as_rival, read_opponents, take_seats
@@ -22,6 +23,8 @@ from .turn import Turn
 from .watchdog import watching
 
 AnyGame = TypeVar("AnyGame", bound="Game")
+
+NO_UNDO = "There is nothing to undo. Undo is for a game with real dice, once it has begun."
 
 
 class Game:
@@ -35,15 +38,20 @@ class Game:
         seed: sources.Seed | None = None,
         rolls: Iterable[Iterable[int]] | None = None,
         require_minimum: bool | None = None,
-        rules: Rules | None = None,
+        rules: GivenRules = None,
         player: str = "You",
         position: Position | None = None,
+        real_dice: bool = False,
     ) -> None:
         opponents, seed = read_opponents(opponents), sources.read_seed(seed)
         if position := read_position(position):  # Its scores say who plays, unless the options have.
             rivals = len(position.scores) - 1
             opponents = rivals if rivals and opponents == 1 else opponents
             mode = "daily" if not rivals and opponents == 1 else mode
+        if real_dice := yes_or_no("real_dice", real_dice):
+            if rolls is not None:
+                raise ValueError("Give real_dice or rolls, not both: prepared throws are not thrown.")
+            seed = None
         setup = Setup(
             day=sources.today(),
             mode=read_mode(mode),
@@ -51,9 +59,10 @@ class Game:
             seed=str(seed) if isinstance(seed, int) else seed,
             difficulty=read_difficulty(difficulty),
             opponents=opponents if isinstance(opponents, int) else tuple(map(as_rival, opponents)),
-            rules=read_rules(rules),
+            rules=playable(read_rules(rules)),
             rolls=sources.read_rolls(rolls),
             position=position,
+            real_dice=real_dice,
         )
         if setup.mode == "daily":  # It has no rivals, so they should not lengthen its code.
             setup, opponents = replace(setup, difficulty=Setup.difficulty, opponents=1), 1
@@ -120,20 +129,31 @@ class Game:
         """Empty when there are no dice on the table."""
         return list(self.state.legal_moves)
 
-    def roll(self) -> None:
-        """Starts a turn."""
+    def roll(self, faces: Iterable[int] | None = None) -> None:
+        """Starts a turn. With real dice, give the `faces` that were thrown."""
         with self._all_or_nothing():
             if not self.transcript.started:  # The board may have stood open overnight.
                 self.transcript.setup = replace(self.transcript.setup, day=sources.today())
-            self._throw()
+            self._throw_as_a_person(faces)
 
-    def play(self, move: Move) -> None:
-        """Keeps dice, and rolls the rest or banks. The computers have moved by the time this returns."""
+    def play(self, move: Move, faces: Iterable[int] | None = None) -> None:
+        """Keeps dice, and rolls the rest or banks. The computers have moved by the time this returns.
+
+        To roll real dice, give the `faces` that were thrown.
+        """
         move = read_move(move)
         with self._all_or_nothing():
             self.transcript.move(move)
             if move.action == "roll":
-                self._throw()
+                self._throw_as_a_person(faces)
+
+    def undo(self) -> None:
+        """With real dice, takes back a person's last throw or bank, and the computers' replies to it."""
+        if not self.transcript.setup.real_dice or (point := self.transcript.undo_point) is None:
+            raise IllegalMove(NO_UNDO)
+        minimum_on = self.state.minimum_on
+        del self.transcript.events[point:]
+        self.switch_minimum(minimum_on)
 
     def switch_minimum(self, required: bool) -> None:
         if required != self.state.minimum_on and not self.finished:
@@ -165,6 +185,18 @@ class Game:
     def _throw(self) -> None:
         due, waiting = self.transcript.due, self.finished or self.state.dice
         self.transcript.throw(() if waiting else self.transcript.setup.fixed_throw(due) or sources.fresh_dice(due))
+
+    def _throw_as_a_person(self, faces: Iterable[int] | None) -> None:
+        real, state = self.transcript.setup.real_dice, self.state
+        if faces is not None and not real:
+            raise IllegalMove("Faces can be given only in a game with real_dice=True.")
+        if not real or state.finished or state.dice:
+            return self._throw()
+        if faces is None:
+            raise IllegalMove(
+                f"These are real dice: throw {state.dice_to_throw}, and give their faces, as in [1, 5, 3]."
+            )
+        return self.transcript.throw(read_dice(faces, "faces"))
 
     @contextmanager
     def _all_or_nothing(self) -> Iterator[None]:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from ..engine.setup import DIFFICULTIES, Rival, RivalKind, Setup, read_difficulty
-from ..engine.state import MOST_PLAYERS
+from ..engine.state import MOST_COMPUTERS, MOST_PLAYERS
 from ..inputs import LONGEST_NAME, folded, items, player_name, show, suggestion, whole_number
 from .bots import ACTIONS, BotError, BotFunction
 from .computers import name_of, read_bot
@@ -34,15 +34,15 @@ class Seat(NamedTuple):
 
 
 def read_opponents(opponents: object) -> Opponents:
-    most = MOST_PLAYERS - 1
+    most = MOST_COMPUTERS
     is_level = isinstance(opponents, str) and folded(opponents) in DIFFICULTIES
     if isinstance(opponents, numbers.Number):
         return whole_number("opponents", opponents, 1, most)
     if is_level or isinstance(opponents, Human) or callable(opponents):
         opponents = [opponents]
     listed = items(f"opponents, unless a number from 1 to {most},", opponents, '["hard", my_bot, Human("Ben")]')
-    if not 1 <= len(listed) <= most:
-        raise ValueError(f"opponents must list 1 to {most} players, not {len(listed)}.")
+    if not 1 <= len(listed) < MOST_PLAYERS:
+        raise ValueError(f"opponents must list 1 to {MOST_PLAYERS - 1} players, not {len(listed)}.")
     for opponent in listed:
         if isinstance(opponent, str) and folded(opponent) not in (*DIFFICULTIES, *ACTIONS):
             raise BotError(
@@ -79,6 +79,8 @@ def take_seats(player: str, rivals: Sequence[Rival]) -> list[Seat]:
     names = [player, *(rival.name for rival in rivals if rival.kind == "human")]
     if len(set(map(folded, names))) < len(names):
         raise ValueError(f"The people at one table need different names, not {', '.join(map(repr, names))}.")
+    if (computers := len(rivals) + 1 - len(names)) > MOST_COMPUTERS:
+        raise ValueError(f"A table has at most {MOST_COMPUTERS} opponents that are not people, not {computers}.")
     seats, computer_names = [Seat(player, "human")], iter(COMPUTER_NAMES)
     for kind, name in rivals:
         if kind != "human":

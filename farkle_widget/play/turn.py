@@ -36,7 +36,7 @@ class Turn:
 
     @property
     def can_bank(self) -> bool:
-        """False while the opening minimum stands in the way."""
+        """False while a minimum, or a rule about hot dice, stands in the way."""
         return (self._best.faces, "bank") in self._state.legal_moves
 
     @property
@@ -70,6 +70,11 @@ class Turn:
     @property
     def last_round(self) -> bool:
         return self._look_at(LAST_ROUND).last_round
+
+    @property
+    def farkle_streak(self) -> int:
+        """My Farkles in a row before this turn. They are counted only under `three_farkles`."""
+        return self._state.streak
 
     def _look_at(self, what: int) -> State:
         self._seen |= what

@@ -78,7 +78,7 @@ def class_game(code: str, seed: Seed) -> Transcript:
     setup = game.setup
     if setup.mode != "daily":
         raise ValueError(f"This is a {setup.mode.title()} race, not the class's ten turns.")
-    if setup.is_arranged or setup.has_house_rules:
+    if setup.is_arranged or setup.real_dice or setup.has_house_rules:
         raise ValueError(f"This game was played with {why_no_records(setup)}.")
     assert setup.dice_seed is not None
     if result_key(setup) != seed_key(seed):

@@ -55,6 +55,19 @@ class PlayerFiles:
             raise
         self._filing_due |= game.over
 
+    def reopen(self, game: SavedGame) -> None:
+        """Before an undo. Raises LeftBehind if another board has played on."""
+        if game.over:
+            self._attempt("games", lambda store: store.reopen(game))
+        self._attempt("games", lambda store: store.check_not_behind(game))
+
+    def save_undone(self, game: SavedGame, length: int) -> None:
+        game.forget_undone(length)
+        if game.transcript.started:
+            return self.save(game)
+        self._unsaved, game.on_disk = [other for other in self._unsaved if other is not game], None
+        return self._attempt("games", lambda store: store.discard(game))
+
     def give_up(self, game: SavedGame) -> None:
         if game.times and not game.over:
             game.given_up = True

@@ -7,6 +7,7 @@ import warnings
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from datetime import datetime, timezone
+from itertools import groupby
 from pathlib import Path
 
 from ..engine.scoring import read_dice
@@ -72,12 +73,19 @@ class SavedGame:
         """Dates the events that are new since the last call."""
         if fresh := self.transcript.events[len(self.times) :]:
             self.times += [time] * len(fresh)
-            self._lines.append(inline([time.isoformat(), *map(event_in_words, fresh)]))
+            self._lines.append(line_of(time, fresh))
 
     def rewind(self, length: int) -> None:
         """Takes back the latest stamp, which followed `length` events."""
         if len(self.times) > length:
             del self.transcript.events[length:], self.times[length:], self._lines[-1]
+
+    def forget_undone(self, length: int) -> None:
+        """Keeps the times of the first `length` events, once the rest have been undone."""
+        events, times = self.transcript.events[:length], self.times[:length]
+        self.times, self._lines = times, []
+        for time, stamped in groupby(zip(times, events, strict=True), key=lambda pair: pair[0]):
+            self._lines.append(line_of(time, [event for _, event in stamped]))
 
     def serialise(self) -> bytes:
         setup = setup_as_json(self.transcript.setup)
@@ -85,6 +93,10 @@ class SavedGame:
         lines = "".join(f'  "{key}": {inline(value)},\n' for key, value in (head | {"given_up": self.given_up}).items())
         events = ",\n    ".join(self._lines)
         return f'{{\n{lines}  "events": [\n    {events}\n  ]\n}}\n'.encode()
+
+
+def line_of(time: datetime, events: list[Event]) -> str:
+    return inline([time.isoformat(), *map(event_in_words, events)])
 
 
 def event_in_words(event: Event) -> str:

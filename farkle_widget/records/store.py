@@ -124,11 +124,19 @@ class Store:
         files.make_folder(path.parent)
         files.rewrite(path, unless_left_behind, durable=game.over)  # Waiting for the disk would slow every click.
         game.on_disk = content
-        for kind, name in game.transcript.setup.rivals if game.transcript.state.finished else ():
-            if kind == "human":
-                copy = self._path_of("closed", f"{folder_name(name)}/{game.id}")
-                files.make_folder(copy.parent)
-                files.rewrite(copy, lambda: content)
+        for copy in self._copies_for_other_people(game) if game.transcript.state.finished else ():
+            files.make_folder(copy.parent)
+            files.rewrite(copy, lambda: content)
+
+    def reopen(self, game: SavedGame) -> None:
+        """Takes a game that has ended out of everyone's history, so that its end can be undone."""
+        with suppress(FileNotFoundError):
+            files.move(self._path_of("closed", game.key), self._path_of("open", game.key))
+        for copy in self._copies_for_other_people(game):
+            copy.unlink(missing_ok=True)
+
+    def discard(self, game: SavedGame) -> None:
+        self._path_of("open", game.key).unlink(missing_ok=True)
 
     def check_not_behind(self, game: SavedGame) -> None:
         current = files.read(self._path_of("open", game.key), saved_games.MOST_BYTES)
@@ -197,6 +205,10 @@ class Store:
         with suppress(FileNotFoundError):  # Without flock, two boards can get here together.
             files.move(self._path_of("open", key), closed)
             files.rewrite(self.games / CLOSED_LIST, lambda: self._closed_list() + f"{key}\n".encode())
+
+    def _copies_for_other_people(self, game: SavedGame) -> list[Path]:
+        people = (name for kind, name in game.transcript.setup.rivals if kind == "human")
+        return [self._path_of("closed", f"{folder_name(name)}/{game.id}") for name in people]
 
     def _closed_list(self) -> bytes:
         return files.read(self.games / CLOSED_LIST, MOST_BYTES) or b""

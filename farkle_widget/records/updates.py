@@ -32,6 +32,8 @@ def why_no_records(setup: Setup) -> str | None:
         return "prepared throws"
     if setup.position:
         return "a chosen position"
+    if setup.real_dice:
+        return "real dice"
     if setup.has_house_rules:
         return "house rules"
     if setup.mode == "daily" and isinstance(setup.dice_seed, date):

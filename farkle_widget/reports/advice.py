@@ -3,6 +3,7 @@
 from ..coach.hints import action_in_words, chance_in_words
 from ..engine.state import Move, State
 from ..solver.advice import Advice
+from ..solver.turn_values import is_estimate
 from .markup import dice_row, join, note, report, table, tag
 
 
@@ -23,7 +24,7 @@ class RankedMoves(list[Advice]):
             ]
             for keep, action, value in self
         ]
-        measure = "Expected points" if state.solo else "Chance to win" + ", estimated" * (len(state.scores) > 2)
+        measure = "Expected points" if state.solo else "Chance to win" + ", estimated" * is_estimate(state)
         scores = "" if state.solo else " v ".join(f"{score:,}" for score in state.scores) + ", "
         moves = table(join(scores, f"{state.turn_points:,} at stake"), ["Keep the raised dice, and", measure], rows)
         return report(tag("div", moves, class_="fk-advice"))

@@ -35,7 +35,8 @@ class Distribution(TurnChances):
         return ax
 
     def __repr__(self) -> str:
-        return f"{self.name}: {self.mean:.1f} points per turn, {self.get(0, 0):.1%} Farkles ({self.method or 'exact'})"
+        farkles = sum(chance for points, chance in self.items() if points <= 0)
+        return f"{self.name}: {self.mean:.1f} points per turn, {farkles:.1%} Farkles ({self.method or 'exact'})"
 
     def _repr_html_(self) -> str:
         return report(

@@ -85,14 +85,17 @@ def line_chart(
 
 def bar_chart(title: str, description: str, chances: Mapping[int, float], width: int) -> Html:
     """One bar, `width` wide, rightwards from each value."""
-    x, y = Axis(round_ticks(0, max(chances) + width)), Axis(round_ticks(0, max(chances.values())), PERCENT)
+    x, y = (
+        Axis(round_ticks(min(0, *chances), max(chances) + width)),
+        Axis(round_ticks(0, max(chances.values())), PERCENT),
+    )
     bars = (
         tag(
             "rect",
             tag("title", f"{value:,}: {chance:.2%}"),
             x=f"{x.place(value)}%",
             y=f"{100 - y.place(chance):.2f}%",
-            width=f"{0.85 * x.place(width):.2f}%",
+            width=f"{0.85 * (x.place(width) - x.place(0)):.2f}%",
             height=f"{y.place(chance)}%",
             class_="fk-bar",
         )

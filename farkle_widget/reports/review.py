@@ -1,6 +1,7 @@
 """The review of a game, and the ways to show it."""
 
 import os
+from itertools import cycle
 from typing import TYPE_CHECKING
 
 from ..coach.analysis import Analysis, Decision, Step
@@ -16,7 +17,9 @@ if TYPE_CHECKING:
     from pandas import DataFrame
 
 COLUMNS = ("player", "turn", "turn_points", "dice", "keep", "action", "best_keep", "best_action", "loss", "luck")
-ESTIMATE_NOTE = "With three or four players these figures are estimates, and need not add up."
+ESTIMATE_NOTE = (
+    "With more than two players, or a penalty for Farkles, these figures are estimates, and need not add up."
+)
 
 
 class Review(Analysis):
@@ -32,7 +35,7 @@ class Review(Analysis):
 
     def plot(self, ax: "Axes | None" = None) -> "Axes":
         ax = axes(ax, xlabel="Turns played", ylabel=self._measure())
-        for (name, points), style in zip(self._lines().items(), ("-", "--", ":", "-."), strict=False):
+        for (name, points), style in zip(self._lines().items(), cycle(("-", "--", ":", "-.")), strict=False):
             ax.plot(*zip(*points, strict=True), linestyle=style, label=plot_label(f" {name}"))
         for kind, marker, colour in ("Farkle", "x", "crimson"), ("Mistake", "D", "darkorange"):
             marks = [mark for mark in self._marks() if mark.kind == kind]

@@ -58,7 +58,11 @@ def game_line(game: PastGame) -> Html:
     mine, others = state.scores[game.seat], state.scores[: game.seat] + state.scores[game.seat + 1 :]
     outcome = "Draw" if state.winner is None else "Won" if state.winner == game.seat else "Lost"
     result = f"{mine:,} points" if state.solo else f"{outcome}, {mine:,} to {max(others):,}"
-    kind = ("Ten turns" if setup.is_class_game else setup.mode.title()) + ", house rules" * setup.has_house_rules
+    kind = (
+        ("Ten turns" if setup.is_class_game else setup.mode.title())
+        + ", house rules" * setup.has_house_rules
+        + ", real dice" * setup.real_dice
+    )
     row = tag(
         "button",
         tag("b", grade_of(accuracy_of(game.decisions)) or "–", class_="fk-grade"),

@@ -3,17 +3,15 @@
 Arrays have one column per position, so many turns are solved at once.
 """
 
-from dataclasses import dataclass
-
 import numpy as np
 
-from ..engine.rules import STEP, Rules, read_rules
+from ..engine.rules import STEP, Rules
 from ..engine.scoring import ALL_DICE
 from .choices import choices, chooser
 from .graph import Indices, Values, turn_graph
-from .odds import DICE_COUNTS
+from .odds import DICE_COUNTS, farkle_chance
 
-FORBIDDEN = -2.0  # The worth of a bank that is not allowed: worse than anything.
+FORBIDDEN = -1e9  # The worth of a bank that is not allowed: worse than anything.
 BAND = 32  # steps solved before looking for more columns to take in
 
 
@@ -47,33 +45,16 @@ def roll_values(rules: Rules, bank: Values, bust: Values, heights: Indices, on_b
     return roll
 
 
-def roll_for_points(rules: Rules, on_board: bool, bonus: float = 0.0, height: int = 0) -> tuple[Values, Values]:
+def roll_for_points(
+    rules: Rules, on_board: bool, bonus: float = 0.0, height: int = 0, bust: float = 0.0
+) -> tuple[Values, Values]:
     """(bank[steps], roll[steps, dice - 1]) in expected points, where any bank also earns `bonus`."""
-    graph = turn_graph(rules)
-    # From here up, no throw gains on average what a Farkle would lose.
-    greed = max(
-        sum(kind.chance * kind.auto.steps for kind in kinds) / sum(kind.chance for kind in kinds if not kind.choices)
-        for kinds in graph.kinds.values()
-    )
+    graph, risks = turn_graph(rules), {dice: float(farkle_chance(dice, rules)) for dice in DICE_COUNTS}
+    gains = {dice: sum(kind.chance * kind.auto.steps for kind in kinds) for dice, kinds in graph.kinds.items()}
+    # From here up, no throw gains on average what a Farkle would lose. Dice that cannot Farkle are always rolled.
+    greed = max(gains[dice] / risk for dice, risk in risks.items() if risk)
     height = max(height, int(greed) + 2, int(graph.least_bank(on_board)) + 1)
-    bank = np.arange(height + graph.overrun + graph.longest_gain) * float(STEP) + bonus
-    roll = roll_values(rules, bank[:, None], np.zeros(1), np.array([height + graph.overrun]), np.array([on_board]))
+    overrun = graph.overrun if risks[ALL_DICE] else graph.long_way
+    bank = np.arange(height + overrun + graph.longest_gain) * float(STEP) + bonus
+    roll = roll_values(rules, bank[:, None], np.array([bust]), np.array([height + overrun]), np.array([on_board]))
     return bank[:height], roll[:height, :, 0]
-
-
-@dataclass(frozen=True)
-class TurnSolution:
-    """Play for the most points in one turn, once on the board."""
-
-    expected_points: float
-    bank_at: dict[int, int]  # dice left: the turn points from which banking is best
-
-    def __repr__(self) -> str:
-        return f"TurnSolution(expected_points={self.expected_points:.6f}, bank_at={self.bank_at})"
-
-
-def solve_turn(rules: Rules | None = None) -> TurnSolution:
-    """The most points that a turn can yield on average, and when to bank to get them."""
-    bank, roll = roll_for_points(read_rules(rules), on_board=True)
-    bank_at = {dice: (int(np.flatnonzero(roll[:, dice - 1] > bank)[-1]) + 1) * STEP for dice in DICE_COUNTS}
-    return TurnSolution(float(roll[0, -1]), bank_at)

@@ -2,26 +2,36 @@
 
 from dataclasses import dataclass, field, replace
 from functools import cache
+from itertools import product
 from pathlib import Path
 
 import numpy as np
 
 from ..engine.position import race_at, read_score
-from ..engine.rules import QUICK, STANDARD, STEP, Rules, read_rules
+from ..engine.rules import NAMED, STEP, GivenRules, Rules, read_rules, without_minimum
+from ..engine.setup import MODES, rules_for
 from ..progress import progress
 from .best_turn import roll_values
 from .graph import Indices, Values
-from .race import bank_values, chance_to_catch
+from .long_run import playable
+from .race import bank_values, chance_to_catch, shares
 
 SETTLED = 4e-6  # A position is accepted after a correction this small; the error left is smaller still.
 
 TABLES = Path(__file__).parent / "tables"
-SHIPPED = {
-    STANDARD: TABLES / "classic.npy",
-    QUICK: TABLES / "quick.npy",
-    replace(STANDARD, opening_minimum=0): TABLES / "classic_no_minimum.npy",
-    replace(QUICK, opening_minimum=0): TABLES / "quick_no_minimum.npy",
-}
+
+
+def shipped_tables() -> dict[Rules, Path]:
+    """For each named set in both races, with and without its opening minimum."""
+    files: dict[Rules, Path] = {}
+    for (name, named), mode in product(NAMED.items(), MODES[:2]):
+        rules, stem = replace(rules_for(mode, named), three_farkles=0), f"{name}_{mode}".removeprefix("standard_")
+        files.setdefault(rules, TABLES / f"{stem}.npy")
+        files.setdefault(without_minimum(rules), TABLES / f"{stem}_no_minimum.npy")
+    return files
+
+
+SHIPPED = shipped_tables()
 
 
 def build_table(rules: Rules) -> Values:
@@ -79,6 +89,8 @@ def settle(rules: Rules, table: Values, mine: Indices, theirs: Indices, slope: V
 @cache
 def duel_table(rules: Rules) -> Values:
     """An interrupted solve leaves nothing in the cache, and a finished one is never repeated."""
+    if rules.three_farkles:
+        return duel_table(replace(rules, three_farkles=0))
     table: Values = np.load(SHIPPED[rules]) if rules in SHIPPED else build_table(rules)
     table.flags.writeable = False
     return table
@@ -86,9 +98,10 @@ def duel_table(rules: Rules) -> Values:
 
 @dataclass(frozen=True)
 class GameSolution:
-    """Best play for two players."""
+    """Best play for two players. With `three_farkles` it is not `exact`: it leaves out penalties still to come."""
 
     rules: Rules
+    exact: bool
     _table: Values = field(repr=False, compare=False)
 
     def win_chance(self, mine: int = 0, theirs: int = 0) -> float:
@@ -96,9 +109,9 @@ class GameSolution:
         mine, theirs = read_score("mine", mine), read_score("theirs", theirs)
         if race_at(self.rules, (mine, theirs)).last_round:
             return float(chance_to_catch(self.rules, np.array(theirs // STEP), np.array(mine // STEP)))
-        return float(self._table[mine // STEP, theirs // STEP])
+        return float(shares(self._table, [np.array(mine // STEP), np.array(theirs // STEP)])[0])
 
 
-def solve_game(rules: Rules | None = None) -> GameSolution:
-    """Solves the two-player game to within 1e-5. Classic and Quick are ready; other rules take seconds, once."""
-    return GameSolution(rules := read_rules(rules), duel_table(rules))
+def solve_game(rules: GivenRules = None) -> GameSolution:
+    """Solves the two-player game to within 1e-5. The named sets are ready; other rules take seconds, once."""
+    return GameSolution(rules := playable(read_rules(rules)), not rules.three_farkles, duel_table(rules))

@@ -44,7 +44,12 @@ class Graph(NamedTuple):
     @property
     def overrun(self) -> int:
         """How far past the point of banking a turn must be followed, if it can be forced to roll on."""
-        return 6 * self.longest_gain * bool(self.bank_from.max() == NEVER)
+        return self.long_way * bool(self.bank_from.max() == NEVER)
+
+    @property
+    def long_way(self) -> int:
+        """Further than a run of hot dice can be expected ever to go."""
+        return 6 * self.longest_gain
 
     def least_bank(self, on_board: Indices | bool) -> Indices:
         return np.asarray(self.bank_from.min(axis=1).take(on_board))

@@ -6,7 +6,7 @@ from functools import cache
 from itertools import combinations_with_replacement
 from math import factorial, prod
 
-from ..engine.rules import Rules, read_rules
+from ..engine.rules import GivenRules, Rules, read_rules
 from ..engine.scoring import ALL_DICE, FACES, Dice, options
 from ..inputs import whole_number
 
@@ -27,12 +27,12 @@ def _farkle_chance(dice: int, rules: Rules) -> Fraction:
     return Fraction(sum(ways for throw, ways in throws(dice).items() if not options(throw, rules).keeps), 6**dice)
 
 
-def farkle_chance(dice: int, rules: Rules | None = None) -> Fraction:
+def farkle_chance(dice: int, rules: GivenRules = None) -> Fraction:
     """The exact chance that a throw of that many dice has nothing to keep."""
     return _farkle_chance(whole_number("The number of dice", dice, 1, ALL_DICE), read_rules(rules))
 
 
-def hot_dice_chance(dice: int, rules: Rules | None = None) -> Fraction:
+def hot_dice_chance(dice: int, rules: GivenRules = None) -> Fraction:
     """The exact chance that every die of a throw can be kept."""
     dice, rules = whole_number("The number of dice", dice, 1, ALL_DICE), read_rules(rules)
     return Fraction(sum(ways for throw, ways in throws(dice).items() if throw in options(throw, rules).keeps), 6**dice)

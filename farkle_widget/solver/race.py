@@ -5,7 +5,7 @@ to start a turn. With one rival everything here is exact. With more it is an est
 """
 
 from collections.abc import Callable
-from functools import lru_cache, partial
+from functools import lru_cache, partial, reduce
 from itertools import combinations
 from typing import NamedTuple
 
@@ -64,6 +64,8 @@ def shares(table: Values, scores: list[Indices]) -> list[Values]:
 
     The odds against a player are taken to be the sum of the odds against them in each duel (Luce's choice rule).
     """
+    if (lowest := reduce(np.minimum, scores)).min() < 0:  # The table starts at 0, so a race from below it is moved up.
+        scores = [np.minimum(score - np.minimum(lowest, 0), len(table) - 1) for score in scores]
     if len(scores) == 2:
         first = table[scores[0], scores[1]]
         return [first, 1 - first]

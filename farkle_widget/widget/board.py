@@ -1,9 +1,14 @@
 """FarkleWidget, and what the browser can ask of it."""
 
+from collections.abc import Mapping
 from contextlib import suppress
+from dataclasses import replace
 
 from ..coach.hints import hint
+from ..engine.setup import listed_rivals, read_mode
 from ..inputs import player_name
+from ..play.seats import as_opponents
+from ..records.last_set_up import last_set_up, remember_set_up
 from ..records.store import LeftBehind
 from ..solver.advice import best_move
 from . import messages as ask
@@ -14,6 +19,7 @@ from .options import link_options
 from .panels import records_panel
 from .player_progress import PlayerProgress
 from .resuming import SET_UP, game_to_offer, in_words
+from .set_up import seating_options, typed_rules
 from .visitors import guest_name, read_browser, serves_many
 
 
@@ -22,11 +28,11 @@ class FarkleWidget(GameWidget):
 
     mode: "classic" (to 10,000), "quick" (to 4,000) or "daily" (ten solo turns).
     difficulty: "easy", "medium", "hard" or "optimal".
-    opponents: 1 to 3, or a list of difficulties, bot functions and Human("name").
+    opponents: 1 to 3, or a list of up to five difficulties, bot functions and Human("name").
     seed: a date for that day's Daily, or text or a number for dice that a class shares.
     rolls: prepared throws, used before any other dice.
     require_minimum: whether the opening minimum applies; None reads the player's saved setting.
-    rules: Rules(...) for house rules.
+    rules: "standard", "box", "zilch", "tavern", "simple", or Rules(...).
     player: the name on the first seat and in the records.
     records: the records file, relative to the notebook's folder; None saves nothing.
     coach: show the odds for each selection, and a Hint button.
@@ -34,9 +40,10 @@ class FarkleWidget(GameWidget):
     position: a Position to start from; such a game sets no records.
     compact: show the table alone, without the menu.
     title: a heading above the board.
+    real_dice: people throw their own dice, and say what came up.
     """
 
-    _greeted = False
+    _greeted = _set_up_here = False
     _progress_so_far: PlayerProgress | None = None
 
     def __repr__(self) -> str:
@@ -54,6 +61,38 @@ class FarkleWidget(GameWidget):
         if name not in SET_UP or self.get_state(name)[name] != value:
             setattr(self, name, value)
 
+    def _set_up(self, changes: Mapping[str, object]) -> None:
+        """Starts one new game for all the changes, and remembers them for this player."""
+        if changes.keys() & self._locked():
+            raise ValueError("That cannot be changed in this game.")
+        self._game_with(changes)
+        before = self._setup
+        self._set_quietly(changes)
+        self._set_up_here = True
+        self._remember_set_up()
+        if replace(self._game_with({}).transcript.setup, day=before.day) != before:
+            self.new_game()
+
+    @property
+    def _set_up_is_free(self) -> bool:
+        """A board that a cell or a link has set up, as in a lesson, has no memory."""
+        return not (self._said or self._setup.is_arranged or self.compact)
+
+    def _remember_set_up(self) -> None:
+        if self._set_up_is_free and self._store:
+            race = self._game_with({"mode": "classic"}).transcript.setup  # A Daily would drop the rivals.
+            remember_set_up(self._store, self._files.owner, replace(race, mode=read_mode(self.mode)))
+
+    def _recall_set_up(self) -> None:
+        if self._set_up_here:  # A name may be typed after the table has been laid.
+            self._remember_set_up()
+        elif self._set_up_is_free and self._store and (last := last_set_up(self._store, self._files.owner)):
+            changes = {name: getattr(last, name) for name in SET_UP} | {"opponents": as_opponents(last)}
+            with suppress(ValueError):  # Someone at that table may have this player's name by now.
+                self._game_with(changes)
+                self._set_quietly(changes)
+                self._start()
+
     def _greet(self, hello: ask.Hello) -> None:
         """Learns who is there, and what the page's link asks for."""
         self._guest = guest_name(hello.browser) if serves_many() and not self._player_said else None
@@ -68,6 +107,7 @@ class FarkleWidget(GameWidget):
             if name not in self._said and not self.position:
                 self._said[name] = in_words(value)
                 setattr(self, name, value)
+        self._recall_set_up()
         self._look_for_a_game()
 
     def _rename(self, request: ask.SetName) -> ask.NameAnswer:
@@ -83,6 +123,7 @@ class FarkleWidget(GameWidget):
             return {"taken": True}
         if name != self.player:
             self.player = name
+            self._recall_set_up()
             self._look_for_a_game()
         return {"taken": False}
 
@@ -109,14 +150,23 @@ class FarkleWidget(GameWidget):
             case ask.Hello() | ask.Refresh():
                 if hand.notice_falling_behind():
                     self._show([])
+            case ask.SetOption(name, value) if name in SET_UP:
+                self._set_up({name: value})
+            case ask.SetRules(typed):
+                self._set_up({"rules": typed_rules(typed)})
+            case ask.SetSeats(rivals):
+                self._set_up(seating_options(listed_rivals(rivals)))
+            case ask.Undo():
+                self._progress_so_far = None  # It may hold this game as finished.
+                self.undo()
             case ask.SetOption(name, value):
                 self._write_from_browser(name, value)
             case ask.SetName():
                 return self._rename(request)
             case ask.Select(selection=selection):
                 self.selection = selection
-            case ask.MakeMove(action=action, selection=selection):
-                self._move(action, selection)
+            case ask.MakeMove(action=action, selection=selection, faces=faces):
+                self._move(action, selection, faces)
             case ask.GetHint():
                 return self._hint()
             case ask.NewGame():

@@ -68,6 +68,8 @@ class ClassBoard(FarkleWidget):
             return {"taken": True}
         self._set_quietly({"player": name})
         self._start()
+        self._set_up_here = False  # It may be the next student.
+        self._recall_set_up()
         self._look_for_a_game()
         if saved := self._hand.offered:
             stale = saved.transcript.setup.dice_seed != self._setup.dice_seed and self._ranked

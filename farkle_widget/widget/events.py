@@ -30,7 +30,11 @@ def events_since(game: Game, start: int) -> Iterator[tuple[int, GameEvent]]:
     names, events = list(game.scores), game.transcript.events
     for done, event in enumerate(events[start:], start + 1):
         if event.kind == "throw" or event.kind == "farkle" or event.kind == "roll" or event.kind == "bank":
-            points = event.banked or max(event.before.turn_points, event.after.turn_points)
+            points = (
+                event.before.turn_points - event.banked
+                if event.kind == "farkle"
+                else event.banked or event.after.turn_points
+            )
             scores = dict(zip(names, event.after.scores, strict=True))
             yield done, GameEvent(event.kind, names[event.seat], event.dice, points, scores)
         if event.after.finished:

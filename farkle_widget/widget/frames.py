@@ -5,7 +5,7 @@ from itertools import groupby
 
 from ..coach.hints import dice_in_words
 from ..engine.scoring import Dice, reading
-from ..engine.state import Move, State
+from ..engine.state import FARKLES_PUNISHED, Move, State
 from ..engine.transcript import ASIDES, Event
 from ..play.game import Game
 from ..play.seats import unused_name
@@ -42,7 +42,8 @@ def picture(kind: FrameKind, state: State, text: str, spoken: str | None = None,
         turnsDone=state.turn,
         eventsDone=0,
         scores=state.scores,
-        needs=state.rules_in_force.opening_minimum,
+        needs=[state.needs_to_open(seat) for seat in range(len(state.scores))],
+        atRisk=[streak == FARKLES_PUNISHED - 1 for streak in state.streaks],
         lastRound=state.last_round,
         turnPoints=state.turn_points,
         tray=state.tray,
@@ -59,8 +60,18 @@ def throw_frame(event: Event, name: str) -> Frame:
     state, faces = event.before, f"{does(name, 'throw')} {', '.join(map(str, event.dice))}."
     if event.kind == "farkle":
         lost = f"{does(name, 'lose')} {state.turn_points:,}" if state.turn_points else "Nothing scores"
-        shown = Banner(tone="farkle", title="FARKLE!", detail=lost)
-        return picture("farkle", state._replace(dice=event.dice), f"Farkle! {lost}.", f"{faces} Farkle! {lost}.", shown)
+        if event.banked:
+            lost = (
+                f"Third in a row: {does(name, 'lose')} {-event.banked:,}"
+                + f" and {state.turn_points:,} at stake" * bool(state.turn_points)
+            )
+        shown = Banner(
+            tone="farkle", title="FARKLE!", detail=f"Third in a row: −{-event.banked:,}" if event.banked else lost
+        )
+        seen = state._replace(
+            dice=event.dice, scores=event.after.scores, streaks=event.after.streaks, opened=event.after.opened
+        )
+        return picture("farkle", seen, f"Farkle! {lost}.", f"{faces} Farkle! {lost}.", shown)
     text = f"{does(name, 'throw')} {dice_in_words(len(event.dice))}."
     if state.turn_points and not state.tray:
         shown = Banner(tone="hot", title="Hot dice!", detail="All six again")
@@ -84,7 +95,10 @@ def move_frames(event: Event, name: str, by_computer: bool) -> Iterator[Frame]:
             shown = Banner(tone="last", title="Last round!", detail=f"One turn to beat {after.scores[event.seat]:,}")
             text += " Last round!"
         frame = with_dice_picked(picture("bank", state, text, banner=shown))
-        frame.update({"scores": after.scores, "turnsDone": after.turn})
+        banked = picture("bank", after, text)
+        frame.update(
+            {"scores": after.scores, "turnsDone": after.turn, "needs": banked["needs"], "atRisk": banked["atRisk"]}
+        )
         frame["lastRound"] = after.last_round and not after.finished
         yield frame
 
@@ -100,17 +114,20 @@ def score_line(game: Game) -> str:
     return " · ".join(f"{name}{':' * name[-1].isdigit()} {total:,}" for name, total in ranked)
 
 
-def resting_frame(game: Game, resumed: bool) -> Frame:
+def resting_frame(game: Game, remark: str) -> Frame:
     state, name = game.state, shown_names(game)[game.state.seat]
     if game.finished:
         frame = picture("over", state, "", f"{headline(game)} {score_line(game).replace(' ·', ',')}.")
         frame.update({"seat": None, "lastRound": False})
         return frame
     whose = "" if state.dice else "Your turn." if name == "You" else f"{name}'s turn."
-    return picture("rest", state, f"Resumed at turn {state.round}. {whose}".strip() if resumed else whose)
+    warning = f"Two Farkles in a row: a third costs {state.rules.three_farkles:,}." * (
+        state.streak == FARKLES_PUNISHED - 1
+    )
+    return picture("rest", state, " ".join(filter(None, [remark, whose, warning])))
 
 
-def frames(game: Game, start: int, resumed: bool) -> list[Frame]:
+def frames(game: Game, start: int, remark: str) -> list[Frame]:
     """For the events from `start` on. The last one always shows the game as it stands."""
     made, names, events = list[Frame](), shown_names(game), game.transcript.events
     for done, event in enumerate(events[start:], start + 1):
@@ -120,7 +137,7 @@ def frames(game: Game, start: int, resumed: bool) -> list[Frame]:
                 frame["eventsDone"] = done - (frame["kind"] == "pick")  # A pick does not yet show what it is for.
                 made.append(frame)
     if not (made and game.state.dice):
-        made.append(resting_frame(game, resumed))
+        made.append(resting_frame(game, remark))
     made[-1]["eventsDone"] = len(events) + game.finished
     return made
 

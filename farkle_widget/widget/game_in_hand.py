@@ -2,7 +2,8 @@
 
 from itertools import takewhile
 
-from ..play.game import Game
+from ..engine.state import IllegalMove
+from ..play.game import NO_UNDO, Game
 from ..records.player_files import PlayerFiles
 from ..records.saved_games import SavedGame
 from ..records.store import LeftBehind
@@ -16,13 +17,13 @@ from .resuming import offer
 
 
 class GameInHand:
-    def __init__(self, game: Game, saved: SavedGame, files: PlayerFiles, number: int) -> None:
+    def __init__(self, game: Game, saved: SavedGame, files: PlayerFiles, number: int, remark: str) -> None:
         self.game, self.saved, self._files, self._number = game, saved, files, number
         self.offered: SavedGame | None = None
         self.left_behind = False
         self.faces_optimal = any(seat.kind == "optimal" for seat in game.seats)
         self._shown = len(game.transcript.events)
-        self._just_resumed = game.transcript.started
+        self._remark = remark  # for the first picture
 
     def save(self, coach: bool) -> None:
         """Raises LeftBehind, with the latest events taken back, rather than fork the game."""
@@ -35,6 +36,18 @@ class GameInHand:
             except LeftBehind:
                 self._fall_behind()
                 raise
+
+    def undo(self) -> None:
+        if not (self.game.transcript.setup.real_dice and self.game.transcript.started):
+            raise IllegalMove(NO_UNDO)
+        try:
+            self._files.reopen(self.saved)
+        except LeftBehind:
+            self._fall_behind()
+            raise
+        kept = self.game.transcript.undo_point or 0
+        self.game.undo()
+        self._files.save_undone(self.saved, kept)
 
     def notice_falling_behind(self) -> bool:
         if behind := self._files.is_behind(self.saved):
@@ -74,12 +87,13 @@ class GameInHand:
         game, transcript = self.game, self.game.transcript
         start, self._shown = self._shown, len(transcript.events)
         announcer.add(game, self._number, start)
-        resumed, self._just_resumed = self._just_resumed, False
+        remark, self._remark = self._remark, ""
         return Play(
             game=self._number,
             revision=revision,
             inProgress=transcript.started and not game.finished and not self.left_behind,
-            frames=frames(game, start, resumed),
+            canUndo=transcript.setup.real_dice and transcript.started and not self.left_behind,
+            frames=frames(game, start, remark),
             awaited=announcer.is_waiting,
             prompt=None if game.finished else coached_prompt(game.state) if coach else prompt(game.state),
             result=result_panel(game, self._files, for_class) if game.finished else None,

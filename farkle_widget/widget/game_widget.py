@@ -8,7 +8,7 @@ import traitlets
 
 from ..engine.dice import Seed, read_rolls, read_seed
 from ..engine.position import Position, read_position
-from ..engine.rules import Rules, read_rules
+from ..engine.rules import GivenRules, Rules, read_rules
 from ..engine.scoring import options
 from ..engine.setup import Difficulty, Setup, read_difficulty, read_mode
 from ..engine.state import Action, IllegalMove, Move, State, why_not_kept
@@ -30,7 +30,7 @@ from .options import Option, Selection, Unsaid, UnsaidNumber, read_records, read
 from .panels import table_panel
 from .resuming import SET_UP, game_to_resume, in_words, options_of
 
-GAME_OPTIONS = (*SET_UP, "rolls", "rules", "player", "position")  # A change starts a new game.
+GAME_OPTIONS = (*SET_UP, "rolls", "player", "position")  # A change starts a new game.
 OTHER_OPTIONS = ("records", "require_minimum", "coach", "hints", "compact", "title")
 CLASSIC, MEDIUM, ONE, YOU = Unsaid("classic"), Unsaid("medium"), UnsaidNumber(1), Unsaid("You")
 
@@ -52,6 +52,7 @@ class GameWidget(AnsweringWidget):
     coach = switch("coach", False)
     hints = switch("hints", True)
     position = Option(read_position, None)
+    real_dice = switch("real_dice", False)
     compact = switch("compact", False)
     title = Option(read_title, "").tag(sync=True)
 
@@ -77,7 +78,7 @@ class GameWidget(AnsweringWidget):
         seed: Seed | None = None,
         rolls: Iterable[Iterable[int]] | None = None,
         require_minimum: bool | None = None,
-        rules: Rules | None = None,
+        rules: GivenRules = None,
         player: str = YOU,
         records: FileName | None = DEFAULT_FILE,
         coach: bool = False,
@@ -85,6 +86,7 @@ class GameWidget(AnsweringWidget):
         position: Position | None = None,
         compact: bool = False,
         title: str | None = None,
+        real_dice: bool = False,
         **widget_keywords: Any,
     ) -> None:
         refuse_unknown("option", widget_keywords.keys() - HOST_TRAITS, GAME_OPTIONS + OTHER_OPTIONS)
@@ -92,8 +94,10 @@ class GameWidget(AnsweringWidget):
         self.mode, self.difficulty, self.opponents, self.seed = mode, difficulty, opponents, seed
         self.rolls, self.rules, self.player, self.records = rolls, rules, player, records
         self.coach, self.hints, self.position, self.compact, self.title = coach, hints, position, compact, title
+        self.real_dice = real_dice
         self.require_minimum = True if require_minimum is None else require_minimum
-        given = zip(SET_UP, (mode, difficulty, opponents, self.seed), (CLASSIC, MEDIUM, ONE, None), strict=True)
+        passed = mode, difficulty, opponents, self.seed, rules, self.real_dice
+        given = zip(SET_UP, passed, (CLASSIC, MEDIUM, ONE, None, None, False), strict=True)
         # What the cell, or later a link, has asked for.
         self._said = {name: in_words(getattr(self, name)) for name, value, unsaid in given if value is not unsaid}
         self._player_said = player is not YOU
@@ -112,13 +116,23 @@ class GameWidget(AnsweringWidget):
         with self._turnstile:
             return self._hand.game.code
 
-    def roll(self) -> None:
-        """Starts a turn, or keeps the selected dice and throws the rest."""
-        self._move("roll", self.selection)
+    def roll(self, faces: Iterable[int] | None = None) -> None:
+        """Starts a turn, or keeps the selected dice and throws the rest. With real dice, give the `faces` thrown."""
+        self._move("roll", self.selection, faces)
 
     def bank(self) -> None:
         """Banks the turn with the selected dice. The computers have moved by the time this returns."""
         self._move("bank", self.selection)
+
+    def undo(self) -> None:
+        """With real dice, takes back a person's last throw or bank, and the computers' replies to it."""
+        with self._turnstile:
+            try:
+                self._hand.undo()
+            except LeftBehind:
+                self._show([])
+                raise
+            self._hold(self._hand.game, self._hand.saved, "Undone.")
 
     def auto_select(self) -> None:
         """Selects the highest-scoring set, which is often not the best move."""
@@ -163,7 +177,7 @@ class GameWidget(AnsweringWidget):
     def _locked(self) -> list[str]:
         """What the board may not change."""
         locks = {"player": self._player_said, "coach": not self.hints, "require_minimum": self._for_class(self._setup)}
-        locks |= dict.fromkeys(("mode", "opponents"), self.position is not None)
+        locks |= dict.fromkeys(("mode", "opponents", "rules"), self.position is not None)
         return [name for name, locked in locks.items() if locked]
 
     def _for_class(self, setup: Setup) -> bool:
@@ -193,7 +207,7 @@ class GameWidget(AnsweringWidget):
 
     def _start(self) -> None:
         """The game in hand, unless it has been given up, stays saved for its own player."""
-        game = Game(**{name: getattr(self, name) for name in GAME_OPTIONS})
+        game = self._game_with({})
         self._files = self._files_of(self._guest if self._guest and self.player == YOU else self.player)
         self._reset_minimum(saved_switch=self._uses_saved_minimum(game.transcript.setup))
         game.switch_minimum(self.require_minimum)
@@ -211,11 +225,11 @@ class GameWidget(AnsweringWidget):
         game = Game.from_transcript(saved.transcript)
         saved.transcript, self._minimum_set_for = game.transcript, None
         self._set_quietly(options_of(game.transcript.setup, self._setup) | {"require_minimum": game.state.minimum_on})
-        self._hold(game, saved)
+        self._hold(game, saved, f"Resumed at turn {game.state.round}.")
 
-    def _hold(self, game: Game, saved: SavedGame) -> None:
+    def _hold(self, game: Game, saved: SavedGame, remark: str = "") -> None:
         self._games += 1
-        self._hand = GameInHand(game, saved, self._files, self._games)
+        self._hand = GameInHand(game, saved, self._files, self._games, remark)
         self._save_and_show([])
 
     def _state_with_dice(self) -> State:
@@ -224,13 +238,13 @@ class GameWidget(AnsweringWidget):
             raise IllegalMove(why_not_kept(state, ()))
         return state
 
-    def _move(self, action: Action, selection: object) -> None:
+    def _move(self, action: Action, selection: object, thrown: Iterable[int] | None = None) -> None:
         with self._turnstile, self._changing_the_game() as game:
             faces = tuple(game.state.dice[index] for index in read_selection(selection, game.state))
             if action == "roll" and not game.state.dice:
-                game.roll()
+                game.roll(thrown)
             else:
-                game.play(Move(faces, action))
+                game.play(Move(faces, action), thrown)
 
     @contextmanager
     def _changing_the_game(self) -> Iterator[Game]:
@@ -287,7 +301,10 @@ class GameWidget(AnsweringWidget):
     def _check_option(self, name: str, value: Any) -> None:
         """Refuses what does not go with the other options, such as a name that another person at the table has."""
         if self._reacting and name in GAME_OPTIONS:
-            Game(**{option: getattr(self, option) for option in GAME_OPTIONS} | {name: value})
+            self._game_with({name: value})
+
+    def _game_with(self, changes: Mapping[str, Any]) -> Game:
+        return Game(**{name: getattr(self, name) for name in GAME_OPTIONS} | dict(changes))
 
     @traitlets.observe(*GAME_OPTIONS, "records")
     def _on_new_option(self, change: traitlets.Bunch) -> None:

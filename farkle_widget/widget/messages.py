@@ -30,7 +30,8 @@ class Frame(TypedDict):
     turnsDone: int
     eventsDone: int
     scores: Sequence[int]
-    needs: int
+    needs: Sequence[int]  # by seat: what a first bank still needs
+    atRisk: Sequence[bool]  # by seat: the next Farkle is punished
     lastRound: bool
     turnPoints: int
     tray: Sequence[int]
@@ -57,7 +58,7 @@ class Choice(TypedDict):
     points: int
     reading: str
     diceLeft: int
-    canBank: bool
+    noBank: Figure | None  # why not, in a few words and in a sentence
     opensLastRound: bool
     odds: Odds | None
     verdicts: dict[str, str]  # by action, when a position is tried again
@@ -106,6 +107,7 @@ class Play(TypedDict):
     game: int
     revision: int
     inProgress: bool
+    canUndo: bool
     frames: list[Frame]  # The last shows the game as it stands.
     awaited: bool  # Callbacks are waiting to hear that the frames have been shown.
     prompt: Prompt | None
@@ -124,13 +126,40 @@ class ScoringRow(TypedDict):
     points: str
 
 
+class RuleSet(TypedDict):
+    name: str
+    line: str
+
+
+class RuleField(TypedDict):
+    name: str
+    label: str
+    value: str | bool
+    choices: list[str]
+
+
+class HouseRules(TypedDict):
+    chosen: str
+    sets: list[RuleSet]
+    fields: list[RuleField]
+
+
+class Opponent(TypedDict):
+    kind: str
+    name: str
+
+
 class Table(TypedDict):
     """What holds for a whole game."""
 
     title: str
     seats: list[SeatCard]
     customOpponents: bool
+    rivals: list[Opponent]
     houseRules: bool
+    ruleBook: HouseRules
+    realDice: bool
+    estimated: bool
     target: int | None
     turns: int | None
     minimum: int
@@ -288,8 +317,18 @@ class Refresh(Request):
 
 @dataclass
 class SetOption(Request):
-    name: Literal["mode", "difficulty", "opponents", "seed", "require_minimum", "coach"]
+    name: Literal["mode", "difficulty", "opponents", "seed", "rules", "real_dice", "require_minimum", "coach"]
     value: str | int | bool
+
+
+@dataclass
+class SetRules(Request):
+    typed: dict[str, str | bool]
+
+
+@dataclass
+class SetSeats(Request):
+    rivals: list[list[str]]  # a kind and a name each
 
 
 @dataclass
@@ -316,6 +355,12 @@ class Select(ForPosition):
 class MakeMove(ForPosition):
     action: Action
     selection: list[int]
+    faces: list[int] | None  # of real dice
+
+
+@dataclass
+class Undo(ForPosition):
+    pass
 
 
 @dataclass
@@ -404,6 +449,8 @@ def fits(value: object, kind: object) -> bool:
     origin, parts = get_origin(kind), get_args(kind)
     if origin is list:
         return isinstance(value, list) and all(fits(item, parts[0]) for item in value)
+    if origin is dict:
+        return isinstance(value, dict) and all(fits(item, parts[1]) for item in value.values())
     if origin is UnionType:
         return any(fits(value, part) for part in parts)
     return value in parts if origin is Literal else type(value) is kind

@@ -6,12 +6,12 @@ from ..coach.hints import bank_outcome, chance_in_words, hint, verdict
 from ..engine.position import Position, state_at
 from ..engine.rules import Rules
 from ..engine.scoring import Dice, options, reading
-from ..engine.state import DAILY_TURNS, Move, State
+from ..engine.state import DAILY_TURNS, Move, State, why_not_played
 from ..play.game import Game
 from ..reports.review import Review
 from ..solver.advice import best_move, move_values
 from ..solver.odds import farkle_chance
-from ..solver.turn_values import opening_bonus
+from ..solver.turn_values import is_estimate, opening_bonus
 from .frames import picture, positions, shown_names
 from .messages import Advice, Choice, Figure, Odds, Prompt, Retry, ReviewPanel, SeatCard
 
@@ -22,6 +22,11 @@ def mask_of(indices: Iterable[int]) -> int:
     return sum(1 << index for index in indices)
 
 
+def no_bank(state: State, bank: Move) -> Figure:
+    short = state.turn_points + state.legal_moves[Move(bank.keep, "roll")].points < state.least_bank
+    return Figure(label=f"needs {state.least_bank:,}" if short else "must roll", value=why_not_played(state, bank))
+
+
 def choices(state: State) -> dict[Dice, Choice]:
     moves = state.legal_moves
     return {
@@ -29,7 +34,7 @@ def choices(state: State) -> dict[Dice, Choice]:
             points=keep.points,
             reading=str(reading(faces, state.rules)),
             diceLeft=keep.dice_left,
-            canBank=(bank := Move(faces, "bank")) in moves,
+            noBank=None if (bank := Move(faces, "bank")) in moves else no_bank(state, bank),
             opensLastRound=bank in moves and bank_outcome(state, bank) == "opens",
             odds=None,
             verdicts={},
@@ -55,7 +60,7 @@ def prompt(state: State) -> Prompt:
 
 
 def measure(state: State) -> str:
-    return "expected points" if state.solo else "estimated win" if len(state.scores) > 2 else "chance to win"
+    return "expected points" if state.solo else "estimated win" if is_estimate(state) else "chance to win"
 
 
 def odds(state: State, faces: Dice, values: dict[Move, float]) -> Odds:

@@ -4,7 +4,7 @@ from datetime import date, datetime, time, timedelta, timezone
 from functools import lru_cache
 
 from ..engine.dice import seed_key, today
-from ..engine.rules import Rules
+from ..engine.rules import Rules, name_of_rules
 from ..engine.scoring import NUMBER_WORDS, Dice, of_a_kind, score
 from ..engine.setup import Setup
 from ..engine.state import DAILY_TURNS, State
@@ -14,10 +14,12 @@ from ..records.format import Records
 from ..records.player_files import PlayerFiles
 from ..records.updates import dice_key, result_key, run_of_days, why_no_records
 from ..reports.track_record import track_record
+from ..solver.turn_values import is_estimate
 from .frames import headline, score_line, seat_cards
-from .messages import DailyResult, Figure, RecordsPanel, Result, ScoringRow, Table, Tally
+from .messages import DailyResult, Figure, Opponent, RecordsPanel, Result, ScoringRow, Table, Tally
 from .offered_moves import measure
 from .player_progress import PlayerProgress
+from .set_up import house_rules
 
 TURN_MARKS = {1000: "🔥", 500: "⭐", 50: "🎲", 0: "💥"}  # by least points; they differ in shape, not only in colour
 MINIMUM_OFF = " (minimum off)"
@@ -42,10 +44,15 @@ def scoring_table(rules: Rules) -> list[ScoringRow]:
             rows.append(row(f"{word} 1s", (1,) * count, ones))
     rows += [
         row("Straight", (1, 2, 3, 4, 5, 6), rules.straight),
+        row("Low straight", (1, 2, 3, 4, 5), rules.low_straight),
+        row("High straight", (2, 3, 4, 5, 6), rules.high_straight),
         row("Three pairs", (2, 2, 4, 4, 6, 6), rules.three_pairs),
         row("Four and a pair", (2, 2, 2, 2, 6, 6), rules.four_and_pair),
         row("Two triplets", (2, 2, 2, 3, 3, 3), rules.two_triplets),
+        row("Six dice with no score", (2, 2, 3, 3, 4, 6), rules.no_score),
     ]
+    if (six := score([2] * 6, rules)) == rules.three_pairs > of_a_kind(2, 6, rules):
+        rows.append(row("Six of a kind, as three pairs", (2,) * 6, six))
     return [line for line in rows if line["points"] != "0"]
 
 
@@ -60,26 +67,35 @@ def how_to_play(state: State, shared_dice: bool) -> list[str]:
         )
     else:
         goal = f"The first to bank a total of {rules.target:,} wins."
+    may = "must" if rules.must_roll_hot_dice else "may"
+    extras = {
+        f"Your first bank must be {rules.opening_minimum:,} or more.": rules.opening_minimum > rules.bank_minimum,
+        f"Every bank must be {rules.bank_minimum:,} or more.": rules.bank_minimum,
+        f"Every third Farkle in a row costs {rules.three_farkles:,}, even below 0.": rules.three_farkles,
+    }
     return [
         "Roll, and pick at least one scoring die or set. Then bank the turn's points, or roll the rest for more.",
         "A throw with nothing to keep is a Farkle: the turn scores 0.",
-        "Keep every die and you have hot dice: you may roll all six again. Sets never span two throws.",
-        *([f"Your first bank must be {rules.opening_minimum:,} or more."] if rules.opening_minimum else []),
+        f"Keep every die and you have hot dice: you {may} roll all six again. Sets never span two throws.",
+        *(line for line, applies in extras.items() if applies),
         goal,
     ]
 
 
 def title_of_game(game: Transcript) -> str:
     setup = game.setup
+    house = (name_of_rules(setup.rules) or "").title() or "house rules"
     if setup.position:
         parts = ["From a position", "" if game.state.solo else f"to {game.state.rules.target:,}"]
     elif setup.mode != "daily":
         parts = [f"{setup.mode.title()} to {game.state.rules.target:,}", f"seed {setup.seed}" if setup.seed else ""]
+    elif setup.real_dice:
+        parts = ["Ten turns"]
     elif setup.is_class_game:
         parts = ["Ten turns", f"seed {setup.seed}"]
     else:  # Until the first throw, the date is not settled.
         parts = [f"Daily {setup.dice_seed}" if setup.seed or game.started else "Daily"]
-    return " · ".join(filter(None, [*parts, "house rules" * setup.has_house_rules]))
+    return " · ".join(filter(None, [*parts, house * setup.has_house_rules, "real dice" * setup.real_dice]))
 
 
 def table_panel(game: Game, locked: list[str], saved: bool) -> Table:
@@ -88,10 +104,14 @@ def table_panel(game: Game, locked: list[str], saved: bool) -> Table:
         title=title_of_game(game.transcript),
         seats=seat_cards(game),
         customOpponents=not isinstance(setup.opponents, int),
+        rivals=[Opponent(kind=kind, name=name) for kind, name in setup.rivals],
+        ruleBook=house_rules(setup.rules),
+        realDice=setup.real_dice,
+        estimated=is_estimate(state),
         houseRules=setup.has_house_rules,
         target=None if state.solo else state.rules.target,
         turns=DAILY_TURNS if state.solo else None,
-        minimum=state.rules.opening_minimum,
+        minimum=state.rules.opening_minimum * (state.rules.opening_minimum > state.rules.bank_minimum),
         measure=measure(state),
         scoring=scoring_table(state.rules),
         howToPlay=how_to_play(state, shared_dice=setup.dice_seed is not None),
@@ -165,7 +185,7 @@ def result_panel(game: Game, files: PlayerFiles, for_class: bool) -> Result:
             title=headline(game), detail=score_line(game), note=no_records_note(setup), celebrate=won, daily=None
         )
     records, turns = files.records(), [event.banked for event in transcript.events if event.ends_turn]
-    marks = "".join(next(mark for least, mark in TURN_MARKS.items() if points >= least) for points in turns)
+    marks = "".join(next(mark for least, mark in TURN_MARKS.items() if max(points, 0) >= least) for points in turns)
     title = f"Daily {seed}" if isinstance(seed, date) else f"Seed {seed}"
     remarks = conditions(transcript, attempt=records.seeds.get(dice_key(setup) or "", {}).get("starts", 1))
     best_play = solo_score("optimal", seed, state.rules_in_force) if setup.rolls is None else None

@@ -3,29 +3,38 @@
 from collections.abc import Mapping
 
 from ..engine.dice import seed_key
-from ..engine.rules import STANDARD
-from ..engine.setup import Setup
+from ..engine.rules import STANDARD, Rules
+from ..engine.setup import Rival, Setup, rules_as_json
 from ..play.game import Game
-from ..play.seats import as_opponents
+from ..play.seats import as_opponents, as_rival
 from ..records.player_files import PlayerFiles
 from ..records.saved_games import SavedGame
 from .frames import score_line
 from .messages import Offer
 from .panels import title_of_game
 
-SET_UP = ("mode", "difficulty", "opponents", "seed")  # the options that the board itself can change
+SET_UP = ("mode", "difficulty", "opponents", "seed", "rules", "real_dice")  # what the board itself can change
 
 
 def in_words(option: object) -> str:
     """An option as a saved game remembers it."""
-    return "" if option is None else "a list" if isinstance(option, list | tuple) else seed_key(str(option))
+    if isinstance(option, Rules):
+        option = rules_as_json(option)
+    elif isinstance(option, list | tuple):
+        option = [" ".join(seat if isinstance(seat, Rival) else as_rival(seat)) for seat in option]
+    return "" if option is None else seed_key(str(option))
 
 
 def same_table(saved: Setup, here: Setup) -> bool:
-    """Whether the two agree in all that only Python can set."""
+    """Whether the two agree in more than Set-up's first questions."""
     listed = not all(isinstance(setup.opponents, int) for setup in (saved, here))
     same_rivals = not listed or "daily" in (saved.mode, here.mode) or saved.opponents == here.opponents
-    return same_rivals and (saved.rules, saved.rolls, saved.position) == (here.rules, here.rolls, here.position)
+    return same_rivals and (saved.rules, saved.real_dice) == (here.rules, here.real_dice) and same_start(saved, here)
+
+
+def same_start(saved: Setup, here: Setup) -> bool:
+    """Whether the two agree in all that only Python can set."""
+    return (saved.rolls, saved.position) == (here.rolls, here.position)
 
 
 def fits(saved: SavedGame, said: Mapping[str, str]) -> bool:
@@ -39,9 +48,11 @@ def game_to_offer(files: PlayerFiles, here: Setup, said: Mapping[str, str], lock
 
     Unless Set-up is `locked`, that includes whatever was set up on a board that opened in the same way.
     """
-    games = files.unfinished(lambda setup: same_table(setup, here) and not setup.has_own_bot)
-    suitable = (game for game in games if fits(game, {"seed": "", **said}) or (game.opened_with == said and not locked))
-    return next(suitable, None)
+    for game in files.unfinished(lambda setup: same_start(setup, here) and not setup.has_own_bot):
+        as_it_stands = same_table(game.transcript.setup, here) and fits(game, {"seed": "", **said})
+        if as_it_stands or (game.opened_with == said and not locked):
+            return game
+    return None
 
 
 def game_to_resume(files: PlayerFiles, here: Setup, said: Mapping[str, str]) -> SavedGame | None:
@@ -55,7 +66,7 @@ def options_of(setup: Setup, here: Setup) -> dict[str, object]:
     """The options that must change for a board to describe a saved game."""
     rivals = () if setup.mode == "daily" else ("difficulty", "opponents")
     seed = () if here.seed == setup.dice_seed else ("seed",)  # A date that was asked for outlasts midnight.
-    names = "mode", "rules", "rolls", "position", *seed, *rivals
+    names = "mode", "rules", "rolls", "position", "real_dice", *seed, *rivals
     changed = (name for name in names if vars(setup)[name] != vars(here)[name])
     return {name: as_opponents(setup) if name == "opponents" else getattr(setup, name) for name in changed}
 

@@ -26,11 +26,18 @@ function createCard() {
   return { element, ...parts };
 }
 
+const isAtRisk = (frame: Frame, seat: number) => Boolean(frame.atRisk[seat]) && frame.kind !== "over";
+
 /** In two parts, of which a small card has room for the first. */
 function remark(board: Seating, frame: Frame, seat: number): [string, string] {
   const last = board.log.findLast((line) => line.turn < frame.turnsDone && line.seat === seat);
-  const needs = !frame.scores[seat] && frame.needs && frame.kind !== "over" ? `needs ${points(frame.needs)}` : "";
-  if (last) return [last.points ? `+${points(last.points)}` : "Farkle", needs && ` · ${needs}`];
+  const needs = frame.needs[seat] && frame.kind !== "over" ? `needs ${points(frame.needs[seat])}` : "";
+  if (isAtRisk(frame, seat)) return ["2 Farkles", " in a row"];
+  if (last)
+    return [
+      last.points > 0 ? `+${points(last.points)}` : last.points ? points(last.points) : "Farkle",
+      needs && ` · ${needs}`,
+    ];
   return [needs, needs && " to open"];
 }
 
@@ -43,6 +50,7 @@ export function createCards() {
       cards = board.seats.map(createCard);
       element.replaceChildren(...cards.map((card) => card.element));
       element.classList.toggle("fk-crowded", cards.length > 2);
+      element.classList.toggle("fk-packed", cards.length > 4);
     }
     cards.forEach((card, seat) => {
       const score = frame.scores[seat] ?? 0;
@@ -58,7 +66,8 @@ export function createCards() {
       const [brief, more] = remark(board, frame, seat);
       setText(card.remark, brief);
       setText(card.more, more);
-      card.fill.style.width = `${100 * Math.min(1, progress)}%`;
+      card.fill.style.width = `${100 * Math.max(0, Math.min(1, progress))}%`;
+      card.element.classList.toggle("fk-at-risk", isAtRisk(frame, seat));
       setAttribute(card.element, "aria-current", seat === frame.seat);
     });
   }

@@ -10,14 +10,25 @@ import type { Frame } from "./messages";
 import { createNotice, isSnapshot } from "./notice";
 import { createOffer } from "./offer";
 import { createPlayback } from "./playback";
+import { createKeypad } from "./real_dice";
 import { createResult } from "./result";
 import { createSecondTries } from "./second_tries";
 import { has, refusal, toMask, toPositions, type Mask } from "./selection";
 import { frameOf, openPrompt, phaseOf, type Action, type Board, type State } from "./state";
 import { createTable } from "./table";
-import { points } from "./words";
+import { diceCount, points } from "./words";
 
-const MOVES_THE_GAME = ["Hello", "MakeMove", "NewGame", "Resume", "SetOption", "SetName"] as const;
+const MOVES_THE_GAME = [
+  "Hello",
+  "MakeMove",
+  "NewGame",
+  "Resume",
+  "SetOption",
+  "SetName",
+  "SetRules",
+  "SetSeats",
+  "Undo",
+] as const;
 
 export function mountBoard(kernel: Kernel, el: HTMLElement, signal: AbortSignal) {
   const readBoard = (): Board => ({ ...kernel.trait("_table"), ...kernel.trait("_play"), log: kernel.trait("_log") });
@@ -30,6 +41,7 @@ export function mountBoard(kernel: Kernel, el: HTMLElement, signal: AbortSignal)
     message: "",
     advised: null,
     retry: null,
+    entry: null,
   };
 
   const root = themedRoot("fk-game", "Farkle", kernel.host, signal);
@@ -41,17 +53,20 @@ export function mountBoard(kernel: Kernel, el: HTMLElement, signal: AbortSignal)
     announce,
     goHome,
   });
-  const table = createTable({ tap, act, autoSelect, hint, say, leaveRetry: tries.leave, skip: playback.skip });
+  const table = createTable({ tap, act, autoSelect, hint, say, undo, leaveRetry: tries.leave, skip: playback.skip });
   const result = createResult(
     signal,
     () => menu.newGame(),
     () => tries.review(null),
+    undo,
   );
   const offer = createOffer(
     () => kernel.ask("Resume", {}),
     () => kernel.ask("NewGame", {}),
   );
-  const felt = h("div", "fk-felt", table.cards, h("div", "fk-stage", table.play, result.element, offer.element));
+  const keypad = createKeypad(enterFace, deleteFace, cancelEntry);
+  const stage = h("div", "fk-stage", table.play, result.element, offer.element, keypad.element);
+  const felt = h("div", "fk-felt", table.cards, stage);
   const voice = h("div", { class: "fk-voice", role: "log", "aria-live": "polite", "aria-label": "Commentary" });
   const menu = createMenu(kernel, state, felt, {
     goHome,
@@ -65,7 +80,8 @@ export function mountBoard(kernel: Kernel, el: HTMLElement, signal: AbortSignal)
     Object.assign(state, changes, { waiting: kernel.awaits(...MOVES_THE_GAME) });
     const [hadFocus, phase] = [root.contains(focused(root)), phaseOf(state)];
     table.draw(state, { coach: kernel.trait("coach"), hints: kernel.trait("hints") });
-    result.draw(phase === "over" ? (state.board.result ?? null) : null);
+    result.draw(phase === "over" ? (state.board.result ?? null) : null, state.board.canUndo);
+    keypad.draw(phase === "entry" ? state.entry : null);
     offer.draw(phase === "offer" ? (state.board.offer ?? null) : null);
     menu.draw();
     menu.element.toggleAttribute("inert", tries.draw());
@@ -106,7 +122,7 @@ export function mountBoard(kernel: Kernel, el: HTMLElement, signal: AbortSignal)
   function sync() {
     const [previous, board] = [state.board, readBoard()];
     const moved = board.revision !== previous.revision;
-    Object.assign(state, { board, retry: moved ? null : state.retry });
+    Object.assign(state, { board, retry: moved ? null : state.retry, entry: moved ? null : state.entry });
     // While taps are on their way, the kernel's selection is older than ours.
     if (!state.retry && (moved || !kernel.awaits("Select", "MakeMove")))
       state.selected = toMask(kernel.trait("selection"));
@@ -148,12 +164,37 @@ export function mountBoard(kernel: Kernel, el: HTMLElement, signal: AbortSignal)
     const choice = open.choices[selected];
     if (open.auto && !choice) return say(selected ? "Those dice do not score yet." : "Pick some scoring dice first.");
     if (action === "bank" && !choice) return say("Roll first.");
-    if (action === "bank" && !choice?.canBank)
-      return say(`A first bank must be ${points(frameOf(state).needs)} or more.`);
+    if (action === "bank" && choice?.noBank) return say(choice.noBank.value);
     if (state.retry) return tries.judge(choice?.verdicts[action] ?? "");
-    kernel.ask("MakeMove", { revision: state.board.revision, action, selection: toPositions(selected) });
+    if (action === "bank" || !state.board.realDice) return send(action, null);
+    update({ entry: { count: choice?.diceLeft ?? 6, faces: [] } });
+    announce(`Throw ${diceCount(choice?.diceLeft ?? 6)}, and give the faces.`);
+  }
+
+  function send(action: Action, faces: number[] | null) {
+    kernel.ask("MakeMove", { revision: state.board.revision, action, selection: toPositions(state.selected), faces });
     state.waiting = true; // Nothing else has changed, and drawing would only delay the request.
     root.dataset.phase = "waiting";
+  }
+
+  function enterFace(pips: number) {
+    if (!state.entry || state.waiting || state.entry.faces.length === state.entry.count) return;
+    const entry = { ...state.entry, faces: [...state.entry.faces, pips] };
+    announce(String(pips));
+    update({ entry });
+    if (entry.faces.length === entry.count) send("roll", entry.faces);
+  }
+
+  function deleteFace() {
+    if (state.entry && !state.waiting) update({ entry: { ...state.entry, faces: state.entry.faces.slice(0, -1) } });
+  }
+
+  function cancelEntry() {
+    if (!state.waiting) update({ entry: null });
+  }
+
+  function undo() {
+    if (state.board.canUndo && !state.waiting && !state.retry) kernel.ask("Undo", { revision: state.board.revision });
   }
 
   function hint() {
@@ -163,21 +204,27 @@ export function mountBoard(kernel: Kernel, el: HTMLElement, signal: AbortSignal)
     });
   }
 
+  function shortcuts(): Record<string, (() => void) | undefined> {
+    const digits = (use: (digit: number) => void) =>
+      Object.fromEntries([1, 2, 3, 4, 5, 6].map((n) => [n, () => use(n)]));
+    if (menu.sheet.current() || menu.sheet.asking()) return { escape: menu.sheet.close };
+    if (state.entry) return { ...digits(enterFace), backspace: deleteFace, escape: cancelEntry };
+    return {
+      ...digits((digit) => tap(digit - 1)),
+      r: () => act("roll"),
+      b: () => act("bank"),
+      a: autoSelect,
+      h: hint,
+      s: playback.skip,
+      u: undo,
+      escape: state.retry ? tries.leave : playback.skip,
+    };
+  }
+
   function onKey(key: string) {
-    const covered = Boolean(menu.sheet.current()) || menu.sheet.asking();
-    const shortcuts: Record<string, (() => void) | undefined> = covered
-      ? { escape: menu.sheet.close }
-      : {
-          r: () => act("roll"),
-          b: () => act("bank"),
-          a: autoSelect,
-          h: hint,
-          s: playback.skip,
-          escape: state.retry ? tries.leave : playback.skip,
-          ...Object.fromEntries([1, 2, 3, 4, 5, 6].map((digit) => [digit, () => tap(digit - 1)])),
-        };
-    shortcuts[key]?.();
-    return key in shortcuts;
+    const shortcut = shortcuts()[key];
+    shortcut?.();
+    return Boolean(shortcut);
   }
 
   guardKeys(root, signal, onKey);

@@ -38,11 +38,14 @@ export interface MenuHooks extends Omit<RecordsHooks, "isOpen"> {
 export function createMenu(kernel: Kernel, state: State, covered: HTMLElement, hooks: MenuHooks) {
   const sheet = createSheet(covered, hooks.goHome, draw);
   const set: Change = (name, value) => kernel.ask("SetOption", { name, value });
-  const setup = createSetup(
-    kernel,
-    (name, value) => afterAsking(GIVE_UP, "Change and restart", () => set(name, value)),
-    (name) => afterAsking(state.board.saved ? LEAVE_SAVED : GIVE_UP, "Change name", () => rename(name, false)),
-  );
+  const restart = (change: () => void) => afterAsking(GIVE_UP, "Change and restart", change);
+  const setup = createSetup(kernel, {
+    change: (name, value) => restart(() => set(name, value)),
+    setRules: (typed) => restart(() => kernel.ask("SetRules", { typed })),
+    setSeats: (rivals) =>
+      restart(() => kernel.ask("SetSeats", { rivals: rivals.map(({ kind, name }) => [kind, name]) })),
+    rename: (name) => afterAsking(state.board.saved ? LEAVE_SAVED : GIVE_UP, "Change name", () => rename(name, false)),
+  });
   const gear = createGear(kernel, set);
   const records = createRecords(kernel, { ...hooks, isOpen: () => sheet.current() === "Records" });
   const panels: Record<string, () => HTMLElement> = {
@@ -105,7 +108,7 @@ export function createMenu(kernel: Kernel, state: State, covered: HTMLElement, h
     if (!content) return;
     sheet.replace(content());
     // While a change is in question or on its way, the control shows the wish and not yet the trait.
-    if (sheet.asking() || kernel.awaits("SetOption", "SetName")) return;
+    if (sheet.asking() || kernel.awaits("SetOption", "SetName", "SetRules", "SetSeats")) return;
     setup.show();
     gear.show();
   }

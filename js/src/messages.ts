@@ -13,7 +13,8 @@ export interface Frame {
   turnsDone: number;
   eventsDone: number;
   scores: number[];
-  needs: number;
+  needs: number[];
+  atRisk: boolean[];
   lastRound: boolean;
   turnPoints: number;
   tray: number[];
@@ -40,7 +41,7 @@ export interface Choice {
   points: number;
   reading: string;
   diceLeft: number;
-  canBank: boolean;
+  noBank?: Figure | null;
   opensLastRound: boolean;
   odds?: Odds | null;
   verdicts: Record<string, string>;
@@ -85,6 +86,7 @@ export interface Play {
   game: number;
   revision: number;
   inProgress: boolean;
+  canUndo: boolean;
   frames: Frame[];
   awaited: boolean;
   prompt?: Prompt | null;
@@ -103,11 +105,38 @@ export interface ScoringRow {
   points: string;
 }
 
+export interface RuleSet {
+  name: string;
+  line: string;
+}
+
+export interface RuleField {
+  name: string;
+  label: string;
+  value: string | boolean;
+  choices: string[];
+}
+
+export interface HouseRules {
+  chosen: string;
+  sets: RuleSet[];
+  fields: RuleField[];
+}
+
+export interface Opponent {
+  kind: string;
+  name: string;
+}
+
 export interface Table {
   title: string;
   seats: SeatCard[];
   customOpponents: boolean;
+  rivals: Opponent[];
   houseRules: boolean;
+  ruleBook: HouseRules;
+  realDice: boolean;
+  estimated: boolean;
   target?: number | null;
   turns?: number | null;
   minimum: number;
@@ -238,7 +267,9 @@ export interface Traits {
 export interface Requests {
   Hello: { details: { browser: string; name: string | null; reloaded: boolean; seed: string | null; daily: string | null }; answer: null };
   Refresh: { details: Record<string, never>; answer: null };
-  SetOption: { details: { name: "mode" | "difficulty" | "opponents" | "seed" | "require_minimum" | "coach"; value: string | number | boolean }; answer: null };
+  SetOption: { details: { name: "mode" | "difficulty" | "opponents" | "seed" | "rules" | "real_dice" | "require_minimum" | "coach"; value: string | number | boolean }; answer: null };
+  SetRules: { details: { typed: Record<string, string | boolean> }; answer: null };
+  SetSeats: { details: { rivals: string[][] }; answer: null };
   SetName: { details: { name: string; browser: string; sure: boolean }; answer: NameAnswer };
   NewGame: { details: Record<string, never>; answer: null };
   Resume: { details: Record<string, never>; answer: null };
@@ -253,6 +284,7 @@ export interface Requests {
   HandIn: { details: { text: string; namesake: boolean }; answer: Receipt };
   GetCsv: { details: { of: "results" | "decisions" }; answer: Download };
   Select: { details: { revision: number; selection: number[] }; answer: null };
-  MakeMove: { details: { revision: number; action: "roll" | "bank"; selection: number[] }; answer: null };
+  MakeMove: { details: { revision: number; action: "roll" | "bank"; selection: number[]; faces: number[] | null }; answer: null };
+  Undo: { details: { revision: number }; answer: null };
   GetHint: { details: { revision: number }; answer: Advice };
 }

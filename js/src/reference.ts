@@ -18,7 +18,9 @@ export function rulesPanel(board: Board) {
   const example = (dice: number[]) =>
     h("span", { class: "fk-dice-row", role: "img", "aria-label": dice.join(" ") }, ...dice.map(face));
   const scoring = board.scoring.map((row) => [row.name, example(row.dice), row.points]);
-  const keys = "Keys: 1 to 6 pick a die, R rolls, B banks, A auto-selects, S skips, and H asks the coach.";
+  const keys =
+    "Keys: 1 to 6 pick a die, R rolls, B banks, A auto-selects, S skips, and H asks the coach." +
+    (board.realDice ? " U undoes." : "");
   return h(
     "div",
     "fk-columns fk-report",

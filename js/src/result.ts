@@ -27,7 +27,7 @@ function throwConfetti(over: HTMLElement) {
   }
 }
 
-export function createResult(signal: AbortSignal, onAgain: () => void, onReview: () => void) {
+export function createResult(signal: AbortSignal, onAgain: () => void, onReview: () => void, onUndo: () => void) {
   const element = h("div", { class: "fk-overlay fk-result", role: "group", "aria-label": "Result", hidden: "" });
   const statistics = h("div", "fk-statistics");
   let shown = "";
@@ -52,7 +52,7 @@ export function createResult(signal: AbortSignal, onAgain: () => void, onReview:
     return { marks, key: h("small", { "aria-hidden": "true" }, daily.key), box, copy };
   }
 
-  function build({ title, detail, note, daily, celebrate }: Result) {
+  function build({ title, detail, note, daily, celebrate }: Result, canUndo: boolean) {
     const share = daily && sharing(daily);
     const buttons = [button("fk-action fk-roll", onAgain, "Play again"), button("fk-action", onReview, "Review")];
     const parts = [
@@ -64,7 +64,10 @@ export function createResult(signal: AbortSignal, onAgain: () => void, onReview:
       daily && statistics,
       note && h("small", {}, note),
     ];
-    element.replaceChildren(...present(parts), h("div", "fk-result-buttons", ...buttons, share?.copy));
+    element.replaceChildren(
+      ...present(parts),
+      h("div", "fk-result-buttons", ...buttons, share?.copy, canUndo && button("fk-action", onUndo, "Undo")),
+    );
     if (celebrate) throwConfetti(element);
     if (!daily) return;
     drawStatistics(daily);
@@ -84,12 +87,12 @@ export function createResult(signal: AbortSignal, onAgain: () => void, onReview:
     if (h("div", {}, ...figures).textContent !== statistics.textContent) statistics.replaceChildren(...figures);
   }
 
-  function draw(result: Result | null) {
+  function draw(result: Result | null, canUndo: boolean) {
     if (JSON.stringify(result) === shown) return;
     shown = JSON.stringify(result);
     element.hidden = !result;
     clearInterval(timer);
-    if (result) build(result);
+    if (result) build(result, canUndo);
   }
 
   return { element, draw };

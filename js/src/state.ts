@@ -1,6 +1,7 @@
 /** All that a board knows, and what follows from it. */
 
 import type { Advice, Frame, LogLine, Play, Prompt, Retry, Table } from "./messages";
+import type { Entry } from "./real_dice";
 import type { Mask } from "./selection";
 
 export type Action = Advice["action"];
@@ -21,13 +22,16 @@ export interface State {
   advised: Action | null;
   /** A position that is being tried in place of the game's. */
   retry: (Retry & { goBack(): void }) | null;
+  /** The faces of real dice, while they are being given. */
+  entry: Entry | null;
 }
 
-export type Phase = "move" | "playback" | "retry" | "offer" | "over";
+export type Phase = "move" | "playback" | "retry" | "entry" | "offer" | "over";
 
-export function phaseOf({ board, retry, playingBack }: State): Phase {
+export function phaseOf({ board, retry, entry, playingBack }: State): Phase {
   if (retry) return "retry";
   if (board.offer) return "offer";
+  if (entry) return "entry";
   if (playingBack) return "playback";
   return board.prompt ? "move" : "over";
 }

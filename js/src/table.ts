@@ -20,6 +20,7 @@ export interface Moves {
   autoSelect(): void;
   hint(): void;
   skip(): void;
+  undo(): void;
   leaveRetry(): void;
   say(message: string): void;
 }
@@ -56,6 +57,7 @@ export function createTable(moves: Moves) {
   const banner = h("div", { class: "fk-banner-slot", "aria-hidden": "true" });
   const turn = h("div", "fk-turn", h("div", {}, total, h("small", {}, " this turn")), reading, flag, banner);
   const message = h("p", "fk-message");
+  const undo = button("fk-quiet", moves.undo, "Undo");
   const back = button("fk-quiet", moves.leaveRetry, "Back");
 
   let scene: Scene | undefined;
@@ -83,6 +85,7 @@ export function createTable(moves: Moves) {
       "fk-foot",
       message,
       back,
+      undo,
       h("small", { class: "fk-key-cue", "aria-hidden": "true" }, "Click the board to use keys"),
     ),
   );
@@ -94,11 +97,11 @@ export function createTable(moves: Moves) {
     setText(helper.letter, (helper.element.ariaKeyShortcuts = phase === "playback" ? "S" : "A"));
     setEnabled(helper.element, phase === "playback" || (live && frame.dice.length > 0));
     setEnabled(roll.element, live && (Boolean(choice) || !frame.dice.length));
-    setEnabled(bank.element, Boolean(choice?.canBank));
+    setEnabled(bank.element, Boolean(choice && !choice.noBank));
     const opening = live && !frame.dice.length ? diceCount(6) : "";
     setText(roll.detail, choice ? `keep ${points(choice.points)} · ${diceCount(choice.diceLeft)}` : opening);
     const whole = frame.turnPoints ? ` · ${points(atStake)} in all` : "";
-    const remark = choice?.canBank ? whole : ` · needs ${points(frame.needs)}`;
+    const remark = choice?.noBank ? ` · ${choice.noBank.label}` : whole;
     setText(bank.detail, choice ? `+${points(choice.points)}${remark}` : "");
     roll.element.classList.toggle("fk-advised", advised === "roll");
     bank.element.classList.toggle("fk-advised", advised === "bank");
@@ -135,9 +138,10 @@ export function createTable(moves: Moves) {
     setText(toBeat, `beat ${points(Math.max(...frame.scores))}`);
     flag.hidden = !frame.lastRound;
     back.hidden = phase !== "retry";
+    undo.toggleAttribute("hidden", !next.board.canUndo || phase === "retry");
     coach.hidden = !next.coach;
     coach.style.visibility = phase === "retry" ? "hidden" : ""; // The odds would give the answer away.
-    play.toggleAttribute("inert", phase === "over" || phase === "offer");
+    play.toggleAttribute("inert", phase === "over" || phase === "offer" || phase === "entry");
     cards.element.classList.toggle("fk-unseen", phase === "offer");
     drawButtons(next);
     if (next.coach) drawCoach(next);

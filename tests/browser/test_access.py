@@ -54,6 +54,14 @@ def every_screen(show, **options):
     board.page.evaluate("kernel.dead = true")
     board.press("Back")
     yield board
+    family = [fk.Human("Grandmother"), fk.Human("Ben"), "easy", "hard", "optimal"]
+    board = show(fk.FarkleWidget(opponents=family, rules="zilch", real_dice=True, records=None), **options)
+    board.roll.click()
+    yield board
+    board.press("Cancel")
+    board.press("Set-up")
+    board.root.get_by_label("Custom").click()
+    yield board
     fk.FarkleWidget(rolls=[THOUSAND], opponents=3).roll()
     board = show(fk.FarkleWidget(rolls=[THOUSAND]), **options)
     expect(board.offer).to_be_visible()

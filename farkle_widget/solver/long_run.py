@@ -1,0 +1,81 @@
+"""Play for the most points over a long run of turns. Only a penalty for Farkles in a row links one turn to the next."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from ..engine.rules import STEP, GivenRules, Rules, read_rules
+from ..engine.state import FARKLES_PUNISHED, State, farkle
+from .best_turn import banking, roll_for_points
+from .graph import turn_graph
+from .odds import DICE_COUNTS
+
+SETTLED, NUDGE = 1e-8, 1e-3  # points
+
+
+class LongRun(NamedTuple):
+    points_per_turn: float
+    handicaps: list[float]  # by Farkles in a row: what starting a turn so is worth, beside starting it with none
+    busts: list[float]  # likewise, what a Farkle in that turn is worth
+
+
+def after_a_farkle(rules: Rules, streak: int) -> tuple[int, int]:
+    """The points gained, which are none or fewer, and the new run."""
+    after = farkle(State(rules, (0,), streaks=(streak,) * bool(rules.three_farkles)))
+    return after.scores[0], after.streak
+
+
+@lru_cache(maxsize=64)
+def long_run(rules: Rules) -> LongRun:
+    """Policy iteration: find each turn's best play for the present handicaps, then the handicaps for that play."""
+
+    def turn(bust: float) -> float:
+        return float(roll_for_points(rules, on_board=True, bust=bust)[1][0, -1])
+
+    if not rules.three_farkles:
+        return LongRun(turn(0), [0.0], [0.0])
+    gains, following = map(np.array, zip(*(after_a_farkle(rules, n) for n in range(FARKLES_PUNISHED)), strict=True))
+    handicaps, same = np.zeros(FARKLES_PUNISHED), np.eye(FARKLES_PUNISHED)
+    while True:
+        busts = gains + handicaps[following]
+        worth = np.array([turn(bust) for bust in busts])
+        if np.ptp(worth - handicaps) < SETTLED:
+            return LongRun(float(worth[0]), handicaps.tolist(), busts.tolist())
+        risks = (np.array([turn(bust + NUDGE) for bust in busts]) - worth) / NUDGE
+        # The first handicap is 0, so its column is free to stand for the points per turn.
+        slopes = np.column_stack([np.ones(len(same)), (same - risks[:, None] * same[following])[:, 1:]])
+        handicaps[1:] += np.linalg.solve(slopes, worth - handicaps)[1:]
+
+
+def playable(rules: Rules) -> Rules:
+    if rules.three_farkles and long_run(rules).points_per_turn <= 0:
+        raise ValueError(
+            f"With three_farkles={rules.three_farkles:,} and bank_minimum={rules.bank_minimum:,}, even best play loses "
+            "points, so a race might never end. Lower one of them."
+        )
+    return rules
+
+
+@dataclass(frozen=True)
+class TurnSolution:
+    """Play for the most points, once on the board."""
+
+    expected_points: float
+    bank_at: dict[int, int | None]  # dice left: the turn points from which banking is best; None if it never is
+
+    def __repr__(self) -> str:
+        return f"TurnSolution(expected_points={self.expected_points:.6f}, bank_at={self.bank_at})"
+
+
+def solve_turn(rules: GivenRules = None) -> TurnSolution:
+    """The most points that a turn can yield on average, and when to bank to get them.
+
+    With `three_farkles` it is the average over a long run of turns, and `bank_at` is for a turn that follows a bank.
+    """
+    points, _, busts = long_run(house := playable(read_rules(rules)))
+    bank, roll = roll_for_points(house, on_board=True, height=turn_graph(house).long_way, bust=busts[0])
+    rolls = roll > banking(house, bank[:, None], np.array([len(bank)]), np.array([True]))[:, :, 0]
+    lines = {dice: int(np.flatnonzero(rolls[:, dice - 1])[-1]) + 1 for dice in DICE_COUNTS}
+    return TurnSolution(points, {dice: line * STEP if line < len(bank) else None for dice, line in lines.items()})

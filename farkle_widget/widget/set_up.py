@@ -1,0 +1,86 @@
+"""What Set-up offers beyond the mode and the level: house rules, and who sits at the table."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict
+from functools import lru_cache
+
+from ..engine.rules import Rules, name_of_rules
+from ..engine.setup import DIFFICULTIES, Rival
+from ..play.seats import Human
+from .messages import HouseRules, RuleField, RuleSet
+
+RULE_SETS = {
+    "standard": "Three 1s are 1,000, and a first bank needs 300.",
+    "box": "As sold in shops: three 1s are 300, two triplets 2,500, and a first bank needs 500.",
+    "zilch": "Every bank needs 300, six dice never Farkle, and a third Farkle in a row costs 500.",
+    "tavern": "As in Kingdom Come: Deliverance. First to 4,000, with five-dice straights and no three pairs.",
+    "simple": "Only 1s, 5s and three of a kind score, and there is no minimum.",
+}
+LABELS = {
+    "target": "Target",
+    "opening_minimum": "First bank needs",
+    "bank_minimum": "Every bank needs",
+    "three_farkles": "Third Farkle in a row costs",
+    "three_ones": "Three 1s",
+    "straight": "1-2-3-4-5-6",
+    "low_straight": "1-2-3-4-5",
+    "high_straight": "2-3-4-5-6",
+    "three_pairs": "Three pairs",
+    "four_and_pair": "Four and a pair",
+    "two_triplets": "Two triplets",
+    "no_score": "Six dice with no score",
+    "multiples": "Four, five, six of a kind",
+    "last_round": "Everyone else gets a last turn",
+    "six_as_pairs": "Six of a kind is three pairs too",
+    "must_roll_hot_dice": "Hot dice must be rolled",
+}
+MULTIPLES = {
+    "1,000, 2,000, 3,000": "flat",
+    "2, 3, 4 × the triple": "add",
+    "2, 4, 8 × the triple": "double",
+    "Nothing extra": None,
+}
+THOUSANDS = re.compile(r"\d{1,3}([,.\s'\u2019]\d{3})+|\d{0,9}")
+
+
+@lru_cache(maxsize=16)
+def house_rules(rules: Rules) -> HouseRules:
+    values = asdict(rules) | {"multiples": next(words for words, kind in MULTIPLES.items() if kind == rules.multiples)}
+    return HouseRules(
+        chosen=name_of_rules(rules) or "custom",
+        sets=[RuleSet(name=name, line=line) for name, line in RULE_SETS.items()],
+        fields=[
+            RuleField(
+                name=name,
+                label=label,
+                value=f"{values[name]:,}" if type(values[name]) is int else values[name],
+                choices=list(MULTIPLES) if name == "multiples" else [],
+            )
+            for name, label in LABELS.items()
+        ],
+    )
+
+
+def typed_rules(typed: Mapping[str, str | bool]) -> Rules:
+    """An empty box is 0. An error names a field by its label."""
+
+    def value(name: str, text: str | bool) -> object:
+        if name == "multiples":
+            return MULTIPLES.get(str(text), text)
+        return (
+            int(re.sub(r"\D", "", text) or 0) if isinstance(text, str) and THOUSANDS.fullmatch(text.strip()) else text
+        )
+
+    try:
+        return Rules(**{name: value(name, typed[name]) for name in LABELS if name in typed})  # type: ignore[arg-type]
+    except ValueError as error:
+        name, _, rest = str(error).partition(" ")
+        raise ValueError(f"“{LABELS.get(name, name)}” {rest}") from None
+
+
+def seating_options(rivals: Sequence[Rival]) -> dict[str, object]:
+    """Computers of one level are an ordinary game, which sets records."""
+    if len(kinds := {rival.kind for rival in rivals}) == 1 and kinds < set(DIFFICULTIES):
+        return {"difficulty": rivals[0].kind, "opponents": len(rivals)}
+    return {"opponents": [Human(name) if kind == "human" else kind for kind, name in rivals]}

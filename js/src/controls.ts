@@ -1,0 +1,53 @@
+/** The controls that Set-up and Settings are made of. Each is made once, and then shown a value. */
+
+import { h, uniqueId } from "./dom";
+import { capital } from "./words";
+
+export function segments<Value extends string | number>(
+  legend: string,
+  values: Value[],
+  onPick: (value: Value) => void,
+) {
+  const name = uniqueId();
+  const radios = values.map((value) => {
+    const radio = h("input", { type: "radio", name, value });
+    radio.addEventListener("change", () => onPick(value));
+    return radio;
+  });
+  const labels = radios.map((radio) => h("label", {}, radio, h("span", {}, capital(radio.value))));
+  const element = h("fieldset", "fk-field", h("legend", {}, legend), h("div", "fk-segments", ...labels));
+  const show = (current: Value) => radios.forEach((radio) => (radio.checked = radio.value === String(current)));
+  return { element, show };
+}
+
+export function toggle(description: string, onChange: (on: boolean) => void) {
+  const [box, title] = [h("input", { type: "checkbox" }), h("b")];
+  box.addEventListener("change", () => onChange(box.checked));
+  const element = h("label", "fk-toggle", box, h("span", {}, title, " ", h("small", {}, description)));
+  function show(label: string, on: boolean, available: boolean) {
+    title.textContent = label;
+    box.checked = on;
+    element.hidden = !available;
+  }
+  return { element, show };
+}
+
+/** Text that is refused stays, to be mended. Esc takes it back. */
+export function textField(label: string, longest: number, onEnter: (text: string) => void) {
+  const input = h("input", { type: "text", maxlength: longest, autocomplete: "off" });
+  let accepted = "";
+  const revert = () => (input.value = accepted);
+  input.addEventListener("change", () => input.value !== accepted && onEnter(input.value));
+  input.addEventListener("keydown", ({ key }) => key === "Escape" && revert());
+  function show(text: string, placeholder: string) {
+    if (text !== accepted) input.value = accepted = text;
+    input.placeholder = placeholder;
+  }
+  return { element: h("label", "fk-field", h("span", {}, label), input), input, show, revert };
+}
+
+export function menuOf(label: string, values: string[], onPick: (value: string) => void) {
+  const select = h("select", { "aria-label": label }, ...values.map((value) => h("option", { value }, capital(value))));
+  select.addEventListener("change", () => onPick(select.value));
+  return select;
+}

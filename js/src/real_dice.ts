@@ -1,0 +1,39 @@
+/** Asking which faces came up, when the dice are real. */
+
+import { face } from "./dice";
+import { button, h, setText } from "./dom";
+
+export interface Entry {
+  count: number;
+  faces: number[];
+}
+
+export function createKeypad(add: (pips: number) => void, takeBack: () => void, cancel: () => void) {
+  const [question, slots] = [h("b", "fk-keypad-question"), h("div", { class: "fk-dice-row fk-slots", role: "img" })];
+  const keys = [1, 2, 3, 4, 5, 6].map((pips) => {
+    const key = h("button", { type: "button", class: "fk-key", "aria-label": `Threw a ${pips}` }, face(pips));
+    key.addEventListener("click", () => add(pips)); // Not `button`: two quick taps here are two dice.
+    return key;
+  });
+  const element = h(
+    "div",
+    { class: "fk-overlay fk-keypad", role: "group", "aria-label": "The faces that were thrown", hidden: "" },
+    question,
+    slots,
+    h("div", "fk-keys", ...keys),
+    h("div", "fk-result-buttons", button("fk-action", takeBack, "Delete"), button("fk-action", cancel, "Cancel")),
+  );
+
+  function draw(entry: Entry | null) {
+    element.toggleAttribute("hidden", !entry);
+    if (!entry) return;
+    setText(
+      question,
+      entry.count > 1 ? `Throw ${entry.count} dice, and tap their faces` : "Throw one die, and tap its face",
+    );
+    slots.replaceChildren(...Array.from({ length: entry.count }, (_, place) => face(entry.faces[place] ?? 0)));
+    slots.ariaLabel = `So far: ${entry.faces.join(", ") || "none"}`;
+  }
+
+  return { element, draw };
+}
