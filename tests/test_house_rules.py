@@ -137,7 +137,9 @@ def test_a_named_set_starts_at_once_and_plays_to_the_end(name, monkeypatch):
         assert fk.Game.from_code(game.code) == game
         for made in (review := game.review()).decisions:
             assert move_values(state_at(made.position, made.state.rules_in_force)) == move_values(made.state)
-            assert " 0% " not in hint(made.state, best_move(made.state)) + verdict(made.state, made.played[:2])
+            assert " 0% " not in hint(made.state, best_move(made.state)) + verdict(
+                made.state, fk.Move(*made.played[:2])
+            )
         you = review.players["You"]
         assert you.start + you.luck + you.rivals_luck - you.loss + you.rivals_loss == pytest.approx(
             you.result, abs=0.05 if review.estimated else 1e-3

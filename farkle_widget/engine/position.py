@@ -103,5 +103,5 @@ def likely_tray(position: Position, rules: Rules) -> Dice:
 
 
 def position_of(state: State) -> Position:
-    streaks, opened = state.streaks[state.seat :] + state.streaks[: state.seat], state.seat in state.opened
+    streaks, opened = state.streaks_from_mover, state.seat in state.opened
     return Position(state.scores_from_mover, state.turn_points, state.dice, state.round, streaks, opened)

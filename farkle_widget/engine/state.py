@@ -101,6 +101,10 @@ class State(NamedTuple):
         return self.scores[seat:] + self.scores[:seat]
 
     @property
+    def streaks_from_mover(self) -> tuple[int, ...]:
+        return self.streaks[self.seat :] + self.streaks[: self.seat]
+
+    @property
     def winner(self) -> int | None:
         """The winning seat; None for a draw, a solo game or a game still going."""
         best = max(self.scores)

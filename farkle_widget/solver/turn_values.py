@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..engine.position import position_of
 from ..engine.rules import STEP, Rules
 from ..engine.state import State
 from .best_turn import roll_for_points, roll_values
@@ -45,7 +44,7 @@ def outlook(state: State, points: int) -> Outlook:
     scores, bust = state.scores_from_mover, 0.0
     if rules.three_farkles and turns is None:  # A run of Farkles is taken for the points that it costs in the long run.
         _, handicaps, busts = long_run(rules)
-        runs = position_of(state).farkle_streaks or (0,) * len(scores)
+        runs = state.streaks_from_mover or (0,) * len(scores)
         rivals = (score + STEP * round(handicaps[run] / STEP) for score, run in zip(scores[1:], runs[1:], strict=True))
         scores, bust = (scores[0], *rivals), busts[state.streak]
     return race_outlook(rules, scores, turns, height, state.on_board, bust / STEP)
