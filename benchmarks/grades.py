@@ -42,5 +42,5 @@ if __name__ == "__main__":
             low, middle, high = quantiles(review.accuracy for review in reviews if review.accuracy is not None)
             grades = dict(sorted(Counter(review.grade for review in reviews if review.grade).items()))
             print(f"{mode} {level}: median {middle:.1%}, quartiles {low:.1%} to {high:.1%}, {grades}", flush=True)
-    for players, rules in (2, "standard"), (2, "zilch"), (3, "standard"), (4, "standard"), (6, "standard"):
-        print(calibration(players, 1000, rules), flush=True)
+    for table in (2, 1000), (2, 1000, "zilch"), (3, 1000), (4, 1000), (6, 500):
+        print(calibration(*table), flush=True)

@@ -13,7 +13,7 @@ from .messages import HouseRules, RuleField, RuleSet
 RULE_SETS = {
     "standard": "Three 1s are 1,000, and a first bank needs 300.",
     "box": "As sold in shops: three 1s are 300, two triplets 2,500, and a first bank needs 500.",
-    "zilch": "Every bank needs 300, six dice never Farkle, and a third Farkle in a row costs 500.",
+    "zilch": "Every bank needs 300, sets double, six dice never Farkle, and a third Farkle in a row costs 500.",
     "tavern": "As in Kingdom Come: Deliverance. First to 4,000, with five-dice straights and no three pairs.",
     "simple": "Only 1s, 5s and three of a kind score, and there is no minimum.",
 }

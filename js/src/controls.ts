@@ -7,6 +7,7 @@ export function segments<Value extends string | number>(
   legend: string,
   values: Value[],
   onPick: (value: Value) => void,
+  lines: string[] = [],
 ) {
   const name = uniqueId();
   const radios = values.map((value) => {
@@ -14,7 +15,9 @@ export function segments<Value extends string | number>(
     radio.addEventListener("change", () => onPick(value));
     return radio;
   });
-  const labels = radios.map((radio) => h("label", {}, radio, h("span", {}, capital(radio.value))));
+  const labels = radios.map((radio, place) =>
+    h("label", {}, radio, h("span", {}, capital(radio.value), lines[place] && h("small", {}, ` ${lines[place]}`))),
+  );
   const element = h("fieldset", "fk-field", h("legend", {}, legend), h("div", "fk-segments", ...labels));
   const show = (current: Value) => radios.forEach((radio) => (radio.checked = radio.value === String(current)));
   return { element, show };

@@ -25,11 +25,16 @@ export function createHouseRules(
   choose: (name: string) => void,
   apply: (typed: Record<string, string | boolean>) => void,
 ) {
-  const picker = segments("Rules", [...sets.map(({ name }) => name), CUSTOM], (name) => {
-    editing = name === CUSTOM;
-    if (editing) draw();
-    else choose(name);
-  });
+  const picker = segments(
+    "Rules",
+    [...sets.map(({ name }) => name), CUSTOM],
+    (name) => {
+      editing = name === CUSTOM;
+      if (editing) draw();
+      else choose(name);
+    },
+    [...sets.map(({ line }) => line), "Set every rule yourself."],
+  );
   const [line, form] = [h("p", "fk-note"), h("div", "fk-rule-fields")];
   const element = h("div", "fk-rule-book", picker.element, line, form);
   let [book, editing]: [HouseRules | null, boolean] = [null, false];
@@ -38,8 +43,8 @@ export function createHouseRules(
     const chosen = editing || !book ? CUSTOM : book.chosen;
     const remark = editing ? "Nothing changes until you use these rules." : "These are the rules in play.";
     picker.show(chosen);
-    setText(line, sets.find(({ name }) => name === chosen)?.line ?? `${remark} 0 turns a rule off.`);
-    form.hidden = chosen !== CUSTOM;
+    setText(line, `${remark} 0 turns a rule off.`);
+    line.hidden = form.hidden = chosen !== CUSTOM;
   }
 
   function show(latest: HouseRules) {

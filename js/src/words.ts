@@ -1,6 +1,6 @@
 const grouped = new Intl.NumberFormat("en-US", { maximumFractionDigits: 0 });
 
-export const points = (value: number) => grouped.format(value);
+export const points = (value: number) => grouped.format(value).replace("-", "−");
 
 export const capital = (word: string) => word.charAt(0).toUpperCase() + word.slice(1);
 
