@@ -2,6 +2,7 @@
 
 import argparse
 import importlib.util
+import logging
 import os
 import shlex
 import socket
@@ -55,6 +56,7 @@ def serve(notebook: str, folder: Path, address: str, port: int, *options: str) -
     from voila.app import main as voila
 
     os.environ[FOLDER_VARIABLE] = str(folder)
+    logging.getLogger("tornado").setLevel(logging.ERROR)  # voila provokes a harmless 403 at every reload.
     print(
         f"Games and results are saved in {folder / DEFAULT_FILE}, and beside it. Ctrl+C stops the server.", flush=True
     )

@@ -121,3 +121,12 @@ def test_a_practice_log_of_this_release_is_read_around_a_broken_line():
     log.write_text("\n".join(lines))
     assert drill(opened(), right=True) == ("You missed this one before", ((500, 0), 300, (1, 5, 3)))
     assert "{oops" in log.read_text()
+
+
+@pytest.mark.slow
+def test_a_named_sets_games_are_judged_and_practised_but_nothing_is_solved_for_the_panel(monkeypatch):
+    for rules in "zilch", fk.Rules(target=950):
+        play_out(fk.FarkleWidget("quick", seed=1, rules=rules), 900)
+    monkeypatch.setattr("farkle_widget.solver.duel.build_table", None)
+    assert [grade == "–" for grade in re.findall('fk-grade">([^<]+)', panel(board := opened())["progress"])] == [1, 0]
+    assert "by your house rules" in ask(board, "GetDrill")["data"]["retry"]["frame"]["text"]

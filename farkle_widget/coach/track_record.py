@@ -17,7 +17,7 @@ class PastGame(NamedTuple):
     ended: datetime
     transcript: Transcript
     seat: int
-    decisions: list[Decision]  # none for house rules, which would take seconds each to solve
+    decisions: list[Decision]  # none for rules that would take seconds to solve
 
 
 class Weakness(NamedTuple):

@@ -34,6 +34,10 @@ def shipped_tables() -> dict[Rules, Path]:
 SHIPPED = shipped_tables()
 
 
+def is_shipped(rules: Rules) -> bool:
+    return replace(rules, three_farkles=0) in SHIPPED
+
+
 def build_table(rules: Rules) -> Values:
     """Banking only raises the sum of the scores, so the sums can be solved one by one from the highest down."""
     top = rules.target // STEP

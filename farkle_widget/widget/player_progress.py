@@ -2,16 +2,19 @@
 
 import time
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 from ..coach.practice import Attempt, Exercise, next_exercise
 from ..coach.track_record import PastGame, own_decisions
+from ..engine.rules import STANDARD
 from ..play.game import Game
 from ..play.seats import COMPUTER_NAMES
 from ..records.files import Unreadable
 from ..records.player_files import PlayerFiles
 from ..records.practice_log import add_attempt, read_attempts
 from ..records.saved_games import any_game, read_games
+from ..solver.duel import is_shipped
 from .messages import Drill
 from .offered_moves import retry
 
@@ -51,7 +54,8 @@ class PlayerProgress:
         self._dealt.append(exercise)
         names = [self.files.owner if self.files.store else "You", *COMPUTER_NAMES]
         aim = "for the most points" if len(exercise.position.scores) == 1 else f"in a race to {exercise.rules.target:,}"
-        text = f"Find the best move {aim}."
+        house = replace(exercise.rules, target=STANDARD.target, opening_minimum=STANDARD.opening_minimum) != STANDARD
+        text = f"Find the best move {aim}{', by your house rules' * house}."
         return Drill(number=len(self._dealt), source=source, retry=retry(*exercise, names, text))
 
     def note_answer(self, number: int, right: bool) -> None:
@@ -72,7 +76,7 @@ class PlayerProgress:
         saved = next(read_games([path], any_game), None)
         if saved and saved.belongs_in_history:
             game, seat = saved.transcript, saved.seat_of(self.files.owner)
-            decisions = [] if game.setup.has_house_rules else own_decisions(game, seat)
+            decisions = own_decisions(game, seat) if game.state.solo or is_shipped(game.state.rules) else []
             self._read[path] = PastGame(saved.id, saved.times[-1], game, seat, decisions)
         else:
             self._read[path] = None
