@@ -150,3 +150,51 @@ def test_a_finished_game_is_in_each_history_once_sets_no_records_and_can_be_undo
         "A+",
     )
     assert "real dice" in solo._play["result"]["note"]
+
+
+def test_python_gets_the_defaults_even_on_a_board_that_is_on_show():
+    choose(opened(), rules="zilch", real_dice=True)
+    played, changed = opened(), opened()
+    assert played.real_dice
+    played.roll()
+    changed.mode = "quick"
+    assert [(board.rules, board.real_dice) for board in (played, changed)] == [(fk.Rules(), False)] * 2
+    assert (played._play["inProgress"], changed._table["title"]) == (True, "Quick to 4,000")
+
+
+def test_the_next_person_gets_their_own_set_up():
+    def rename(board, name):
+        return ask(board, "SetName", name=name, browser="a" * 16, sure=False)["error"]
+
+    rename(page := class_page(None), "Ana")
+    ask(page, "SetSeats", rivals=FAMILY)
+    choose(page, rules="zilch")
+    assert (rename(page, "Ben"), page.rules, page.opponents) == (None, fk.Rules(), 1)
+    choose(board := opened(), mode="quick")
+    ask(board, "MakeMove", action="roll", selection=[])
+    assert (rename(board, "Ana"), board.rules, board.mode) == (None, NAMED["zilch"], "classic")
+    choose(board, mode="daily")
+    assert ("different names" in rename(board, "Ben"), board.player) == (True, "Ana")
+
+
+def test_undoing_to_the_start_leaves_no_file_and_a_seed_does_not_hide_a_game():
+    (game := kitchen(require_minimum=False)).roll(THOUSAND)
+    game.undo()
+    game.new_game()
+    assert list(Path().glob("farkle_records_games/*/*/*.json")) == []
+    kitchen(seed="x").roll(THOUSAND)
+    assert kitchen(seed="x").resume()
+
+
+def test_records_follow_an_undo_and_practice_shows_all_six_seats():
+    game = opened(opponents=[fk.Human(name) for name in "BCDEF"], rules="tavern", real_dice=True)
+    game.roll([1] * 6)
+    keep(game, *[1] * 6)
+    game.bank()
+    assert "8,000 to 0" in ask(game, "GetRecords")["data"]["progress"]
+    game.undo()
+    keep(game, *[1] * 5)
+    game.bank()
+    assert "4,000 to 0" in ask(game, "GetRecords")["data"]["progress"]
+    play_out(fk.FarkleWidget("quick", seed="a", opponents=game.opponents))
+    assert len(ask(game, "GetDrill")["data"]["retry"]["seats"]) == 6

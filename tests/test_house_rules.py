@@ -181,3 +181,8 @@ def test_the_board_explains_and_offers_every_rule():
     rows, steps = {row["name"]: row["points"] for row in table["scoring"]}, " ".join(table["howToPlay"])
     assert (rows["Low straight"], rows["Six dice with no score"], "High straight" in rows) == ("400", "500", False)
     assert all(words in steps for words in ("you must roll", "Every bank must be 300", "in a row costs 500"))
+
+
+def test_the_coach_can_advise_passing_up_hot_dice_that_must_be_rolled():
+    state = state_at(fk.Position([1000], 20_000, (1, 5)), fk.Rules(must_roll_hot_dice=True))
+    assert hint(state, best_move(state)).startswith("Keep a 1 and bank 20,100")

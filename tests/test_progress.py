@@ -128,5 +128,6 @@ def test_a_named_sets_games_are_judged_and_practised_but_nothing_is_solved_for_t
     for rules in "zilch", fk.Rules(target=950):
         play_out(fk.FarkleWidget("quick", seed=1, rules=rules), 900)
     monkeypatch.setattr("farkle_widget.solver.duel.build_table", None)
-    assert [grade == "–" for grade in re.findall('fk-grade">([^<]+)', panel(board := opened())["progress"])] == [1, 0]
+    page = panel(board := opened())["progress"]
+    assert [grade == "–" for grade in re.findall('fk-grade">([^<]+)', page)] == [True, False]
     assert "by your house rules" in ask(board, "GetDrill")["data"]["retry"]["frame"]["text"]

@@ -92,7 +92,7 @@ def why_bank(state: State, move: Move) -> str:
     effect = f"{effects[outcome]}, and " if outcome else ""
     if close_call(state, move, Move(move.keep, "roll")):
         return f"{effect}the choice hardly matters, since rolling is worth about the same"
-    if not outcome and bank_outcome(state, richest) == "opens":
+    if not outcome and richest in state.legal_moves and bank_outcome(state, richest) == "opens":
         if close_call(state, move, richest):
             return "the choice hardly matters, since opening the last round is worth about the same"
         return "stopping short of the target is safer than opening the last round"

@@ -69,7 +69,7 @@ class PlayerFiles:
         return self._attempt("games", lambda store: store.discard(game))
 
     def give_up(self, game: SavedGame) -> None:
-        if game.times and not game.over:
+        if game.transcript.started and not game.over:
             game.given_up = True
             with suppress(LeftBehind):  # Then it is no longer this board's to give up.
                 self.save(game)

@@ -49,6 +49,10 @@ class FarkleWidget(GameWidget):
     def __repr__(self) -> str:
         return f"FarkleWidget(mode={self.mode!r})"
 
+    def undo(self) -> None:
+        self._progress_so_far = None  # It may hold this game as finished.
+        super().undo()
+
     def _look_for_a_game(self) -> None:
         self._hand.offered = game_to_offer(self._files, self._setup, self._said, "mode" in self._locked())
         if self._hand.offered:
@@ -68,7 +72,7 @@ class FarkleWidget(GameWidget):
         self._game_with(changes)
         before = self._setup
         self._set_quietly(changes)
-        self._set_up_here = True
+        self._set_up_here, self._recalled = True, False
         self._remember_set_up()
         if replace(self._game_with({}).transcript.setup, day=before.day) != before:
             self.new_game()
@@ -92,6 +96,7 @@ class FarkleWidget(GameWidget):
                 self._game_with(changes)
                 self._set_quietly(changes)
                 self._start()
+                self._recalled = True
 
     def _greet(self, hello: ask.Hello) -> None:
         """Learns who is there, and what the page's link asks for."""
@@ -157,7 +162,6 @@ class FarkleWidget(GameWidget):
             case ask.SetSeats(rivals):
                 self._set_up(seating_options(listed_rivals(rivals)))
             case ask.Undo():
-                self._progress_so_far = None  # It may hold this game as finished.
                 self.undo()
             case ask.SetOption(name, value):
                 self._write_from_browser(name, value)
@@ -166,6 +170,7 @@ class FarkleWidget(GameWidget):
             case ask.Select(selection=selection):
                 self.selection = selection
             case ask.MakeMove(action=action, selection=selection, faces=faces):
+                self._set_up_here = self._recalled = False
                 self._move(action, selection, faces)
             case ask.GetHint():
                 return self._hint()

@@ -66,9 +66,10 @@ class ClassBoard(FarkleWidget):
         name = player_name(request.name)
         if not self._files.claim_name(name, read_browser(request.browser), request.sure):
             return {"taken": True}
-        self._set_quietly({"player": name})
+        # It may be the next student, who must not get this one's table.
+        self._set_quietly(self._usual_set_up() | {"player": name})
         self._start()
-        self._set_up_here = False  # It may be the next student.
+        self._set_up_here = False
         self._recall_set_up()
         self._look_for_a_game()
         if saved := self._hand.offered:

@@ -96,12 +96,13 @@ class GameWidget(AnsweringWidget):
         self.coach, self.hints, self.position, self.compact, self.title = coach, hints, position, compact, title
         self.real_dice = real_dice
         self.require_minimum = True if require_minimum is None else require_minimum
-        passed = mode, difficulty, opponents, self.seed, rules, self.real_dice
+        passed = mode, difficulty, opponents, None if self.real_dice else self.seed, rules, self.real_dice
         given = zip(SET_UP, passed, (CLASSIC, MEDIUM, ONE, None, None, False), strict=True)
         # What the cell, or later a link, has asked for.
         self._said = {name: in_words(getattr(self, name)) for name, value, unsaid in given if value is not unsaid}
         self._player_said = player is not YOU
         self._minimum_given = None if require_minimum is None else self.require_minimum
+        self._recalled = False  # The set-up is the remembered one, and nobody has played or changed it.
         self._guest: str | None = None
         self._minimum_set_for: object = None
         self._games, self._announcer = 0, Announcer(self._tell_callbacks)
@@ -118,7 +119,9 @@ class GameWidget(AnsweringWidget):
 
     def roll(self, faces: Iterable[int] | None = None) -> None:
         """Starts a turn, or keeps the selected dice and throws the rest. With real dice, give the `faces` thrown."""
-        self._move("roll", self.selection, faces)
+        with self._turnstile:
+            self._forget_recalled_set_up()
+            self._move("roll", self.selection, faces)
 
     def bank(self) -> None:
         """Banks the turn with the selected dice. The computers have moved by the time this returns."""
@@ -177,7 +180,7 @@ class GameWidget(AnsweringWidget):
     def _locked(self) -> list[str]:
         """What the board may not change."""
         locks = {"player": self._player_said, "coach": not self.hints, "require_minimum": self._for_class(self._setup)}
-        locks |= dict.fromkeys(("mode", "opponents", "rules"), self.position is not None)
+        locks |= dict.fromkeys(("mode", "opponents", "rules", "real_dice"), self.position is not None)
         return [name for name, locked in locks.items() if locked]
 
     def _for_class(self, setup: Setup) -> bool:
@@ -185,6 +188,17 @@ class GameWidget(AnsweringWidget):
 
     def _uses_saved_minimum(self, setup: Setup) -> bool:
         return not (setup.has_house_rules or self._for_class(setup))
+
+    def _usual_set_up(self) -> dict[str, object]:
+        """The defaults for all that no cell or link has asked for."""
+        return {name: self.trait_defaults(name) for name in SET_UP if name not in self._said}
+
+    def _forget_recalled_set_up(self) -> None:
+        """A program that drives the widget was written for the defaults, not for what somebody last played."""
+        if self._recalled and not self._answering:
+            self._recalled = False
+            self._set_quietly(self._usual_set_up())
+            self._start()
 
     def _set_quietly(self, changes: Mapping[str, object]) -> None:
         """Sets options with no new game for each."""
@@ -225,6 +239,7 @@ class GameWidget(AnsweringWidget):
         game = Game.from_transcript(saved.transcript)
         saved.transcript, self._minimum_set_for = game.transcript, None
         self._set_quietly(options_of(game.transcript.setup, self._setup) | {"require_minimum": game.state.minimum_on})
+        self._recalled = False
         self._hold(game, saved, f"Resumed at turn {game.state.round}.")
 
     def _hold(self, game: Game, saved: SavedGame, remark: str = "") -> None:
@@ -302,6 +317,8 @@ class GameWidget(AnsweringWidget):
         """Refuses what does not go with the other options, such as a name that another person at the table has."""
         if self._reacting and name in GAME_OPTIONS:
             self._game_with({name: value})
+            if name in ("player", "opponents") and not self.position:  # A Daily only sets the rivals aside.
+                self._game_with({name: value, "mode": "classic"})
 
     def _game_with(self, changes: Mapping[str, Any]) -> Game:
         return Game(**{name: getattr(self, name) for name in GAME_OPTIONS} | dict(changes))
@@ -313,6 +330,8 @@ class GameWidget(AnsweringWidget):
         with self._turnstile:
             if change.name in SET_UP and not self._answering:
                 self._said[change.name] = in_words(change.new)
+            if change.name not in ("player", "records"):
+                self._forget_recalled_set_up()
             if change.name == "records":
                 self._open_records()
                 self._start()

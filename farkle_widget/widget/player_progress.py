@@ -9,7 +9,6 @@ from ..coach.practice import Attempt, Exercise, next_exercise
 from ..coach.track_record import PastGame, own_decisions
 from ..engine.rules import STANDARD
 from ..play.game import Game
-from ..play.seats import COMPUTER_NAMES
 from ..records.files import Unreadable
 from ..records.player_files import PlayerFiles
 from ..records.practice_log import add_attempt, read_attempts
@@ -52,7 +51,8 @@ class PlayerProgress:
         games, _ = self.latest_games(budget=2)
         exercise, source = next_exercise((made for game in games for made in game.decisions), self._attempts())
         self._dealt.append(exercise)
-        names = [self.files.owner if self.files.store else "You", *COMPUTER_NAMES]
+        rivals = range(1, len(exercise.position.scores))
+        names = ["You", *(f"Rival {seat}" if len(rivals) > 1 else "Rival" for seat in rivals)]
         aim = "for the most points" if len(exercise.position.scores) == 1 else f"in a race to {exercise.rules.target:,}"
         house = replace(exercise.rules, target=STANDARD.target, opening_minimum=STANDARD.opening_minimum) != STANDARD
         text = f"Find the best move {aim}{', by your house rules' * house}."
