@@ -294,7 +294,7 @@ print(abs(fk.arena.exact.first_seat_chances(bots, {bots[0]: table})[0] - fk.solv
 @pytest.mark.parametrize(
     ("old", "new"),
     [
-        ("if keep.points >= needed_to_bank:", "if keep.points >= needed_to_bank and 1 < keep.dice_left < ALL_DICE:"),
+        ("keep.points >= needed_to_bank", "keep.points >= needed_to_bank and 1 < keep.dice_left < ALL_DICE"),
         ("needed = self.least_bank - ", "needed = max(self.least_bank, 400) - "),
     ],
     ids=["one die and hot dice must be rolled", "every bank needs 400"],
@@ -303,6 +303,8 @@ print(abs(fk.arena.exact.first_seat_chances(bots, {bots[0]: table})[0] - fk.solv
 def test_a_rule_written_in_the_engine_alone_reaches_the_solver_and_the_arena(old, new, tmp_path):
     shutil.copytree(PROJECT / "farkle_widget", tmp_path / "farkle_widget")
     engine = tmp_path / "farkle_widget" / "engine" / "state.py"
-    engine.write_text(engine.read_text(encoding="utf-8").replace(old, new), encoding="utf-8")
+    source = engine.read_text(encoding="utf-8")
+    assert old in source
+    engine.write_text(source.replace(old, new), encoding="utf-8")
     said, _ = python(RULE_CHECK).communicate()
     assert said.strip() == "True"
