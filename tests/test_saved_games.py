@@ -459,6 +459,34 @@ def test_without_flock_nothing_is_lost(monkeypatch, error):
     assert sorted(json.loads(FILE.read_bytes())["players"]) == list("ABCDEF")
 
 
+def test_a_draft_that_changes_hands_is_not_taken_for_abandoned(monkeypatch):
+    (draft := Path(".notes.draft")).write_bytes(b"Ana's")
+
+    def between_two_writers(_):
+        draft.write_bytes(b"Ben's")
+        return ""
+
+    monkeypatch.setattr(files, "fingerprint", between_two_writers)
+    monkeypatch.setattr(files.time, "sleep", lambda _: draft.replace("notes"))
+    files.rewrite(Path("notes"), lambda: Path("notes").read_bytes() + b" and mine")
+    assert Path("notes").read_bytes() == b"Ben's and mine"
+
+
+@posix_only
+def test_a_writer_that_stalls_leaves_its_successors_draft_alone(monkeypatch):
+    def stall():
+        with files.claim(draft) as successor:
+            successor.write(b"half of Ben")
+        return b"Ana's"
+
+    monkeypatch.setattr(files, "DRAFT_LIFE", 0)
+    draft, notes = Path(".notes.draft"), Path("notes")
+    notes.write_bytes(b"whole")
+    with pytest.raises(TimeoutError):
+        files.rewrite(notes, stall)
+    assert (notes.read_bytes(), draft.read_bytes()) == (b"whole", b"half of Ben")
+
+
 def test_a_reader_holding_a_file_on_windows_only_delays_the_save(monkeypatch):
     replace, refusals = Path.replace, iter([True, True, False] * 1000)
 

@@ -60,7 +60,7 @@ def rewrite(path: Path, new_content: Callable[[], bytes | None], durable: bool =
     Only one process can hold the draft, so `new_content` may read the file first. If it gives None, nothing changes.
     """
     draft = path.with_name(f".{path.name}.draft")
-    file = claim(draft)
+    file, claimed_at, lost = claim(draft), time.monotonic(), False
     try:
         with file:
             if (content := new_content()) is not None:
@@ -70,17 +70,20 @@ def rewrite(path: Path, new_content: Callable[[], bytes | None], durable: bool =
                 file.flush()
                 if durable:
                     os.fsync(file.fileno())
+            if lost := time.monotonic() - claimed_at > DRAFT_LIFE and not still_holds(file, draft):
+                raise TimeoutError(errno.EBUSY, "It took so long that another save went first")
         if content is None:
             draft.unlink()
         else:
             move(draft, path)
     except BaseException:
-        draft.unlink(missing_ok=True)
+        if not lost:
+            draft.unlink(missing_ok=True)
         raise
 
 
 def claim(draft: Path) -> BinaryIO:
-    seen, since = "", 0.0
+    seen, since = "", time.monotonic()
     while True:
         with suppress(FileExistsError):
             return draft.open("xb")
@@ -89,6 +92,12 @@ def claim(draft: Path) -> BinaryIO:
         elif time.monotonic() - since > DRAFT_LIFE:
             draft.unlink(missing_ok=True)
         time.sleep(PAUSE)
+
+
+def still_holds(file: BinaryIO, draft: Path) -> bool:
+    with suppress(FileNotFoundError):
+        return os.path.samestat(os.fstat(file.fileno()), draft.stat())
+    return False
 
 
 def move(old: Path, new: Path) -> None:
