@@ -70,7 +70,7 @@ if __name__ == "__main__":
         move = {students: median(taken["move"]) for students, taken in times.items()}
         print(f"a move with records=None: {move[None]:.2f} ms")
         for students, path in paths.items():
-            newest, oldest = (leaderboard_time(day, path) for day in (DAYS[-1], DAYS[1]))
+            newest, oldest = (leaderboard_time(day, path) for day in (DAYS[-1], DAYS[1]))  # Day 0 is unfinished.
             print(
                 f"{students} students, {path.stat().st_size / 1e6:.1f} MB: a move {move[students]:.2f} ms, "
                 f"a game's end {median(times[students]['end']):.0f} ms, "
