@@ -6,10 +6,13 @@ from collections.abc import Iterable
 from .arena.contest import standings
 from .arena.measures import tally, turn_chances
 from .engine.dice import Seed, read_seed, today
-from .engine.rules import GivenRules
-from .inputs import player_name
+from .engine.position import MOST_TURN_POINTS
+from .engine.rules import STEP, GivenRules, read_rules
+from .engine.scoring import ALL_DICE, read_dice
+from .inputs import player_name, whole_number
 from .play import game
-from .play.bots import BotFunction
+from .play.bots import GivenBot
+from .play.computers import read_bot
 from .play.entries import Bots
 from .records.hand_in import NO_CODES, find_codes, read_text
 from .records.leaderboard import leaderboard
@@ -20,7 +23,8 @@ from .reports.bots import Distribution, Simulation, Tournament, one_function
 from .reports.classroom import ClassResults
 from .reports.history import History
 from .reports.review import Review
-from .solver.advice import Advice, ranked_moves, state_to_advise
+from .solver.advice import Advice, practice_turn, ranked_moves
+from .solver.long_run import playable
 
 
 class Game(game.Game):
@@ -39,7 +43,12 @@ def advise(
     With `scores=(mine, theirs)` a value is the chance to win, a draw counting half. With two or three rivals, listed
     in the order of play, it is an estimate. Without scores it is the turn's expected points, once on the board.
     """
-    moves = RankedMoves(ranked_moves(state := state_to_advise(roll, turn_points, scores, rules)))
+    rules, dice = playable(read_rules(rules)), read_dice(roll, "roll")
+    if not dice:
+        raise ValueError(f"roll must have one to {ALL_DICE} dice.")
+    at_stake = whole_number("turn_points", turn_points, 0, MOST_TURN_POINTS, STEP)
+    state = practice_turn(rules, scores)._replace(turn_points=at_stake, dice=dice)
+    moves = RankedMoves(ranked_moves(state))
     moves.state = state
     return moves
 
@@ -63,11 +72,10 @@ def class_results(
     return ClassResults(leaderboard(Store(locate(records)), today() if given is None else given, found))
 
 
-def turn_distribution(
-    bot: BotFunction | str = "optimal", rules: GivenRules = None, *, seed: Seed | None = None
-) -> Distribution:
+def turn_distribution(bot: GivenBot = "optimal", rules: GivenRules = None, *, seed: Seed | None = None) -> Distribution:
     """The chance of each result of one turn, once on the board and with nobody to race. "optimal" plays for points."""
-    return Distribution(**vars(turn_chances(bot, rules, seed)))
+    player = read_bot(bot)
+    return Distribution(player.name, *turn_chances(player, rules, seed))
 
 
 def simulate(bots: Bots, games: int = 10_000, seed: Seed | None = None, rules: GivenRules = None) -> Simulation:

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..engine.rules import STEP, Rules
 from ..play.bots import Bot
-from ..solver.graph import Indices, Values, replies
+from ..solver.graph import Indices, replies
 from .referee import MOST_ROUNDS, Stalemate
 from .tables import Table
 
@@ -18,19 +18,17 @@ UNSURE = -1
 Player = Callable[[list[Indices], Indices], Indices]
 
 
-def drawer(chances: Values, dice: np.random.Generator) -> Callable[[Indices], Indices]:
-    """A function that draws a result from each of the given rows of chances.
-
-    A row is cut into equal cells. Most cells lie within one result, so a few random bits and a look-up settle a draw.
-    """
-    bits = int(np.clip(22 - len(chances).bit_length(), 4, 12))
-    totals, width = chances.cumsum(axis=1, dtype=float), chances.shape[1]
+def table_player(table: Table, dice: np.random.Generator) -> Player:
+    """Each row is cut into equal cells. Most lie within one result, so a few random bits and a look-up make a draw."""
+    totals, (height, width) = table.chances.cumsum(axis=1, dtype=float), table.chances.shape
+    bits = int(np.clip(22 - height.bit_length(), 4, 12))
     totals /= totals[:, -1:].copy()
-    totals += np.arange(len(chances))[:, None]
-    edges = totals.ravel().searchsorted(np.arange((len(chances) << bits) + 1) / 2**bits, "right")
+    totals += np.arange(height)[:, None]
+    edges = totals.ravel().searchsorted(np.arange((height << bits) + 1) / 2**bits, "right")
     cells = np.where(edges[:-1] == edges[1:], edges[:-1] % width, UNSURE).astype(np.int16)
 
-    def draw(rows: Indices) -> Indices:
+    def draw(scores: list[Indices], _: Indices) -> Indices:
+        rows = table.row(scores[0], reduce(np.maximum, scores[1:]))
         noise = dice.bit_generator.random_raw(len(rows) // 4 + 1).view(np.uint16)[: len(rows)]
         places = rows << bits | noise >> 16 - bits
         drawn: Indices = cells.take(places)
@@ -41,11 +39,6 @@ def drawer(chances: Values, dice: np.random.Generator) -> Callable[[Indices], In
         return drawn
 
     return draw
-
-
-def table_player(table: Table, dice: np.random.Generator) -> Player:
-    draw = drawer(table.chances, dice)
-    return lambda scores, _: draw(table.row(scores[0], reduce(np.maximum, scores[1:])))
 
 
 def play_games(

@@ -31,7 +31,7 @@ def stack_rows(parts: list[Values]) -> Values:
 
 def solve_nodes(rules: Rules, scores: Indices, still_to_play: int | None) -> tuple[Indices, Indices]:
     """Each node's key, and whether best play rolls on from it, by [steps, dice - 1, column]."""
-    bank, roll, heights = solve_columns(rules, scores, still_to_play)
+    bank, roll, heights = solve_columns(rules, scores, scores[0] > 0, still_to_play)
     worth, rolls = banking(rules, bank, heights, scores[0] > 0), np.zeros((len(bank), ALL_DICE, len(heights)), bool)
     rolls[: len(roll)] = (roll > worth[: len(roll)]) & (np.arange(len(roll))[:, None, None] < heights)
     np.copyto(worth[: len(roll)], roll, where=rolls[: len(roll)])

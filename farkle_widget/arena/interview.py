@@ -5,7 +5,6 @@ import operator
 import random
 from collections import defaultdict
 from collections.abc import Hashable
-from functools import reduce
 from typing import Any, NamedTuple
 
 from ..engine.rules import STEP
@@ -54,7 +53,7 @@ class Interview:
         self._held_back_below = int(unopened[unopened != opened].max(initial=0))
         self.starts = {Node(0, THROWING, ALL_DICE, at): w / sum(bot.weights) for at, w in enumerate(bot.weights)}
         self.regions = {positions.everywhere: 0}  # numbered, since they are long
-        self.seen, self._banks_in = 0, set[int]()  # all that the bot has looked at, and the regions where it banks
+        self.seen, self.banks_in = 0, 0  # all that the bot has looked at, and the region where it ever banks
 
     def explore(self, rare: float, highest: int, patience: float) -> dict[Node, Edges]:
         """Every node, in order. A turn counts as banked at a node that is too rare or too high to matter."""
@@ -81,9 +80,6 @@ class Interview:
                     raise NeedsSimulation(TOO_INTRICATE)
         self._ask_again()
         return graph
-
-    def banks_where(self) -> Region:
-        return reduce(operator.or_, (region for region, number in self.regions.items() if number in self._banks_in), 0)
 
     def never_banks(self, score: int) -> BotError:
         node, throw, _ = next((note for note in self._notes if note[0].steps * STEP >= 500), self._notes[-1])
@@ -121,7 +117,7 @@ class Interview:
         if len(self._notes) < SECOND_OPINIONS or self._asks % 61 == 0:
             self._notes.append((node, throw, answers))
         self.seen |= seen
-        self._banks_in.update(region for to, region in answers.items() if to.stage == BANKED)
+        self.banks_in |= sum(region for to, region in found.items() if to.stage == BANKED)  # They do not overlap.
         return answers, seen
 
     def _ask_once(self, style: int, state: State, trace: Trace) -> tuple[Node, int]:
@@ -154,10 +150,7 @@ class Interview:
             raise NeedsSimulation(reason)
 
     def _state(self, node: Node, throw: Dice, scores: tuple[int, int]) -> State:
-        rules, seats, turn, ends_at, _, _, _, minimum_on, streaks, opened = self._start
-        return State(
-            rules, scores[: len(seats)], turn, ends_at, node.steps * STEP, (), throw, minimum_on, streaks, opened
-        )
+        return self._start._replace(scores=scores[: len(self._start.scores)], turn_points=node.steps * STEP, dice=throw)
 
     def _answer(self, style: int, state: State, scores: tuple[Any, ...] = ()) -> tuple[Node, int]:
         keep, action = self._bot.decide(self._bot.styles[style], turn := Turn(state, scores))

@@ -4,7 +4,7 @@ from collections import Counter
 
 from ..engine.dice import Seed
 from ..engine.rules import GivenRules
-from ..play.bots import BotFunction
+from ..play.bots import Bot, GivenBot
 from ..play.computers import read_bot
 from ..play.entries import Bots, read_entries
 from ..progress import progress
@@ -13,7 +13,7 @@ from ..solver.duel import solve_game
 from .exact import first_seat_chances
 from .interview import NeedsSimulation
 from .referee import Referee
-from .results import SAMPLED_TURNS, Figure, Tally, TurnChances, sampled
+from .results import SAMPLED_TURNS, Figure, Tally, mean_points, sampled
 from .simulation import MOST_ASKS, open_arena, read_games
 from .tables import one_turn
 
@@ -21,11 +21,11 @@ MOST_BOTS = 4
 WORTH_A_TABLE = {"hard": 3000, "optimal": 5000}  # games
 
 
-def turn_chances(bot: BotFunction | str, rules: GivenRules, seed: Seed | None) -> TurnChances:
-    player = read_bot(bot)
+def turn_chances(player: Bot, rules: GivenRules, seed: Seed | None) -> tuple[dict[int, float], str]:
+    """{points: chance} for one turn, with a Farkle as 0, and how it was simulated, unless it is exact."""
     with open_arena(rules, seed) as arena:
         try:
-            return TurnChances(player.name, one_turn(player, arena.rules))
+            return one_turn(player, arena.rules), ""
         except NeedsSimulation as reason:
             method = f"simulated over {SAMPLED_TURNS:,} turns, because {player.name} {reason}"
         referee, start = Referee(arena.chance), practice_turn(arena.rules)
@@ -33,21 +33,16 @@ def turn_chances(bot: BotFunction | str, rules: GivenRules, seed: Seed | None) -
         for _ in range(SAMPLED_TURNS):
             after = referee.play_turn(start._replace(streaks=after.streaks), player)
             seen[after.scores[0] - start.scores[0]] += 1
-        return TurnChances(player.name, {points: seen[points] / SAMPLED_TURNS for points in sorted(seen)}, method)
+        return {points: seen[points] / SAMPLED_TURNS for points in sorted(seen)}, method
 
 
-def expected_points(bot: BotFunction | str, rules: GivenRules = None, *, seed: Seed | None = None) -> Figure:
+def expected_points(bot: GivenBot, rules: GivenRules = None, *, seed: Seed | None = None) -> Figure:
     """A bot's average points per turn, once on the board. Exact, unless the bot is random or remembers."""
-    return turn_chances(bot, rules, seed).mean
+    return mean_points(*turn_chances(read_bot(bot), rules, seed))
 
 
 def win_chance(
-    first: BotFunction | str,
-    second: BotFunction | str,
-    rules: GivenRules = None,
-    *,
-    games: int = 10_000,
-    seed: Seed | None = None,
+    first: GivenBot, second: GivenBot, rules: GivenRules = None, *, games: int = 10_000, seed: Seed | None = None
 ) -> Figure:
     """The first seat's chance to win, a draw counting half. Exact, or simulated over `games` games and labelled so."""
     bots, games = [read_bot(first), read_bot(second)], read_games(games)

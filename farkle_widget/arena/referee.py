@@ -1,12 +1,10 @@
 """Games between any bots, played through the engine one after another, as a bot with a memory would expect."""
 
 import random
-from collections.abc import Callable, Mapping, Sequence
-from functools import cache
-from itertools import product
+from collections.abc import Mapping, Sequence
 
+from ..engine.many_throws import every_throw
 from ..engine.rules import STEP, Rules
-from ..engine.scoring import ALL_DICE, FACES, Dice
 from ..engine.state import Move, State, bank, land, play, start
 from ..play.bots import Bot, BotError
 from ..play.turn import Turn
@@ -26,22 +24,11 @@ class Stalemate(BotError):
         )
 
 
-@cache
-def every_throw(dice: int) -> list[Dice]:
-    """The sorted throw for each order in which the dice can land."""
-    return [tuple(sorted(order)) for order in product(FACES, repeat=dice)]
-
-
-def quick_dice(chance: random.Random) -> Callable[[int], Dice]:
-    orders, draw = [every_throw(dice) for dice in range(ALL_DICE + 1)], chance.random
-    return lambda dice: orders[dice][int(draw() * 6**dice)]
-
-
 class Referee:
     """Plays turns for bots, and notices one that never banks. A bot that has a table is not asked."""
 
     def __init__(self, chance: random.Random, tables: Mapping[Bot, Table] = {}) -> None:
-        self._chance, self._throw, self._tables = chance, quick_dice(chance), tables
+        self._chance, self._tables = chance, tables
         self._bankless: dict[Bot, int] = {}
 
     def play_turn(self, state: State, bot: Bot) -> State:
@@ -50,7 +37,7 @@ class Referee:
             totals = table.chances[table.row(mine // STEP, max(rivals) // STEP)].cumsum(dtype=float)
             return bank(state, STEP * int(totals.searchsorted(self._chance.random() * totals[-1], "right")))
         style, asked = bot.style(self._chance), None
-        while (state := land(state, self._throw(ALL_DICE - len(state.tray)))).dice:
+        while (state := land(state, self._chance.choice(every_throw(state.dice_to_throw)))).dice:
             keep, action = bot.decide(style, Turn(state))
             asked, state = state, play(state, Move(keep.faces, action))
             if action == "bank":

@@ -1,6 +1,5 @@
 """What the arena finds out, as plain figures."""
 
-from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from math import sqrt
 
@@ -30,29 +29,11 @@ class Figure(float):
         return f"{self:.4g} (95% interval {self.interval[0]:.4g} to {self.interval[1]:.4g}; {self.method})"
 
 
-@dataclass(frozen=True, eq=False)
-class TurnChances(Mapping[int, float]):
-    """{points: chance} for one turn, with a Farkle as 0."""
-
-    name: str
-    chances: dict[int, float]
-    method: str = ""  # empty if exact
-
-    @property
-    def mean(self) -> Figure:
-        mean = sum(points * chance for points, chance in self.items())
-        variance = sum((points - mean) ** 2 * chance for points, chance in self.items())
-        margin = Z95 * sqrt(variance / SAMPLED_TURNS) if self.method else 0
-        return Figure(mean, (mean - margin, mean + margin), self.method)
-
-    def __getitem__(self, points: int) -> float:
-        return self.chances[points]
-
-    def __iter__(self) -> Iterator[int]:
-        return iter(self.chances)
-
-    def __len__(self) -> int:
-        return len(self.chances)
+def mean_points(chances: dict[int, float], method: str) -> Figure:
+    mean = sum(points * chance for points, chance in chances.items())
+    variance = sum((points - mean) ** 2 * chance for points, chance in chances.items())
+    margin = Z95 * sqrt(variance / SAMPLED_TURNS) if method else 0
+    return Figure(mean, (mean - margin, mean + margin), method)
 
 
 @dataclass(frozen=True)
@@ -64,15 +45,6 @@ class Tally:
     wins: list[int]
     draws: int
     points_per_turn: list[float]  # a Farkle counts as 0
-
-    @property
-    def win_rates(self) -> list[float]:
-        return [wins / self.games for wins in self.wins]
-
-    @property
-    def intervals(self) -> list[tuple[float, float]]:
-        """The 95% interval around each win rate."""
-        return [wilson_interval(wins, self.games) for wins in self.wins]
 
 
 @dataclass(frozen=True)

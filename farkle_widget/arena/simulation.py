@@ -8,7 +8,7 @@ from itertools import chain, pairwise
 
 import numpy as np
 
-from ..engine.dice import read_seed, seed_key
+from ..engine.many_throws import seeded
 from ..engine.rules import STEP, GivenRules, Rules, read_rules
 from ..inputs import whole_number
 from ..play.bots import Bot
@@ -29,22 +29,6 @@ BATCH, TRIAL_BATCH = 25_000, 200  # A small first batch finds out quickly if the
 
 def read_games(games: object) -> int:
     return whole_number("games", games, 1, MOST_GAMES)
-
-
-@contextmanager
-def seeded(seed: object) -> Iterator[random.Random]:
-    """A generator for a run. With a seed, a bot that uses `random` or `np.random` is repeatable too."""
-    if (given := read_seed(seed)) is None:
-        yield random.Random()
-        return
-    chance, before = random.Random(seed_key(given)), (random.getstate(), np.random.get_state())
-    random.seed(chance.getrandbits(64))
-    np.random.seed(chance.getrandbits(32))
-    try:
-        yield chance
-    finally:
-        random.setstate(before[0])
-        np.random.set_state(before[1])
 
 
 class Arena:

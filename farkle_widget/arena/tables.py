@@ -8,14 +8,13 @@ import numpy as np
 
 from ..engine.rules import STEP, Rules
 from ..engine.setup import Difficulty
-from ..engine.state import FARKLES_PUNISHED, State, bank
+from ..engine.state import State, bank
 from ..play.bots import Bot
 from ..play.computers import computer
 from ..play.turn import EACH_SCORE, LAST_ROUND, MY_SCORE, RIVAL_SCORE
 from ..progress import progress
 from ..solver.advice import practice_turn
-from ..solver.graph import Indices, Values, result, turn_graph
-from ..solver.long_run import after_a_farkle
+from ..solver.graph import Indices, Values, farkles, result, turn_graph
 from ..solver.race import chase
 from .best_play import best_turns, stack_rows
 from .interview import Interview, Node
@@ -76,7 +75,7 @@ def tabulate(bot: Bot, rules: Rules, patience: float) -> Table:
                 break
             asked.append(interview := Interview(bot, start, Positions(*scores * STEP)))
             found.append(add_up(interview, rare, int(np.count_nonzero(reach >= 100 * rare)), patience))
-            banks_with.update(np.unique(scores[0][interview.positions.as_array(interview.banks_where())]).tolist())
+            banks_with.update(np.unique(scores[0][interview.positions.as_array(interview.banks_in)]).tolist())
             done(len(found))
     for mine in scores[0].max(), 0:
         if not bot.built_in and not any((score > 0) == (mine > 0) for score in banks_with):
@@ -86,18 +85,16 @@ def tabulate(bot: Bot, rules: Rules, patience: float) -> Table:
 
 def one_turn(bot: Bot, rules: Rules) -> dict[int, float]:
     """{points: chance}, once on the board and with nobody to race. A penalty counts as often as in the long run."""
-    weights, share = (
-        defaultdict[int, float](float),
-        1.0,
-    )  # of turns that follow so many Farkles, beside those after none
-    for streak in range(FARKLES_PUNISHED if rules.three_farkles else 1):
+    weights = defaultdict[int, float](float)
+    share = 1.0  # of turns that follow so many Farkles, beside those after none
+    for streak, (penalty, _) in enumerate(farkles(rules)):
         start = practice_turn(rules)._replace(streaks=(streak,))
         interview = Interview(bot, start, Positions(*np.array([start.scores] * 2)))
         _, (chances,) = add_up(interview, RARE_ALONE, 2 * len(chase(rules).reach), inf)
-        if not streak and not interview.banks_where():
+        if not streak and not interview.banks_in:
             raise interview.never_banks(start.scores[0])
         for steps in np.flatnonzero(chances).tolist():
-            weights[steps * STEP or after_a_farkle(rules, streak)[0]] += share * float(chances[steps])
+            weights[steps * STEP or penalty] += share * float(chances[steps])
         share *= float(chances[0])
     whole = sum(weights.values())
     return {points: weights[points] / whole for points in sorted(weights)}

@@ -28,12 +28,12 @@ ON_ARRAYS: dict[Any, Any] = {
 
 class Positions:
     def __init__(self, mine: Indices, rival: Indices) -> None:
-        self.scores, self.count = {"mine": mine, "rival": rival}, len(mine)  # in points
+        self.scores, self.count = {"mine": mine.astype(float), "rival": rival.astype(float)}, len(mine)  # in points
         self.everywhere = as_region(np.ones(self.count, bool))
 
     def first_in(self, region: Region) -> tuple[int, int]:
         index = self.everywhere.bit_length() - region.bit_length()
-        return self.scores["mine"].item(index), self.scores["rival"].item(index)
+        return int(self.scores["mine"].item(index)), int(self.scores["rival"].item(index))
 
     def as_array(self, region: Region) -> Indices:
         bits = np.frombuffer(region.to_bytes(self.everywhere.bit_length() // 8, "big"), np.uint8)
@@ -52,24 +52,22 @@ def as_region(inside: Indices) -> Region:
     return int.from_bytes(np.packbits(inside).tobytes(), "big")
 
 
-@lru_cache(maxsize=16)
-def values(positions: Positions, formula: Formula) -> Values:
+def values(positions: Positions, formula: Formula) -> Any:
     """A formula at every position. NaN where an array might disagree with Python."""
-    if not isinstance(formula, tuple):
-        return np.asarray(positions.scores.get(formula, formula), float)
-    function, *parts = formula
+    return calculated(positions, *formula) if isinstance(formula, tuple) else positions.scores.get(formula, formula)
+
+
+@lru_cache(maxsize=16)
+def calculated(positions: Positions, function: Callable[..., Any], *parts: Formula) -> Values:
     with np.errstate(all="ignore"):
-        found = function(*(operand(positions, part) for part in parts))
-    return np.where(abs(found) < EXACT_BELOW, found, np.nan)
-
-
-def operand(positions: Positions, formula: Formula) -> Any:
-    return values(positions, formula) if isinstance(formula, tuple | str) else formula
+        found: Values = function(*(values(positions, part) for part in parts))
+    np.copyto(found, np.nan, where=abs(found) >= EXACT_BELOW)
+    return found
 
 
 @lru_cache(maxsize=2048)
 def where(positions: Positions, test: Callable[..., Any], left: Formula, right: Formula, outcome: bool) -> Region:
-    one, other = values(positions, left), operand(positions, right)
+    one, other = values(positions, left), values(positions, right)
     return as_region((test(one, other) == outcome) & ~np.isnan(one - other))
 
 
@@ -106,6 +104,26 @@ class Traced:
             return (other.value, other.formula, other.size) if other.trace is self.trace else None
         return (other, other, 1) if type(other) in NUMBERS and abs(other) < EXACT_BELOW else None
 
+    def compare(self, test: Callable[..., Any], other: Any) -> Any:
+        if known := self.follow(other):
+            return self.trace.narrow(test, self.formula, known[1], test(self.value, known[0]))
+        return test(self.pin(), other)
+
+    def calculate(self, function: Callable[..., Any], other: Any, swapped: bool = False) -> Any:
+        known = self.follow(other)
+        if not known or self.size > LONGEST_FORMULA:
+            return function(other, self.pin()) if swapped else function(self.pin(), other)
+        if function in DIVISIONS:
+            bool(self if swapped else other)  # Where it is zero, the bot meets an error.
+        own = self.value, self.formula, self.size
+        left, right = (known, own) if swapped else (own, known)
+        return Traced(self.trace, function(left[0], right[0]), (function, left[1], right[1]), left[2] + right[2])
+
+    def apply(self, function: Callable[..., Any], *more: Any) -> Any:
+        if more or function not in ON_ARRAYS or self.size > LONGEST_FORMULA:
+            return function(self.pin(), *more)
+        return Traced(self.trace, function(self.value), (ON_ARRAYS[function], self.formula), self.size + 1)
+
     def __bool__(self) -> bool:
         return bool(operator.ne(self, 0))
 
@@ -124,42 +142,10 @@ class Traced:
     __class__ = property(lambda self: type(self.value))  # for isinstance
 
 
-def comparison(test: Callable[..., Any]) -> Callable[..., Any]:
-    def compare(self: Traced, other: Any) -> Any:
-        if known := self.follow(other):
-            return self.trace.narrow(test, self.formula, known[1], test(self.value, known[0]))
-        return test(self.pin(), other)
-
-    return compare
-
-
-def arithmetic(function: Callable[..., Any], swapped: bool = False) -> Callable[..., Any]:
-    def calculate(self: Traced, other: Any) -> Any:
-        known = self.follow(other)
-        if not known or self.size > LONGEST_FORMULA:
-            return function(other, self.pin()) if swapped else function(self.pin(), other)
-        if function in DIVISIONS:
-            bool(self if swapped else other)  # Where it is zero, the bot meets an error.
-        own = self.value, self.formula, self.size
-        left, right = (known, own) if swapped else (own, known)
-        return Traced(self.trace, function(left[0], right[0]), (function, left[1], right[1]), left[2] + right[2])
-
-    return calculate
-
-
-def applied(function: Callable[..., Any]) -> Callable[..., Any]:
-    def apply(self: Traced, *more: Any) -> Any:
-        if more or function not in ON_ARRAYS or self.size > LONGEST_FORMULA:
-            return function(self.pin(), *more)
-        return Traced(self.trace, function(self.value), (ON_ARRAYS[function], self.formula), self.size + 1)
-
-    return apply
-
-
 for each in operator.lt, operator.le, operator.gt, operator.ge, operator.eq, operator.ne:
-    setattr(Traced, f"__{each.__name__}__", comparison(each))
+    setattr(Traced, f"__{each.__name__}__", lambda self, other, test=each: self.compare(test, other))
 for each in operator.add, operator.sub, operator.mul, *DIVISIONS:
-    setattr(Traced, f"__{each.__name__}__", arithmetic(each))
-    setattr(Traced, f"__r{each.__name__}__", arithmetic(each, swapped=True))
+    setattr(Traced, f"__{each.__name__}__", lambda self, other, function=each: self.calculate(function, other))
+    setattr(Traced, f"__r{each.__name__}__", lambda self, other, function=each: self.calculate(function, other, True))
 for function in (*ON_ARRAYS, float, hash, repr, str, format, pow, divmod, operator.index):
-    setattr(Traced, f"__{function.__name__}__", applied(function))
+    setattr(Traced, f"__{function.__name__}__", lambda self, *more, function=function: self.apply(function, *more))

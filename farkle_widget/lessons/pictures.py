@@ -6,23 +6,22 @@ from itertools import product
 import numpy as np
 
 from ..arena.measures import expected_points, tally, win_chance
-from ..arena.referee import every_throw, quick_dice
 from ..arena.results import sampled
-from ..arena.simulation import seeded
 from ..engine.dice import Seed
+from ..engine.many_throws import every_throw, seeded
 from ..engine.rules import STANDARD, STEP
 from ..engine.scoring import ALL_DICE, FACES, keeps
 from ..engine.state import State
 from ..inputs import whole_number
-from ..play.bots import Bot, BotFunction
+from ..play.bots import Bot, GivenBot
 from ..play.computers import bank_at, read_bot
 from ..play.game import solo_score
 from ..play.turn import Turn
 from ..play.watchdog import watching
 from ..reports.charts import stack_dots
 from ..reports.export import axes, plot_label
-from ..solver.advice import practice_turn, race_turn
-from ..solver.best_turn import roll_for_points
+from ..solver.advice import practice_turn
+from ..solver.best_turn import points_outlook
 from ..solver.long_run import solve_turn
 from ..solver.odds import DICE_COUNTS, farkle_chance
 from ..solver.turn_values import outlook
@@ -71,10 +70,10 @@ def running_share(dice: int = 3, throws: int = 10_000, seed: Seed | None = None)
     exact, counts = farkle_chance(dice), np.arange(1, whole_number("throws", throws, 10, 200_000) + 1)
     ax = axes(None, xlabel="Throws so far", ylabel="Share that were Farkles", xscale="log", ylim=(0, 1))
     with seeded(seed) as chance:
-        throw = quick_dice(chance)
         is_farkle = {faces: not keeps(faces) for faces in set(every_throw(dice))}
         for _ in range(5):
-            ax.plot(counts, np.cumsum([is_farkle[throw(dice)] for _ in counts]) / counts, linewidth=1)
+            farkles = [is_farkle[faces] for faces in chance.choices(every_throw(dice), k=len(counts))]
+            ax.plot(counts, np.cumsum(farkles) / counts, linewidth=1)
     ax.xaxis.set_major_formatter("{x:,.0f}")
     ax.axhline(float(exact), color="black", linestyle="--", label=f"exact: {exact}")
     ax.legend()
@@ -99,7 +98,7 @@ def thirty_intervals(games: int = 1000, seed: Seed | None = None) -> None:
 
 def bank_or_roll() -> None:
     """What rolling gains over banking, by the points at stake."""
-    bank, roll = roll_for_points(STANDARD, on_board=True)
+    bank, roll = points_outlook(STANDARD, on_board=True)
     shown = slice(3, 13)
     ax = axes(None, height=4, xlabel="Points at stake", ylabel="Average gain from rolling", xticks=bank[shown])
     for dice, (label, colour, marker) in LINES.items():
@@ -123,9 +122,9 @@ def bank_lines() -> None:
     ax.legend(loc="center right")
 
 
-def lines_beside_best(bot: BotFunction | str, scores: Iterable[int] | None = None) -> None:
+def lines_beside_best(bot: GivenBot, scores: Iterable[int] | None = None) -> None:
     """Where a bot banks, beside best play: for the most points, or to win from `scores=(mine, theirs)`."""
-    start = practice_turn(STANDARD) if scores is None else race_turn(STANDARD, scores)
+    start = practice_turn(STANDARD, scores)
     players = read_bot(bot), read_bot("optimal", "Best play")
     with watching():
         banks = [[where_it_banks(player, start, dice) for player in players] for dice in DICE_COUNTS]

@@ -18,6 +18,7 @@ from .turn import DICE, Turn, describe
 from .watchdog import Clock, Stopped
 
 BotFunction = Callable[[Turn], object]
+GivenBot = BotFunction | str  # or the name of a difficulty
 
 ACTIONS: dict[str, Action] = {"bank": "bank", "roll": "roll"}
 MOVES = (Move, Advice)

@@ -12,8 +12,8 @@ from ..engine.setup import Difficulty, read_difficulty
 from ..engine.state import Action, Move
 from ..inputs import show
 from ..solver.advice import best_move
-from ..solver.best_turn import banking
-from ..solver.turn_values import height_for, points_outlook
+from ..solver.best_turn import banking, points_outlook
+from ..solver.turn_values import height_for
 from .bots import ACTIONS, Bot, BotError, BotFunction
 from .turn import DICE, EACH_SCORE, LAST_ROUND, MY_SCORE, RIVAL_SCORE, Turn
 
@@ -34,13 +34,13 @@ def medium(turn: Turn) -> Action:
 
 def hard(turn: Turn) -> Action | Move:
     state, mine, last_round, most = turn._look_at(DICE), turn.my_score, turn.last_round, turn.points
-    rules, at_stake, lead = state.rules, state.turn_points, mine - turn.rival_score
-    if (last_round or mine + most >= rules.target) and lead + most > 0 and turn.can_bank and not state.solo:
+    rules, at_stake, behind = state.rules, state.turn_points, turn.rival_score - mine
+    if (last_round or mine >= rules.target - most) and most > behind and turn.can_bank and not state.solo:
         return "bank"
     faces, gain, dice_left = richest_keep(state.dice, at_stake, state.on_board, rules)
-    if (last_round and lead + at_stake + gain < 0) or dice_left == ALL_DICE:
+    if (last_round and at_stake + gain < behind) or dice_left == ALL_DICE:
         return Move(faces, "roll")
-    lines = HARD_AHEAD if lead >= 1500 else HARD_BEHIND if lead <= -1000 else HARD_LEVEL
+    lines = HARD_AHEAD if behind <= -1500 else HARD_BEHIND if behind >= 1000 else HARD_LEVEL
     return Move(faces, "bank" if at_stake + gain >= lines[dice_left] else "roll")
 
 
@@ -61,7 +61,7 @@ def richest_keep(throw: Dice, at_stake: int, on_board: bool, rules: Rules) -> Ke
 @lru_cache(maxsize=64)
 def promises(rules: Rules, on_board: bool, height: int) -> list[list[float]]:
     """A turn's expected points by [steps at stake][dice left - 1]."""
-    bank, roll = points_outlook(rules, on_board, 0.0, 0.0, height)
+    bank, roll = points_outlook(rules, on_board, height=height)
     banks = banking(rules, bank[:, None], np.array([len(bank)]), np.array([on_board]))[:, :, 0]
     return list(np.maximum(banks, roll).tolist())
 

@@ -12,13 +12,13 @@ from pathlib import Path
 from types import FunctionType
 
 from ..inputs import LONGEST_NAME, items, player_name
-from .bots import BotError, BotFunction
+from .bots import BotError, GivenBot
 from .computers import name_of
 from .mistakes import explain
 from .seats import unused_name
 from .watchdog import Clock, Stopped, watching
 
-Bots = Mapping[str, BotFunction | str] | Iterable[BotFunction | str] | str | os.PathLike[str]
+Bots = Mapping[str, GivenBot] | Iterable[GivenBot] | str | os.PathLike[str]
 
 ENTRY = "entry"
 LARGEST_FILE = 20_000_000  # bytes; a notebook may be saved with its pictures

@@ -16,7 +16,7 @@ from ..engine.state import IllegalMove, Move, State
 from ..engine.transcript import Transcript
 from ..inputs import one_of, player_name, show, yes_or_no
 from ..solver.long_run import playable
-from .bots import ACTIONS, MOVES, Bot, BotError, BotFunction
+from .bots import ACTIONS, MOVES, Bot, BotError, GivenBot
 from .computers import computer, read_bot
 from .seats import Opponents, as_rival, read_opponents, take_seats
 from .turn import Turn
@@ -234,7 +234,7 @@ def read_move(move: object) -> Move:
         raise IllegalMove(str(error)) from None
 
 
-def solo_score(bot: BotFunction | str, seed: sources.Seed, rules: Rules = STANDARD) -> int:
+def solo_score(bot: GivenBot, seed: sources.Seed, rules: Rules = STANDARD) -> int:
     """What a bot scores in ten turns on a seed's dice. It does not know them in advance, so Optimal can be beaten."""
     game = Game("daily", seed=seed, rules=rules)
     game.bots[0] = read_bot(bot)

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..arena.results import Figure, Standings, Tally, TurnChances, margin
+from ..arena.results import Figure, Standings, Tally, margin, mean_points, wilson_interval
 from ..engine.rules import STEP
 from .charts import bar_chart
 from .export import axes, data_frame, plot_label
@@ -21,8 +21,12 @@ SIMULATED_NOTE = (
 )
 
 
-class Distribution(TurnChances):
+class Distribution(dict[int, float]):
     """{points: chance} for one turn, with a Farkle as 0, and its `mean`."""
+
+    def __init__(self, name: str, chances: dict[int, float], method: str) -> None:
+        super().__init__(chances)
+        self.mean, self._name, self._method = mean_points(chances, method), name, method or "exact"
 
     def to_dataframe(self) -> "DataFrame":
         return data_frame(("points", "chance"), list(self.items()))
@@ -30,13 +34,13 @@ class Distribution(TurnChances):
     def plot(self, ax: "Axes | None" = None) -> "Axes":
         ax = axes(ax, xlabel="Points banked in one turn (0 is a Farkle)", ylabel="Chance")
         ax.bar(list(self._visible()), list(self._visible().values()), width=0.85 * STEP)
-        ax.axvline(self.mean, color="black", linestyle="--", label=f"mean {self.mean:.1f} ({self.method or 'exact'})")
+        ax.axvline(self.mean, color="black", linestyle="--", label=f"mean {self.mean:.1f} ({self._method})")
         ax.legend()
         return ax
 
     def __repr__(self) -> str:
         farkles = sum(chance for points, chance in self.items() if points <= 0)
-        return f"{self.name}: {self.mean:.1f} points per turn, {farkles:.1%} Farkles ({self.method or 'exact'})"
+        return f"{self._name}: {self.mean:.1f} points per turn, {farkles:.1%} Farkles ({self._method})"
 
     def _repr_html_(self) -> str:
         return report(
@@ -52,6 +56,15 @@ class Distribution(TurnChances):
 
 class Simulation(Tally):
     """Counts by seat, in the order that the bots were listed."""
+
+    @property
+    def win_rates(self) -> list[float]:
+        return [wins / self.games for wins in self.wins]
+
+    @property
+    def intervals(self) -> list[tuple[float, float]]:
+        """The 95% interval around each win rate."""
+        return [wilson_interval(wins, self.games) for wins in self.wins]
 
     def to_dataframe(self) -> "DataFrame":
         header = ("bot", "wins", "win_rate", "low", "high", "points_per_turn")

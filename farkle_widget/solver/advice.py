@@ -2,12 +2,10 @@
 
 from typing import NamedTuple
 
-from ..engine.position import MOST_TURN_POINTS, race_at, read_scores
-from ..engine.rules import STEP, GivenRules, Rules, read_rules
-from ..engine.scoring import ALL_DICE, Dice, options, read_dice
+from ..engine.position import race_at, read_scores
+from ..engine.rules import STEP, Rules
+from ..engine.scoring import Dice, options
 from ..engine.state import Action, Move, State
-from ..inputs import whole_number
-from .long_run import playable
 from .turn_values import outlook
 
 
@@ -37,19 +35,8 @@ def best_move(state: State) -> Move:
     return Move(*ranked_moves(state)[0][:2])
 
 
-def practice_turn(rules: Rules) -> State:
-    """One of a long run of turns, on the board and with nobody to race, where only points count."""
-    return State(rules, (max(rules.opening_minimum, STEP),), opened=frozenset([0]))
-
-
-def race_turn(rules: Rules, scores: object) -> State:
+def practice_turn(rules: Rules, scores: object = None) -> State:
+    """Without scores it is one of a long run of turns, on the board and with nobody to race: only points count."""
+    if scores is None:
+        return State(rules, (max(rules.opening_minimum, STEP),), opened=frozenset([0]))
     return race_at(rules, read_scores(scores, fewest=2))
-
-
-def state_to_advise(roll: object, turn_points: object, scores: object, rules: GivenRules) -> State:
-    rules, dice = playable(read_rules(rules)), read_dice(roll, "roll")
-    if not dice:
-        raise ValueError(f"roll must have one to {ALL_DICE} dice.")
-    at_stake = whole_number("turn_points", turn_points, 0, MOST_TURN_POINTS, STEP)
-    state = practice_turn(rules) if scores is None else race_turn(rules, scores)
-    return state._replace(turn_points=at_stake, dice=dice)

@@ -3,6 +3,9 @@
 Arrays have one column per position, so many turns are solved at once.
 """
 
+from functools import lru_cache
+from typing import NamedTuple
+
 import numpy as np
 
 from ..engine.rules import STEP, Rules
@@ -13,6 +16,13 @@ from .odds import DICE_COUNTS, farkle_chance
 
 FORBIDDEN = -1e9  # The worth of a bank that is not allowed: worse than anything.
 BAND = 32  # steps solved before looking for more columns to take in
+
+
+class Outlook(NamedTuple):
+    """Chances to win in a race, or expected points from this turn in a solo game."""
+
+    bank: Values  # [steps at stake], allowed or not
+    roll: Values  # [steps at stake, dice - 1]
 
 
 def banking(rules: Rules, bank: Values, heights: Indices, on_board: Indices) -> Values:
@@ -45,10 +55,9 @@ def roll_values(rules: Rules, bank: Values, bust: Values, heights: Indices, on_b
     return roll
 
 
-def roll_for_points(
-    rules: Rules, on_board: bool, bonus: float = 0.0, height: int = 0, bust: float = 0.0
-) -> tuple[Values, Values]:
-    """(bank[steps], roll[steps, dice - 1]) in expected points, where any bank also earns `bonus`."""
+@lru_cache(maxsize=256)
+def points_outlook(rules: Rules, on_board: bool, bonus: float = 0.0, bust: float = 0.0, height: int = 0) -> Outlook:
+    """Play for the most points, where any bank also earns `bonus`, and a Farkle is worth `bust`."""
     graph, risks = turn_graph(rules), {dice: float(farkle_chance(dice, rules)) for dice in DICE_COUNTS}
     gains = {dice: sum(kind.chance * kind.auto.steps for kind in kinds) for dice, kinds in graph.kinds.items()}
     # From here up, no throw gains on average what a Farkle would lose. Dice that cannot Farkle are always rolled.
@@ -57,4 +66,4 @@ def roll_for_points(
     overrun = graph.overrun if risks[ALL_DICE] else graph.long_way
     bank = np.arange(height + overrun + graph.longest_gain) * float(STEP) + bonus
     roll = roll_values(rules, bank[:, None], np.array([bust]), np.array([height + overrun]), np.array([on_board]))
-    return bank[:height], roll[:height, :, 0]
+    return Outlook(bank[:height], roll[:height, :, 0])

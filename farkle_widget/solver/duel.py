@@ -17,7 +17,6 @@ from .long_run import playable
 from .race import bank_values, chance_to_catch, shares
 
 SETTLED = 4e-6  # A position is accepted after a correction this small; the error left is smaller still.
-
 TABLES = Path(__file__).parent / "tables"
 
 

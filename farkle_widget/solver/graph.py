@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from ..engine.rules import HIGHEST_MINIMUM, STEP, Rules
 from ..engine.scoring import ALL_DICE, Dice, options
-from ..engine.state import Move, State, bank, land, play
+from ..engine.state import Move, State, bank, farkle, land, play
 from .odds import DICE_COUNTS, throws
 
 Indices = NDArray[Any]  # whole numbers: rows, scores in steps
@@ -40,16 +40,8 @@ class Graph(NamedTuple):
     kinds: dict[int, list[Kind]]  # by the dice thrown; modest throws first
     bank_from: Indices  # [on the board, dice left - 1]: the fewest steps that may be banked
     longest_gain: int  # from one throw
-
-    @property
-    def overrun(self) -> int:
-        """How far past the point of banking a turn must be followed, if it can be forced to roll on."""
-        return self.long_way * bool(self.bank_from.max() == NEVER)
-
-    @property
-    def long_way(self) -> int:
-        """Further than a run of hot dice can be expected ever to go."""
-        return 6 * self.longest_gain
+    long_way: int  # further than a run of hot dice can be expected ever to go
+    overrun: int  # how far past the point of banking a turn must be followed, if it can be forced to roll on
 
     def least_bank(self, on_board: Indices | bool) -> Indices:
         return np.asarray(self.bank_from.min(axis=1).take(on_board))
@@ -76,8 +68,18 @@ def turn_graph(rules: Rules) -> Graph:
         first = bisect_left(tried, True, key=lambda state: Move(keep, "bank") in state.legal_moves)
         return NEVER if first == len(tried) else first + choice.steps
 
-    lines = [[bank_from(score, dice_left) for dice_left in DICE_COUNTS] for score in (0, STEP)]
-    return Graph(kinds, np.array(lines), max(examples).steps)
+    lines = np.array([[bank_from(score, dice_left) for dice_left in DICE_COUNTS] for score in (0, STEP)])
+    long_way = 6 * max(examples).steps
+    return Graph(kinds, lines, max(examples).steps, long_way, long_way if NEVER in lines else 0)
+
+
+@lru_cache(maxsize=64)
+def farkles(rules: Rules) -> list[tuple[int, int]]:
+    """By the run of Farkles so far, what one more brings: its points, which are none or fewer, and the new run."""
+    states = [State(rules, (0,))]
+    while len(states) == 1 or states[-1].streak:
+        states.append(farkle(states[-1]._replace(scores=(0,))))
+    return [(state.scores[0], state.streak) for state in states[1:]]
 
 
 @lru_cache(maxsize=64)

@@ -7,9 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ..engine.rules import STEP, GivenRules, Rules, read_rules
-from ..engine.state import FARKLES_PUNISHED, State, farkle
-from .best_turn import banking, roll_for_points
-from .graph import turn_graph
+from .best_turn import banking, points_outlook
+from .graph import farkles, turn_graph
 from .odds import DICE_COUNTS
 
 SETTLED, NUDGE = 1e-8, 1e-3  # points
@@ -21,23 +20,15 @@ class LongRun(NamedTuple):
     busts: list[float]  # likewise, what a Farkle in that turn is worth
 
 
-def after_a_farkle(rules: Rules, streak: int) -> tuple[int, int]:
-    """The points gained, which are none or fewer, and the new run."""
-    after = farkle(State(rules, (0,), streaks=(streak,) * bool(rules.three_farkles)))
-    return after.scores[0], after.streak
-
-
 @lru_cache(maxsize=64)
 def long_run(rules: Rules) -> LongRun:
     """Policy iteration: find each turn's best play for the present handicaps, then the handicaps for that play."""
 
     def turn(bust: float) -> float:
-        return float(roll_for_points(rules, on_board=True, bust=bust)[1][0, -1])
+        return float(points_outlook(rules, on_board=True, bust=bust).roll[0, -1])
 
-    if not rules.three_farkles:
-        return LongRun(turn(0), [0.0], [0.0])
-    gains, following = map(np.array, zip(*(after_a_farkle(rules, n) for n in range(FARKLES_PUNISHED)), strict=True))
-    handicaps, same = np.zeros(FARKLES_PUNISHED), np.eye(FARKLES_PUNISHED)
+    gains, following = np.transpose(farkles(rules))
+    handicaps, same = np.zeros(len(gains)), np.eye(len(gains))
     while True:
         busts = gains + handicaps[following]
         worth = np.array([turn(bust) for bust in busts])
@@ -75,7 +66,7 @@ def solve_turn(rules: GivenRules = None) -> TurnSolution:
     With `three_farkles` it is the average over a long run of turns, and `bank_at` is for a turn that follows a bank.
     """
     points, _, busts = long_run(house := playable(read_rules(rules)))
-    bank, roll = roll_for_points(house, on_board=True, height=turn_graph(house).long_way, bust=busts[0])
+    bank, roll = points_outlook(house, on_board=True, height=turn_graph(house).long_way, bust=busts[0])
     rolls = roll > banking(house, bank[:, None], np.array([len(bank)]), np.array([True]))[:, :, 0]
     lines = {dice: int(np.flatnonzero(rolls[:, dice - 1])[-1]) + 1 for dice in DICE_COUNTS}
     return TurnSolution(points, {dice: line * STEP if line < len(bank) else None for dice, line in lines.items()})

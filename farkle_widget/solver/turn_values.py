@@ -1,26 +1,18 @@
 """What banking and rolling are worth to the player whose turn it is, in any game."""
 
 from functools import lru_cache
-from typing import NamedTuple
 
 import numpy as np
 
 from ..engine.rules import STEP, Rules
 from ..engine.state import State
-from .best_turn import roll_for_points, roll_values
+from .best_turn import Outlook, points_outlook, roll_values
 from .duel import duel_table
-from .graph import Indices, Values
-from .long_run import after_a_farkle, long_run
+from .graph import Indices, Values, farkles
+from .long_run import long_run
 from .race import bank_values, end_of_turn
 
 LEAST_HEIGHT = 96  # steps; few turns go higher, so one solve serves a whole turn
-
-
-class Outlook(NamedTuple):
-    """Chances to win in a race, or expected points from this turn in a solo game."""
-
-    bank: Values  # [steps at stake], allowed or not
-    roll: Values  # [steps at stake, dice - 1]
 
 
 def turns_after(state: State) -> int | None:
@@ -51,12 +43,7 @@ def outlook(state: State, points: int) -> Outlook:
 
 
 def solve_columns(
-    rules: Rules,
-    scores: Indices,
-    still_to_play: int | None,
-    height: int = 1,
-    on_board: bool | None = None,
-    bust: float = 0.0,
+    rules: Rules, scores: Indices, on_board: Indices, still_to_play: int | None, height: int = 1, bust: float = 0.0
 ) -> tuple[Values, Values, Indices]:
     """(bank, roll, heights) for racing turns side by side. `scores[seat, column]` is in steps, the mover's first.
 
@@ -69,21 +56,16 @@ def solve_columns(
     if bust:
         below, above = (end_of_turn(rules, table, mine + int(whole) + up, rivals, still_to_play) for up in (0, 1))
         farkle = below + part * (above - below)
-    opened = mine > 0 if on_board is None else np.full(len(mine), on_board)
-    return bank, roll_values(rules, bank, farkle, heights, opened).clip(0, 1), heights
+    return bank, roll_values(rules, bank, farkle, heights, on_board).clip(0, 1), heights
 
 
 @lru_cache(maxsize=20_000)  # of about 4 kB each
 def race_outlook(
     rules: Rules, scores: tuple[int, ...], still_to_play: int | None, height: int, on_board: bool, bust: float
 ) -> Outlook:
-    bank, roll, _ = solve_columns(rules, np.array(scores)[:, None] // STEP, still_to_play, height, on_board, bust)
+    column = np.array(scores)[:, None] // STEP
+    bank, roll, _ = solve_columns(rules, column, np.array([on_board]), still_to_play, height, bust)
     return Outlook(bank[: len(roll), 0], roll[:, :, 0])
-
-
-@lru_cache(maxsize=256)
-def points_outlook(rules: Rules, on_board: bool, bonus: float, bust: float, height: int) -> Outlook:
-    return Outlook(*roll_for_points(rules, on_board, bonus, height, bust))
 
 
 @lru_cache(maxsize=256)
@@ -101,10 +83,10 @@ def turn_endings(rules: Rules, turns: int | None, on_board: bool, streak: int) -
     A first bank frees the player of the opening minimum: a fraction of a point, by default. None is a long run.
     """
     if turns is None:
-        return 0.0, long_run(rules).busts[streak] if rules.three_farkles else 0.0
+        return 0.0, long_run(rules).busts[streak]
     if on_board and not rules.three_farkles:
         return 0.0, 0.0
-    (gain, longer), later = after_a_farkle(rules, streak), points_to_come(rules, turns, on_board)
+    (gain, longer), later = farkles(rules)[streak], points_to_come(rules, turns, on_board)
     return points_to_come(rules, turns, True) - later, gain + points_to_come(rules, turns, on_board, longer) - later
 
 
