@@ -3,7 +3,7 @@
 import random
 from collections.abc import Mapping, Sequence
 
-from ..engine.many_throws import every_throw
+from ..engine.many_throws import quick_throw
 from ..engine.rules import STEP, Rules
 from ..engine.state import Move, State, bank, land, play, start
 from ..play.bots import Bot, BotError
@@ -37,7 +37,7 @@ class Referee:
             totals = table.chances[table.row(mine // STEP, max(rivals) // STEP)].cumsum(dtype=float)
             return bank(state, STEP * int(totals.searchsorted(self._chance.random() * totals[-1], "right")))
         style, asked = bot.style(self._chance), None
-        while (state := land(state, self._chance.choice(every_throw(state.dice_to_throw)))).dice:
+        while (state := land(state, quick_throw(state.dice_to_throw, self._chance))).dice:
             keep, action = bot.decide(style, Turn(state))
             asked, state = state, play(state, Move(keep.faces, action))
             if action == "bank":

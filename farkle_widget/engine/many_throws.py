@@ -35,6 +35,10 @@ def every_throw(dice: int) -> list[Dice]:
     return [tuple(sorted(order)) for order in product(FACES, repeat=dice)]
 
 
+def quick_throw(dice: int, chance: random.Random) -> Dice:
+    return every_throw(dice)[int(chance.random() * 6**dice)]
+
+
 @contextmanager
 def seeded(seed: object) -> Iterator[random.Random]:
     """A generator for a run. With a seed, a bot that uses `random` or `np.random` is repeatable too."""

@@ -8,7 +8,7 @@ import numpy as np
 from ..arena.measures import expected_points, tally, win_chance
 from ..arena.results import sampled
 from ..engine.dice import Seed
-from ..engine.many_throws import every_throw, seeded
+from ..engine.many_throws import every_throw, quick_throw, seeded
 from ..engine.rules import STANDARD, STEP
 from ..engine.scoring import ALL_DICE, FACES, keeps
 from ..engine.state import State
@@ -72,8 +72,7 @@ def running_share(dice: int = 3, throws: int = 10_000, seed: Seed | None = None)
     with seeded(seed) as chance:
         is_farkle = {faces: not keeps(faces) for faces in set(every_throw(dice))}
         for _ in range(5):
-            farkles = [is_farkle[faces] for faces in chance.choices(every_throw(dice), k=len(counts))]
-            ax.plot(counts, np.cumsum(farkles) / counts, linewidth=1)
+            ax.plot(counts, np.cumsum([is_farkle[quick_throw(dice, chance)] for _ in counts]) / counts, linewidth=1)
     ax.xaxis.set_major_formatter("{x:,.0f}")
     ax.axhline(float(exact), color="black", linestyle="--", label=f"exact: {exact}")
     ax.legend()
