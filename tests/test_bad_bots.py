@@ -221,3 +221,17 @@ def test_only_the_first_few_prints_are_shown(capsys):
     *shown, last = capsys.readouterr().out.splitlines()
     assert (chance.exact, len(shown), shown[0][:5]) == (True, 8, "Turn(")
     assert "Only the first 8 prints" in last
+
+
+def dawdles(turn):
+    time.sleep(0.01)  # quick enough for 25 answers within the impatient limit, but not for 250
+    return "bank"
+
+
+@pytest.mark.slow
+def test_slow_bots_do_not_hold_up_a_tournament_unless_its_games_are_given(anywhere):
+    bots, rules = {"Ana": dawdles, "Ben": lambda turn: dawdles(turn), "E": "easy", "M": "medium"}, fk.Rules(target=1000)
+    result = anywhere(lambda: fk.tournament(bots, rules))
+    assert (set(result.leaderboard), set(result.errors)) == ({"E", "M"}, {"Ana", "Ben"})
+    assert "took too long" in result.errors["Ana"]
+    assert anywhere(lambda: fk.tournament(bots, rules, games=8, seed=1)).errors == {}

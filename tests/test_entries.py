@@ -113,3 +113,23 @@ def test_a_folder_for_each_student_a_missing_import_and_a_random_bot():
     result = fk.tournament("entries", games=50)
     assert (set(result.leaderboard), list(result.errors)) == ({"Kim", "Sam B."}, ["Jo"])
     assert "Sam B. is random or remembers earlier throws, so its games are simulated." in repr(result)
+
+
+@pytest.mark.slow
+def test_a_file_may_measure_its_bot_while_it_loads_but_not_for_ever(impatient, monkeypatch):
+    awhile = "import time\nend = time.monotonic() + 2\nwhile time.monotonic() < end:\n    fk.win_chance(entry, 'easy')"
+    endless = "while True:\n    fk.expected_points(entry)"
+    folder = hand_in({"Ana.py": SIMPLE.format(300) + awhile, "Ben.py": SIMPLE.format(300) + endless})
+    assert load(folder / "Ana.py").__name__ == "entry"
+    monkeypatch.setattr("farkle_widget.play.watchdog.MEASURING_LIMIT", 2.0)
+    assert "Ben.py took too long: the limit is 1 seconds for loading" in str(load(folder / "Ben.py"))
+
+
+@pytest.mark.parametrize("files", [{"bot.py": "def entry(turn)"}, {"a.py": "", "b.py": ""}])
+def test_a_fault_in_a_students_folder_names_the_student(files):
+    (folder := hand_in({"Ana.py": SIMPLE.format(300)}) / "Ben").mkdir()
+    for name, code in files.items():
+        (folder / name).write_text(code)
+    with pytest.raises(fk.BotError, match=r"^Ben/"):
+        fk.simulate("entries")
+    assert fk.tournament("entries", fk.Rules(target=500)).errors["Ben"].startswith("Ben/")

@@ -30,9 +30,11 @@ def standings(bots: Bots, rules: GivenRules, games: int | None, seed: Seed | Non
             try:
                 arena.tabulate(bot := read_bot(entry, name))
                 field.append(bot)
+                bot.clock.brisk = games is None  # or one slow bot's games would keep the class for hours
                 by_function[id(entry)] += [name] * callable(entry)
             except BotError as error:
-                errors[name] = str(error) if error.culprit or str(error).startswith(f"{name}.") else f"{name}: {error}"
+                named = error.culprit or str(error).startswith((f"{name}.", f"{name}/"))
+                errors[name] = str(error) if named else f"{name}: {error}"
             done(number)
         pairs = list(combinations(field, 2))
         inexact = sum(one in arena.reasons or two in arena.reasons for one, two in pairs)

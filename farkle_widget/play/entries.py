@@ -69,31 +69,31 @@ def entry_name(path: Path) -> str:
 
 def load(file: Path) -> object:
     if len(inside := code_in(file)) > 1:
-        return BotError(f"The folder has {len(inside)} files of code, so it is not clear which is the entry.")
-    file = inside[0] if inside else file
+        return BotError(f"{file.name}/ has {len(inside)} files of code, so it is not clear which is the entry.")
+    file, shown = (inside[0], f"{file.name}/{inside[0].name}") if inside else (file, file.name)
     # A function that is copied out of the lesson leaves its import behind.
     names: dict[str, object] = {"__name__": f"<{file.name}>", "__file__": str(file), "fk": sys.modules["farkle_widget"]}
     try:
         parts = read_code(file)
     except UnicodeError:
-        return BotError(f"{file.name} cannot be read. Save it as UTF-8 text.")
+        return BotError(f"{shown} cannot be read. Save it as UTF-8 text.")
     except (json.JSONDecodeError, LookupError, TypeError, RecursionError):
-        return BotError(f"{file.name} is not a whole notebook. Save it again from Jupyter.")
+        return BotError(f"{shown} is not a whole notebook. Save it again from Jupyter.")
     except SyntaxError as error:
         where = f" at line {error.lineno}: {error.text.strip()}" if error.text else ""
-        return BotError(f"{file.name} is not valid Python ({error.msg}){where}")
+        return BotError(f"{shown} is not valid Python ({error.msg}){where}")
     except (OSError, ValueError) as error:
-        return BotError(f"{file.name} cannot be read. {error}")
+        return BotError(f"{shown} cannot be read. {error}")
     try:
         with watching(), redirect_stdout(io.StringIO()):
             for label, statements in parts:
                 Clock().call(lambda code: exec(code, names), compile(ast.Module(statements, []), label, "exec"))
     except (Exception, SystemExit, Stopped) as error:
-        return BotError(f"{file.name} {explain(error)}")
+        return BotError(f"{shown} {explain(error, 'loading, or a minute if it measures bots')}")
     own = [value for value in names.values() if isinstance(value, FunctionType) and value.__globals__ is names]
     if ENTRY in names or len(own) == 1:
         return names[ENTRY] if ENTRY in names else own[0]
-    return BotError(f"{file.name} has no function named {ENTRY}. Start the bot with: def {ENTRY}(turn):")
+    return BotError(f"{shown} has no function named {ENTRY}. Start the bot with: def {ENTRY}(turn):")
 
 
 def read_code(file: Path) -> list[tuple[str, list[ast.stmt]]]:

@@ -18,13 +18,13 @@ ADVICE = {  # for Python's own words
 }
 
 
-def explain(error: BaseException) -> str:
+def explain(error: BaseException, limit_is_for: str = "one answer, or a run of them") -> str:
     """The rest of a sentence that starts with a bot's name, and then the student's own line."""
     line = own_line(traceback.walk_tb(error.__traceback__))
     if isinstance(error, watchdog.Stopped):
         return (
-            f"took too long: the limit is {watchdog.TIME_LIMIT:g} seconds. Look for a loop that never ends, or a "
-            f"sleep(). A bot answers once for each throw, so it needs no loop to keep rolling.{line}"
+            f"took too long: the limit is {watchdog.TIME_LIMIT:g} seconds for {limit_is_for}. Look for a loop that "
+            f"never ends, or a sleep(). A bot answers once for each throw, so it needs no loop to keep rolling.{line}"
         )
     if isinstance(error, AttributeError) and re.search("setter|can't set|Turn' object has no attribute", str(error)):
         return f"tried to change the turn. A bot can only look: copy the value into a variable of your own.{line}"

@@ -17,6 +17,8 @@ from ..solver.duel import build_table
 
 TIME_LIMIT = 5.0  # seconds
 FEWEST_ANSWERS = 25  # within the time limit: a bot slower than that would take hours over a simulation
+BRISK_ANSWERS = 250  # the same, where a whole contest is waiting
+MEASURING_LIMIT = 60.0  # seconds, for code that is itself measuring bots, as a student's file may when it loads
 LOOK_EVERY = 0.1  # seconds
 PRINTS_SHOWN = 8
 
@@ -30,7 +32,7 @@ class Stopped(BaseException):
 class Clock:
     """Code that is run through `call` is timed, while `watching`."""
 
-    calls = 0
+    calls, brisk = 0, False
 
     def call(self, function: Callable[[Any], object], argument: object) -> object:
         self.calls += 1
@@ -41,6 +43,10 @@ def is_ours(frame: FrameType) -> bool:
     return str(frame.f_globals.get("__name__")).startswith("farkle_widget.")
 
 
+def is_measuring(frame: FrameType) -> bool:
+    return frame.f_globals.get("__name__") in ("farkle_widget.arena.measures", "farkle_widget.arena.contest")
+
+
 def refuse(_frame: FrameType, event: str, _argument: object) -> None:
     if event == "opcode":
         raise Stopped
@@ -48,8 +54,8 @@ def refuse(_frame: FrameType, event: str, _argument: object) -> None:
 
 class Watchdog:
     def __init__(self) -> None:
-        self._next_look = self._since = time.monotonic()
-        self._suspect: tuple[Clock, int] | None = None  # with its calls when it was first seen busy
+        self._last_look = time.monotonic()
+        self._runs: dict[Clock, tuple[int, float]] = {}  # its calls when a run began, and the share of its time used
         self._stopping: list[FrameType] = []
 
     def on_alarm(self, _signal: int, frame: FrameType | None) -> None:
@@ -57,7 +63,7 @@ class Watchdog:
             raise Stopped  # The exception is what ends a wait.
 
     def on_trace(self, frame: FrameType, event: str, _argument: object) -> Any:
-        if time.monotonic() > self._next_look:
+        if time.monotonic() > self._last_look + LOOK_EVERY:
             self._stop_if_overdue(frame)
         if event == "call" and not is_ours(frame):
             frame.f_trace_opcodes = sys.version_info < (3, 13)  # Until then, `while True: pass` reports no lines.
@@ -70,22 +76,31 @@ class Watchdog:
             frame.f_trace = None
 
     def _stop_if_overdue(self, innermost: FrameType | None) -> bool:
+        """Charges the time since the last look to every clock that is running: one bot's code may be asking another."""
         now, frames = time.monotonic(), [frame for frame, _ in traceback.walk_stack(innermost)]
-        self._next_look, codes = now + LOOK_EVERY, [frame.f_code for frame in frames]
-        if Clock.call.__code__ not in codes or build_table.__code__ in codes:  # Solving is our time, not the bot's.
-            self._suspect = None
+        # A long gap, as when a laptop's lid was shut, says nothing about the code that happens to be running now.
+        elapsed, self._last_look = min(now - self._last_look, TIME_LIMIT / 2), now
+        if any(frame.f_code is build_table.__code__ for frame in frames):  # Solving is our time, not the bot's.
             return False
-        depth = max(depth for depth, code in enumerate(codes) if code is Clock.call.__code__)
-        clock = frames[depth].f_locals["self"]
-        if not self._suspect or self._suspect[0] is not clock or clock.calls - self._suspect[1] >= FEWEST_ANSWERS:
-            self._suspect, self._since = (clock, clock.calls), now
-        if now - self._since <= TIME_LIMIT or not (theirs := [frame for frame in frames[:depth] if not is_ours(frame)]):
-            return False
-        self._suspect = None
-        self._stopping += theirs
-        for frame in theirs:
-            self._stop(frame)
-        return True
+        for depth, frame in enumerate(frames):
+            if frame.f_code is Clock.call.__code__ and self._charge(frame.f_locals["self"], elapsed, frames[:depth]):
+                theirs = [inner for inner in frames[:depth] if not is_ours(inner)]
+                self._stopping += theirs
+                for inner in theirs:
+                    self._stop(inner)
+                return True
+        return False
+
+    def _charge(self, clock: Clock, seconds: float, frames: list[FrameType]) -> bool:
+        """Whether the clock has run out, with code of the student's there to stop."""
+        began, used = self._runs.pop(clock, (clock.calls, 0.0))
+        if clock.calls - began >= (BRISK_ANSWERS if clock.brisk else FEWEST_ANSWERS):
+            began, used = clock.calls, 0.0
+        used += seconds / (MEASURING_LIMIT if any(map(is_measuring, frames)) else TIME_LIMIT)
+        if used > 1 and not all(map(is_ours, frames)):
+            return True
+        self._runs[clock] = began, used
+        return False
 
     def _stop(self, frame: FrameType) -> None:
         """Makes every further step in the frame raise, so that not even a bare `except:` can carry on."""
