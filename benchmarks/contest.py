@@ -1,7 +1,6 @@
 """Exact results for bots that read the scores: the time for a bot, for a seating, and for a class's contest.
 
-Give the path of a yardstick to time it in the same run: a Python file with `table(bot)` and `duel(table, table)`,
-and its own `closer` and `chaser`.
+Give the path of a yardstick to time it in the same run: a Python file with `table(bot)` and `duel(table, table)`.
 """
 
 import math
@@ -21,11 +20,12 @@ import farkle_widget as fk
 from farkle_widget.arena import simulation
 from farkle_widget.arena.exact import first_seat_chances
 from farkle_widget.arena.tables import computers_table, tabulate
+from farkle_widget.engine.rules import STANDARD
 from farkle_widget.play.computers import read_bot
 from farkle_widget.play.watchdog import watching
 
 REPEATS, CLASS_SIZE = 3, 28
-RULES = fk.Rules()
+RULES = STANDARD
 
 
 def student(number: int) -> Callable[[Any], str]:
@@ -74,25 +74,30 @@ def rank_a_class() -> None:
     print(f"{CLASS_SIZE} bots: {took:.0f} s, {exact} exact, {made.call_count} tables, peak {peak_megabytes():.0f} MB")
 
 
+def compare(name: str, ours: Callable[[], object], theirs: Callable[[], object] | None, repeats: int = REPEATS) -> None:
+    runs = [(seconds(ours), seconds(theirs) if theirs else 0) for _ in range(repeats)]
+    took, other = map(min, zip(*runs, strict=True))
+    print(f"{name}: {took:.3f} s" + (f", {took / other:.2f} x the yardstick's {other:.3f} s" if theirs else ""))
+
+
 def beside_the_yardstick(yardstick: dict[str, Any]) -> None:
+    def theirs(bot: object) -> Callable[[], object] | None:
+        return partial(yardstick["table"], bot) if yardstick else None
+
+    for bot in closer, chaser:
+        compare(bot.__name__, partial(table, bot), theirs(bot))
+    compare("rooted", partial(table, rooted), theirs(rooted), repeats=1)
+    for name, entry in ("picky_closer", picky_closer), ("Hard", "hard"), ("Optimal", "optimal"):
+        compare(f"{name}, which a yardstick cannot play, beside chaser", partial(table, entry), theirs(chaser))
+
     bots = read_bot(chaser), read_bot(closer)
     tables = dict(zip(bots, map(table, (chaser, closer)), strict=True))
-    jobs = {bot.__name__: partial(table, bot) for bot in (closer, chaser)}
-    jobs["both seatings"] = partial(first_seat_chances, bots, tables)
-    theirs = {}
-    if yardstick:
-        theirs = {name: partial(yardstick["table"], yardstick[name]) for name in ("closer", "chaser")}
-        pair = theirs["chaser"](), theirs["closer"]()
-        theirs["both seatings"] = lambda: (yardstick["duel"](*pair), yardstick["duel"](*pair[::-1]))
-    for name, job in jobs.items():
-        runs = [(seconds(job), seconds(theirs.get(name, int))) for _ in range(REPEATS)]
-        ours, other = map(min, zip(*runs, strict=True))
-        print(f"{name}: {ours:.3f} s" + (f", {ours / other:.2f} x the yardstick's {other:.3f} s" if theirs else ""))
+    pair = [yardstick["table"](bot) for bot in (chaser, closer) if yardstick]
+    duels = (lambda: (yardstick["duel"](*pair), yardstick["duel"](*pair[::-1]))) if yardstick else None
+    compare("both seatings", partial(first_seat_chances, bots, tables), duels)
 
 
 if __name__ == "__main__":
     rank_a_class()  # first, so that the peak memory is its own
     sys.path += [str(Path(path).parent) for path in sys.argv[1:]]
     beside_the_yardstick(runpy.run_path(sys.argv[1]) if sys.argv[1:] else {})
-    for bot in "hard", "optimal", picky_closer, rooted:
-        print(f"{getattr(bot, '__name__', bot)}: {seconds(partial(table, bot)):.1f} s")
