@@ -35,6 +35,7 @@ def medium(turn: Turn) -> Action:
 def hard(turn: Turn) -> Action | Move:
     state, mine, last_round, most = turn._look_at(DICE), turn.my_score, turn.last_round, turn.points
     rules, at_stake, behind = state.rules, state.turn_points, turn.rival_score - mine
+    # Each test has the scores alone on one side, so that the arena can reuse it for throw after throw.
     if (last_round or mine >= rules.target - most) and most > behind and turn.can_bank and not state.solo:
         return "bank"
     faces, gain, dice_left = richest_keep(state.dice, at_stake, state.on_board, rules)
@@ -61,7 +62,7 @@ def richest_keep(throw: Dice, at_stake: int, on_board: bool, rules: Rules) -> Ke
 @lru_cache(maxsize=64)
 def promises(rules: Rules, on_board: bool, height: int) -> list[list[float]]:
     """A turn's expected points by [steps at stake][dice left - 1]."""
-    bank, roll = points_outlook(rules, on_board, height=height)
+    bank, roll = points_outlook(rules, on_board, 0.0, 0.0, height)  # in full, to share the coach's cached solve
     banks = banking(rules, bank[:, None], np.array([len(bank)]), np.array([on_board]))[:, :, 0]
     return list(np.maximum(banks, roll).tolist())
 
