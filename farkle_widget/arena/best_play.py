@@ -13,15 +13,20 @@ from ..solver.turn_values import solve_columns
 COLUMNS_AT_ONCE = 100  # More would spill out of the processor's cache.
 NEGLIGIBLE, ADDRESS = 1e-10, 2**31 - 1
 
+Turns = tuple[Indices, Values]  # each position's row, and the chances by [row, steps banked]
 
-def best_turns(rules: Rules, scores: Indices, still_to_play: int | None = None) -> Values:
-    """The chances by [column, steps banked]. `scores[seat, column]` is in steps, the mover's first."""
-    parts = []
-    with progress("Working out Optimal's turns", scores.shape[1]) as done:
-        for first in range(0, scores.shape[1], COLUMNS_AT_ONCE):
+
+def best_turns(rules: Rules, scores: Indices, still_to_play: int | None) -> Turns:
+    """`scores[seat, column]` is in steps, the mover's first. In the last round, only the gap matters."""
+    (mine, rival), parts = scores, []
+    tiles = (rival // 10 << 32) + (mine << 16) + rival  # A batch is as slow as its longest turn, so neighbours share.
+    places = tiles if still_to_play is None else np.where(mine, rival - mine, -rival)
+    _, firsts, rows = np.unique(places, return_index=True, return_inverse=True)
+    with progress("Working out Optimal's turns", len(firsts)) as done:
+        for first in range(0, len(firsts), COLUMNS_AT_ONCE):
             done(first)
-            parts.append(follow(rules, scores[:, first : first + COLUMNS_AT_ONCE], still_to_play))
-    return stack_rows(parts)
+            parts.append(follow(rules, scores[:, firsts[first : first + COLUMNS_AT_ONCE]], still_to_play))
+    return rows, stack_rows(parts)
 
 
 def stack_rows(parts: list[Values]) -> Values:

@@ -16,14 +16,12 @@ from ..progress import progress
 from ..solver.advice import practice_turn
 from ..solver.graph import Indices, Values, farkles, result, turn_graph
 from ..solver.race import chase
-from .best_play import best_turns, stack_rows
+from .best_play import Turns, best_turns, stack_rows
 from .interview import Interview, Node
 from .tracing import Positions
 
 RARE_ALONE, RARE_IN_RACE, RARE_IN_LAST_ROUND = 1e-13, 1e-10, 1e-8  # A game has many turns, but only one that is last.
 COLUMNS_AT_ONCE = 4096
-
-Turns = tuple[Indices, Values]  # each position's row, and the chances by [row, steps banked]
 
 
 class Table:
@@ -58,10 +56,8 @@ def score_grids(rules: Rules) -> list[Indices]:
 def computers_table(level: Difficulty, rules: Rules) -> Table:
     if level != "optimal":
         return tabulate(computer(level), rules, inf)
-    race, (mine, rival) = score_grids(rules)
-    _, firsts, rows = np.unique(np.where(mine, rival - mine, -rival), return_index=True, return_inverse=True)
-    racing, gaps = best_turns(rules, race), np.stack([mine, rival])[:, firsts]  # In the last round, only gaps matter.
-    return Table(rules, (np.arange(len(racing)), racing), (rows, best_turns(rules, gaps, 0)), any_seats=False)
+    race, last_round = score_grids(rules)
+    return Table(rules, best_turns(rules, race, None), best_turns(rules, last_round, 0), any_seats=False)
 
 
 def tabulate(bot: Bot, rules: Rules, patience: float) -> Table:

@@ -58,8 +58,7 @@ def extrapolate(table: Values, mine: Indices, theirs: Indices) -> Values:
     last = len(table) - 1
     one, two, three = (table[np.minimum(mine + by, last), np.minimum(theirs + by, last)] for by in (1, 2, 3))
     inside = np.maximum(mine, theirs) + 3 <= last
-    guess: Values = np.where(inside, 3 * one - 3 * two + three, one).clip(0, 1)
-    return guess
+    return np.asarray(np.where(inside, 3 * one - 3 * two + three, one).clip(0, 1))
 
 
 def settle(rules: Rules, table: Values, mine: Indices, theirs: Indices, slope: Values) -> tuple[Values, Values]:
