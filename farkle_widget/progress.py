@@ -9,32 +9,36 @@ PATIENCE = 1.0  # seconds
 
 # Set while a click is being handled, when printed output would be seen nowhere. Takes a label and a percentage.
 listener: ContextVar[Callable[[str, int], None] | None] = ContextVar("listener", default=None)
-_outer: ContextVar[Callable[[float], None] | None] = ContextVar("outer", default=None)
+_outer: ContextVar[Callable[[float, str], None] | None] = ContextVar("outer", default=None)
 
 
 @contextmanager
 def progress(label: str, total: int) -> Iterator[Callable[[float], None]]:
-    """Yields a function to call with the amount done so far. A job within another fills one unit of the outer bar."""
+    """Yields a function to call with the amount done so far.
+
+    A job within another fills one unit of the outer bar, and is named beside it: that shows whose bot is slow.
+    """
     began, outer, bar = time.monotonic(), _outer.get(), None
     done, shown = 0.0, 0
 
-    def show(amount: float) -> None:
+    def show(amount: float, part: str = "") -> None:
         nonlocal shown, bar
         share = min(amount / total, 1)
         before, shown = shown, max(shown, int(100 * share))
         if outer:
-            outer(share)
+            outer(share, label)
         elif tell := listener.get():
             if shown > before:
                 tell(label, shown)
         elif bar is not None:
+            bar.set_postfix_str(part if part != label else "", refresh=False)
             bar.update(shown - before)
         elif time.monotonic() - began > PATIENCE:
             # Made late because, in a notebook, even a hidden bar leaves an output behind. It stays when it is
             # full because voila, and Lab after a reload, show an error in place of a widget that was closed.
             from tqdm.auto import tqdm
 
-            layout = "{l_bar}{bar}| {elapsed}"
+            layout = "{l_bar}{bar}| {elapsed}{postfix}"
             bar = stack.enter_context(tqdm(desc=label, total=100, initial=shown, miniters=0, bar_format=layout))
 
     def reach(amount: float) -> None:
@@ -42,7 +46,7 @@ def progress(label: str, total: int) -> Iterator[Callable[[float], None]]:
         show(done := amount)
 
     with ExitStack() as stack:
-        stack.callback(_outer.reset, _outer.set(lambda share: show(done + share)))
+        stack.callback(_outer.reset, _outer.set(lambda share, part: show(done + share, part)))
         yield reach
         if bar is not None:
             show(total)

@@ -1,5 +1,6 @@
 import itertools
 import random
+import time
 import tracemalloc
 from dataclasses import replace
 
@@ -171,6 +172,31 @@ def test_games_that_would_never_end_are_stopped():
     for measure in lambda: fk.simulate([shy, shy], 10**6), lambda: fk.win_chance(shy, shy):
         with pytest.raises(fk.BotError, match="hardly ever bank"):
             measure()
+
+
+@pytest.mark.slow
+def test_a_match_that_would_never_end_is_said_to_count_for_neither():
+    def when_behind(turn):
+        return "bank" if turn.points >= 300 and turn.my_score <= turn.rival_score else "roll"
+
+    def when_ahead(turn):
+        return "bank" if turn.points >= 300 and turn.my_score >= turn.rival_score else "roll"
+
+    result = fk.tournament([when_behind, when_ahead, "medium"], fk.Rules(target=1000))
+    assert result.leaderboard["when_ahead"] == result.grid["when_ahead"]["Medium"]
+    for shown in repr(result), result._repr_html_():
+        assert "can reach scores at which they hardly ever bank" in shown
+        assert "Their match counts for neither." in shown
+
+
+def test_the_progress_bar_names_the_part_that_is_running(monkeypatch, capsys):
+    monkeypatch.setattr(progress, "PATIENCE", 0)
+    with progress.progress("Playing", 1), progress.progress("Asking {Ana}", 2) as done:
+        done(0)
+        time.sleep(0.15)  # The bar is redrawn ten times a second.
+        done(1)
+    *running, finished = capsys.readouterr().err.strip().split("\r")
+    assert (", Asking {Ana}" in "".join(running), "Ana" in finished) == (True, False)
 
 
 @pytest.mark.slow

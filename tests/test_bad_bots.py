@@ -22,6 +22,10 @@ def sets_points(turn):
     turn.points = 9000
 
 
+def counts_without_global(turn):
+    calls += 1  # noqa: F821, F841
+
+
 @pytest.mark.parametrize(
     ("bot", "advice"),
     [
@@ -48,6 +52,9 @@ def sets_points(turn):
         (lambda turn: turn["points"], "with a dot"),
         (lambda turn: turn.hot_dice(), r"turn\.hot_dice is a value, not a function"),
         (lambda turn: turn.my_score(), r"turn\.my_score is a value, not a function"),
+        (lambda turn: {1: "bank", 2: "bank", 3: "roll", 4: "roll", 5: "roll"}[turn.dice_left], "6 on hot dice"),
+        (lambda turn: turn.points / turn.my_score, "Scores start at 0"),
+        (counts_without_global, "write global calls"),
         (lambda turn: input("Bank?"), "cannot ask for input"),
         (
             lambda turn: "bank" if turn.points / turn.rival_score > 0.1 else "roll",

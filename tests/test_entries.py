@@ -103,6 +103,50 @@ def test_scratch_work_after_the_entry_is_left_out(capsys):
     assert (load(hand_in({"Hal.ipynb": cells}) / "Hal.ipynb")(None), capsys.readouterr().out) == (451, "")
 
 
+SWEEP = "for LINE in 200, 1000:\n    entry(0)"
+
+
+@pytest.mark.parametrize(
+    ("cells", "line"),
+    [
+        ([SWEEP], 350),
+        ([SWEEP, "LINE = 400"], 400),
+        ([SWEEP, "entry(0)"], 1000),
+        ([SWEEP + "\n    break"], 200),
+        (["best = 0\nfor LINE in 500, 200:\n    best = max(best, entry(0))", "LINE = best"], 500),
+        (["for line in 200, 1000:\n    LINE = line\n    entry(0)", "LINE = 450"], 450),
+    ],
+)
+def test_trying_out_values_in_a_loop_does_not_choose_the_last(cells, line):
+    code = notebook("LINE = 350\ndef entry(turn):\n    return LINE", *cells)
+    assert load(hand_in({"Hal.ipynb": code}) / "Hal.ipynb")(None) == line
+
+
+def test_a_cell_is_not_run_for_sharing_a_name_with_the_entrys_own_variables():
+    cells = notebook(
+        "points = int(input('Guess?'))",
+        "turn = 1 / 0",
+        "def twice(a, a): ...",
+        "line, extra = 300, 5",
+        "[1 / 0 for line in range(3)]",
+        "def show():\n    line = 1 / 0\n    return line\nshow()",
+        "def entry(turn, extra=extra):\n    points = turn + extra\n    return sum(points + line for _ in 'a')",
+    )
+    assert load(hand_in({"Ana.ipynb": cells}) / "Ana.ipynb")(50) == 355
+
+
+@pytest.mark.parametrize("broken", ["def line(turn)\n    return 300", "line = {1: 300"])
+def test_a_mistake_in_a_cell_that_the_entry_needs_is_the_one_reported(broken):
+    folder = hand_in(
+        {
+            "Ana.ipynb": notebook(broken, "def entry(turn):\n    return line"),
+            "Ben.ipynb": notebook(broken, "line = 300\ndef entry(turn):\n    return line"),
+        }
+    )
+    assert "not valid Python" in str(load(folder / "Ana.ipynb"))
+    assert load(folder / "Ben.ipynb")(None) == 300
+
+
 @pytest.mark.slow
 def test_a_folder_for_each_student_a_missing_import_and_a_random_bot():
     hand_in({"Kim.py": SIMPLE.format(300) + "fk.score([1])"})

@@ -83,6 +83,13 @@ def careful_division(mine, theirs):
     return 300
 
 
+def careful_range(mine, theirs):
+    try:
+        return 300 if mine in range(700, 5000) else 500
+    except:  # noqa: E722
+        return 900
+
+
 @functools.cache
 def cached(score):
     return 300 + score // 4
@@ -102,6 +109,9 @@ LINES = {
     "NumPy": lambda mine, theirs: np.interp(mine, [0, 1000], [600, 200]) + np.clip(mine, 0, 100),
     "a fraction": lambda mine, theirs: 300 + Fraction(mine, 3),
     "a cache": lambda mine, theirs: cached(mine) if mine < theirs else cached(theirs) - 100,
+    "a range": lambda mine, theirs: 600 if theirs in range(500, 10**9) else 300,
+    "a range, and the other score": lambda mine, theirs: 300 + 200 * (theirs > mine) + 100 * (mine in range(600, 5000)),
+    "a range, with errors caught": careful_range,
     "a long loop": lambda mine, theirs: functools.reduce(lambda total, _: (total + total) / 2, range(100), mine + 200),
 }
 

@@ -115,6 +115,9 @@ def test_a_bots_lines_are_drawn_beside_best_plays():
     assert own == ["banks from 500"] * 6
     assert best == [f"banks from {line}" for line in ("350", "250", "450", "1,050", "3,100", "18,000")]
     assert bank_labels(lambda turn: "roll")[0] == ["never banks"] * 6
+    assert bank_labels(lambda turn: "bank" if turn.points == 300 else "roll")[0] == ["banks only at 300"] * 6
+    window = bank_labels(lambda turn: "bank" if 300 <= turn.points < 600 else "roll")[0]
+    assert window == ["banks at 300, rolls again at 600"] * 6
     assert bank_labels("medium", scores=(8000, 10_000))[1][0] in ("banks from 2,000", "banks from 2,050")
 
 

@@ -6,9 +6,8 @@ from functools import reduce
 import numpy as np
 
 from ..engine.rules import STEP, Rules
-from ..play.bots import Bot
+from ..play.bots import MOST_ROUNDS, Bot, Stalemate
 from ..solver.graph import Indices, replies
-from .referee import MOST_ROUNDS, Stalemate
 from .tables import Table
 
 UNSURE = -1

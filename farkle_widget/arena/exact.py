@@ -5,10 +5,9 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from ..play.bots import Bot
+from ..play.bots import MOST_ROUNDS, Bot, Stalemate
 from ..solver.graph import Indices, replies
 from ..solver.race import chance_to_hold
-from .referee import MOST_ROUNDS, Stalemate
 from .tables import Table
 
 

@@ -5,6 +5,7 @@ import operator
 import random
 from collections import defaultdict
 from collections.abc import Hashable
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from ..engine.rules import STEP
@@ -15,13 +16,13 @@ from ..play.memory import REMEMBERS, Memory
 from ..play.turn import DICE, MY_SCORE, RIVAL_SCORE, Turn, looked_at
 from ..progress import progress
 from ..solver.graph import Kind, turn_graph
-from .tracing import Positions, Region, Trace, Traced
+from .tracing import MOST_COMPARISONS, Positions, Region, Trace, Traced
 
 SECOND_OPINIONS = 2000
 ASKED_BOTH_WAYS = 10_000  # plainly and traced; after that, one in seven
 MOST_ASKS_AT_ONCE = 2000  # about one throw
 RARE_THROW_BY_THROW = 1e-10  # Asking about every throw is slow, so a bot that reads the dice is followed no further.
-TOO_INTRICATE = "tells too many positions apart to be asked about them all"
+TOO_INTRICATE = "tells too many positions apart to be asked about them all (an f-string of both scores can do that)"
 
 DECIDING, THROWING, BANKED = range(3)  # DECIDING: Auto-select's dice are kept, and the bot looks no closer
 
@@ -48,7 +49,7 @@ class Interview:
         self._bot, self._start, self.positions, self._graph = bot, start, positions, turn_graph(start.rules)
         self._memory = None if bot.built_in else Memory(bot.styles)
         self._blind, self._by_gist = dict[Node, Answers | None](), dict[Hashable, Answers]()
-        self._asks, self._notes = 0, list[tuple[Node, Dice, Answers]]()
+        self._asks, self._untraced, self._notes = 0, 0, list[tuple[Node, Dice, Answers]]()
         unopened, opened = self._graph.bank_from
         self._held_back_below = int(unopened[unopened != opened].max(initial=0))
         self.starts = {Node(0, THROWING, ALL_DICE, at): w / sum(bot.weights) for at, w in enumerate(bot.weights)}
@@ -127,13 +128,17 @@ class Interview:
         if plain and (state.solo or not plain[1] & (MY_SCORE | RIVAL_SCORE)):
             return plain
         mine, rival = Traced(trace, state.scores[0], "mine"), Traced(trace, state.scores[1], "rival")
-        try:
-            traced = self._answer(style, state, (mine, rival))
-        except BotError:  # Unless it fails plainly too, it needs real numbers: the answer holds for those that it read.
-            plain = traced = plain or self._answer(style, state)
-            for score, bit in (mine, MY_SCORE), (rival, RIVAL_SCORE):
-                if plain[1] & bit:
-                    score.pin()
+        real, traced = self._untraced, None  # the scores that the bot needs as real numbers
+        shown = mine.value if real & MY_SCORE else mine, rival.value if real & RIVAL_SCORE else rival
+        with suppress(BotError):  # It is the bot's mistake only if it fails plainly too.
+            traced = self._answer(style, state, shown)
+        if tiring := len(trace.compared) > MOST_COMPARISONS:
+            self._untraced |= {"mine": MY_SCORE, "rival": RIVAL_SCORE}.get(trace.compared[-1], MY_SCORE | RIVAL_SCORE)
+        if tiring or not traced:
+            real, traced = MY_SCORE | RIVAL_SCORE, plain or self._answer(style, state)
+        for score, bit in ((mine, MY_SCORE), (rival, RIVAL_SCORE)) if real else ():
+            if traced[1] & real & bit:  # The answer holds only for the real number that was read.
+                score.pin()
         if plain and plain[0] != traced[0]:
             raise NeedsSimulation(REMEMBERS)
         return traced

@@ -6,22 +6,11 @@ from collections.abc import Mapping, Sequence
 from ..engine.many_throws import quick_throw
 from ..engine.rules import STEP, Rules
 from ..engine.state import Move, State, bank, land, play, start
-from ..play.bots import Bot, BotError
+from ..play.bots import MOST_ROUNDS, Bot, Stalemate
 from ..play.turn import Turn
 from .tables import Table
 
-MOST_ROUNDS = 2000
 BANKLESS_TURNS = 2000  # in a row, before a bot is told that it never banks
-
-
-class Stalemate(BotError):
-    """No single bot is to blame."""
-
-    def __init__(self, bots: Sequence[Bot]) -> None:
-        super().__init__(
-            f"{' and '.join(bot.name for bot in bots)} hardly ever bank, so a game can pass {MOST_ROUNDS:,} rounds. "
-            "Bank sooner, or lower the target or the opening minimum."
-        )
 
 
 class Referee:

@@ -57,7 +57,7 @@ class Arena:
             players = [table_player(tables[bot], dice) if bot in tables else optimal for bot in bots]
             cuts = range(TRIAL_BATCH, games, BATCH)
         wins, points, turns = np.zeros((3, len(bots)), np.int64)
-        with progress("Simulating", games) as done:
+        with progress(f"Simulating {' v '.join(bot.name for bot in bots)}", games) as done:
             for first, last in pairwise(chain([0], cuts, [games])):
                 if players:
                     scores, lengths = play_games(bots, players, self.rules, range(first, last), done)

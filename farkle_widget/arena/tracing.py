@@ -18,7 +18,7 @@ Region = int  # a set of positions: one bit each, the first position's highest
 Formula = Any  # "mine", "rival", a number, or (function, formula, ...)
 
 EXACT_BELOW = 2**53  # Floats hold whole numbers up to here, so arrays give just what Python gives.
-LONGEST_FORMULA = 50
+LONGEST_FORMULA, MOST_COMPARISONS = 50, 1000
 NUMBERS = {int, bool, float, np.int64, np.float64}
 DIVISIONS = (operator.truediv, operator.floordiv, operator.mod)
 ON_ARRAYS: dict[Any, Any] = {
@@ -76,6 +76,7 @@ class Trace:
 
     def __init__(self, positions: Positions, region: Region) -> None:
         self.positions, self.region, self._length = positions, region, region.bit_length()
+        self.compared: list[Formula] = []
 
     def narrow(self, test: Callable[..., Any], left: Formula, right: Formula, outcome: bool = True) -> bool:
         self.region &= where(self.positions, test, left, right, outcome)
@@ -105,6 +106,9 @@ class Traced:
         return (other, other, 1) if type(other) in NUMBERS and abs(other) < EXACT_BELOW else None
 
     def compare(self, test: Callable[..., Any], other: Any) -> Any:
+        self.trace.compared.append(self.formula)
+        if len(self.trace.compared) > MOST_COMPARISONS:  # `score in range(5000)` would try every number in turn.
+            raise OverflowError
         if known := self.follow(other):
             return self.trace.narrow(test, self.formula, known[1], test(self.value, known[0]))
         return test(self.pin(), other)

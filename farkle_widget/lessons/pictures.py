@@ -135,14 +135,31 @@ def lines_beside_best(bot: GivenBot, scores: Iterable[int] | None = None) -> Non
             label = plot_label(player.name) if dice == 1 else None
             ax.broken_barh([(stake, STEP) for stake in banking], (row, 0.35), color=colour, label=label)
             line = banking[0] if banking else FURTHEST
-            shown = line < WIDEST - 300
-            words = f"banks from {line:,}" if banking else "never banks"
-            place = {"x": line + 10, "color": "white"} if shown else {"x": min(line, WIDEST) - 10, "ha": "right"}
-            ax.text(s=words, y=row + 0.19, va="center", size=9, **place)  # type: ignore[arg-type]
+            if is_a_line(banking) and line < WIDEST - 300:
+                place = {"x": line + 10, "color": "white"}
+            elif is_a_line(banking):
+                place = {"x": min(line, WIDEST) - 10, "ha": "right"}
+            else:
+                place = {"x": WIDEST - 15, "ha": "right", "bbox": {"color": "white", "pad": 1}}
+            ax.text(s=in_words(banking), y=row + 0.19, va="center", size=9, **place)  # type: ignore[arg-type]
     ax.set_yticks(DICE_COUNTS, ["1 die left", *(f"{dice} dice left" for dice in range(2, ALL_DICE)), "hot dice"])
     aim = "for the most points" if scores is None else f"to win at {' v '.join(f'{n:,}' for n in start.scores)}"
     ax.set_title(f"When to bank, playing {aim} (grey: roll on)")
     ax.legend(loc="upper center", bbox_to_anchor=(0.5, -0.13), ncols=2, frameon=False)
+
+
+def is_a_line(banking: list[int]) -> bool:
+    """Whether a bot that has begun to bank never rolls on again."""
+    return not banking or banking == list(range(banking[0], FURTHEST, STEP))
+
+
+def in_words(banking: list[int]) -> str:
+    if is_a_line(banking):
+        return f"banks from {banking[0]:,}" if banking else "never banks"
+    if len(banking) == 1:
+        return f"banks only at {banking[0]:,}"
+    again = next(stake for stake in range(banking[0], FURTHEST, STEP) if stake not in banking)
+    return f"banks at {banking[0]:,}, rolls again at {again:,}"
 
 
 def where_it_banks(bot: Bot, start: State, dice_left: int) -> dict[int, bool]:

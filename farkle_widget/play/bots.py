@@ -22,6 +22,7 @@ GivenBot = BotFunction | str  # or the name of a difficulty
 
 ACTIONS: dict[str, Action] = {"bank": "bank", "roll": "roll"}
 MOVES = (Move, Advice)
+MOST_ROUNDS = 2000
 ANSWERS = 'A bot must return "bank", "roll" or Move(keep, action).'
 
 
@@ -92,6 +93,16 @@ class Bot:
             else ""
         )
         return self.mistake(example, f"never banks{when}, so each of its turns ends in a Farkle. {advice}")
+
+
+class Stalemate(BotError):
+    """No single bot is to blame."""
+
+    def __init__(self, bots: Sequence[Bot]) -> None:
+        super().__init__(
+            f"{' and '.join(bot.name for bot in bots)} can reach scores at which they hardly ever bank, so a game can "
+            f"pass {MOST_ROUNDS:,} rounds. Bank sooner, whether ahead or behind, or lower the target or the minimum."
+        )
 
 
 def read_answer(answer: object, turn: Turn) -> tuple[Keep, Action]:

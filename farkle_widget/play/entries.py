@@ -3,7 +3,6 @@
 import ast
 import io
 import json
-import linecache
 import os
 import sys
 from collections.abc import Iterable, Mapping
@@ -14,15 +13,12 @@ from types import FunctionType
 from ..inputs import LONGEST_NAME, items, player_name
 from .bots import BotError, GivenBot
 from .computers import name_of
+from .entry_code import ENTRY, read_code
 from .mistakes import explain
 from .seats import unused_name
 from .watchdog import Clock, Stopped, watching
 
 Bots = Mapping[str, GivenBot] | Iterable[GivenBot] | str | os.PathLike[str]
-
-ENTRY = "entry"
-LARGEST_FILE = 20_000_000  # bytes; a notebook may be saved with its pictures
-DEFINITIONS = (ast.FunctionDef, ast.ClassDef)
 
 
 def read_entries(bots: object) -> dict[str, object]:
@@ -94,76 +90,3 @@ def load(file: Path) -> object:
     if ENTRY in names or len(own) == 1:
         return names[ENTRY] if ENTRY in names else own[0]
     return BotError(f"{shown} has no function named {ENTRY}. Start the bot with: def {ENTRY}(turn):")
-
-
-def read_code(file: Path) -> list[tuple[str, list[ast.stmt]]]:
-    """What to run, in parts, each with a label under which its lines can be found."""
-    if file.stat().st_size > LARGEST_FILE:
-        raise ValueError(f"It is larger than {LARGEST_FILE // 10**6} MB.")
-    if file.suffix.lower() == ".py":
-        return [parse(file.read_text(encoding="utf-8-sig"), f"<{file}>")]
-    if file.suffix.lower() != ".ipynb":
-        raise ValueError("Its name must end in .py or .ipynb.")
-    from IPython.core.inputtransformer2 import TransformerManager  # slow to import
-
-    cells = []
-    for number, cell in enumerate(json.loads(file.read_bytes())["cells"], 1):
-        source = "".join(cell["source"]) if cell["cell_type"] == "code" else ""
-        try:
-            cells.append(parse(TransformerManager().transform_cell(source), f"<{file}, cell {number}>"))  # type: ignore[no-untyped-call]
-        except SyntaxError:
-            if f"def {ENTRY}" in source:  # An unfinished exercise elsewhere does not matter.
-                raise
-    needed = what_the_entry_needs([statement for _, statements in cells for statement in statements])
-    return [(label, [statement for statement in statements if statement in needed]) for label, statements in cells]
-
-
-def parse(source: str, label: str) -> tuple[str, list[ast.stmt]]:
-    linecache.cache[label] = len(source), None, source.splitlines(keepends=True), label
-    return label, ast.parse(source, label).body
-
-
-def what_the_entry_needs(statements: list[ast.stmt]) -> set[ast.stmt]:
-    """A lesson's boards, pictures and tournaments must not run, so only what goes into the entry does."""
-    imported = {name for line in statements if isinstance(line, ast.Import) for name in sets(line, {})}
-    functions = {line.name: line for line in statements if isinstance(line, ast.FunctionDef)}
-    setting = {
-        line: sets(line, functions) - (set() if isinstance(line, ast.Import) else imported) for line in statements
-    }
-    # Once the entry has been tried for the last time, what the student changes is scratch work.
-    last_use = max((at for at, line in enumerate(statements) if ENTRY in names_in(line) | setting[line]), default=None)
-    if last_use is not None:
-        settled = set[str]().union(*(setting[line] for line in statements[: last_use + 1]))
-        changing = (line for line in statements[last_use + 1 :] if not isinstance(line, DEFINITIONS))
-        setting |= {line: setting[line] - settled for line in changing}
-    wanted, needed = {ENTRY, "*"} if ENTRY in functions or len(functions) != 1 else {*functions, "*"}, set[ast.stmt]()
-    while more := {line for line in statements if setting[line] & wanted} - needed:
-        needed |= more
-        wanted = wanted.union(*map(names_in, more))
-    return needed
-
-
-def names_in(statement: ast.stmt) -> set[str]:
-    return {node.id for node in ast.walk(statement) if isinstance(node, ast.Name)}
-
-
-def sets(statement: ast.stmt, functions: Mapping[str, ast.FunctionDef]) -> set[str]:
-    """The names whose values a statement may set or change."""
-    if isinstance(statement, DEFINITIONS):
-        return {statement.name}
-    names = set()
-    for node in ast.walk(statement):
-        match node:
-            case ast.alias(name, alias):
-                names.add(alias or name.partition(".")[0])
-            case ast.FunctionDef(name) | ast.Name(name, ast.Store()):
-                names.add(name)
-            case (
-                ast.Subscript(changed, ctx=ast.Store())
-                | ast.Attribute(changed, ctx=ast.Store())
-                | ast.Expr(ast.Call(ast.Attribute(changed)))
-            ):
-                names.update(part.id for part in ast.walk(changed) if isinstance(part, ast.Name))
-            case ast.Expr(ast.Call(ast.Name(name))) if name in functions:
-                names.update(*(sets(line, {}) for line in functions[name].body))
-    return names

@@ -10,11 +10,16 @@ from . import watchdog
 from .memory import is_library
 from .turn import FIELDS
 
-ADVICE = {  # for Python's own words
+FIELD = f"({'|'.join(FIELDS)})"
+ADVICE = {  # for Python's own words, which the student's line follows; the first that fits is given
+    rf"is not callable\n.*\.{FIELD}\s*\(": r"turn.\1 is a value, not a function: leave out the parentheses.",
     r"name '(bank|roll)' is not defined": r'An answer is text, so it needs quotes: return "\1"',
-    rf"(?:name|variable) '({'|'.join(FIELDS)})' (?:is not defined|where|referenced)": r"To read it, write turn.\1",
+    rf"(?:name|variable) '{FIELD}' (?:is not defined|where|referenced)": r"To read it, write turn.\1",
     r"'Turn' object is not (?:subscriptable|callable)": "Read a field of the turn with a dot, such as turn.points.",
     r"(?:supported|operand).*'Turn'": "turn is the whole position. Use one of its fields, such as turn.points.",
+    r"^(?:Key|Index)Error.*\n.*dice_left\]": "turn.dice_left runs from 1 to 6. It is 6 on hot dice.",
+    r"^ZeroDivisionError.*\n.*[/%].*score": "Scores start at 0, and can be level.",
+    r"^UnboundLocalError.*'(\w+)'": r"Give \1 a value on every path, or write global \1 to use one from outside.",
 }
 
 
@@ -28,10 +33,9 @@ def explain(error: BaseException, limit_is_for: str = "one answer, or a run of t
         )
     if isinstance(error, AttributeError) and re.search("setter|can't set|Turn' object has no attribute", str(error)):
         return f"tried to change the turn. A bot can only look: copy the value into a variable of your own.{line}"
-    advice = [found.expand(words) for sign, words in ADVICE.items() if (found := re.search(sign, str(error)))]
-    if "is not callable" in str(error) and (called := re.search(rf"\.({'|'.join(FIELDS)})\s*\(", line)):
-        advice = [f"turn.{called[1]} is a value, not a function: leave out the parentheses."]
-    return " ".join([f"stopped with an error. {type(error).__name__}: {str(error).rstrip('.')}.", *advice[:1]]) + line
+    said = f"{type(error).__name__}: {str(error).rstrip('.')}"
+    advice = [found.expand(words) for sign, words in ADVICE.items() if (found := re.search(sign, said + line))]
+    return " ".join([f"stopped with an error. {said}.", *advice[:1]]) + line
 
 
 def own_line(frames: Iterable[tuple[FrameType, int]]) -> str:

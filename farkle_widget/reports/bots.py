@@ -124,7 +124,7 @@ class Tournament(Standings):
     def __repr__(self) -> str:
         lines = [f"{rank}. {name}: {worded(self.leaderboard[name])}" for name, rank in self.ranks.items()]
         lines += [*map(one_function, self.same_function), *map(simulated_because, self.why_simulated)]
-        return "\n".join(lines + [f"Did not finish: {error}" for error in self.errors.values()])
+        return "\n".join(lines + [f"Did not finish: {error}" for error in self._unfinished()])
 
     def _repr_html_(self) -> str:
         rows = [
@@ -142,8 +142,12 @@ class Tournament(Standings):
             note(f"Both seatings count equally, and a draw is half a win. {method}"),
             *(note(simulated_because(reason)) for reason in self.why_simulated),
             *(tag("p", one_function(names), class_="fk-problem") for names in self.same_function),
-            *(tag("p", tag("b", "Did not finish: "), error, class_="fk-problem") for error in self.errors.values()),
+            *(tag("p", tag("b", "Did not finish: "), error, class_="fk-problem") for error in self._unfinished()),
         )
+
+    def _unfinished(self) -> list[str]:
+        matches = {f"{one} v {two}" for one in self.grid for two in self.grid}
+        return [error + " Their match counts for neither." * (name in matches) for name, error in self.errors.items()]
 
 
 def one_function(names: list[str]) -> str:
