@@ -139,8 +139,8 @@ def lines_beside_best(bot: GivenBot, scores: Iterable[int] | None = None) -> Non
                 place = {"x": line + 10, "color": "white"}
             elif is_a_line(banking):
                 place = {"x": min(line, WIDEST) - 10, "ha": "right"}
-            else:
-                place = {"x": WIDEST - 15, "ha": "right", "bbox": {"color": "white", "pad": 1}}
+            else:  # The pattern is what matters, so the words stay off it.
+                place = {"x": WIDEST + 15, "color": colour}
             ax.text(s=in_words(banking), y=row + 0.19, va="center", size=9, **place)  # type: ignore[arg-type]
     ax.set_yticks(DICE_COUNTS, ["1 die left", *(f"{dice} dice left" for dice in range(2, ALL_DICE)), "hot dice"])
     aim = "for the most points" if scores is None else f"to win at {' v '.join(f'{n:,}' for n in start.scores)}"
