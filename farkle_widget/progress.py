@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from contextvars import ContextVar
+from typing import Protocol
 
 PATIENCE = 1.0  # seconds
 
@@ -12,9 +13,13 @@ listener: ContextVar[Callable[[str, int], None] | None] = ContextVar("listener",
 _outer: ContextVar[Callable[[float, str], None] | None] = ContextVar("outer", default=None)
 
 
+class Report(Protocol):
+    def __call__(self, amount: float, part: str = "") -> None: ...
+
+
 @contextmanager
-def progress(label: str, total: int) -> Iterator[Callable[[float], None]]:
-    """Yields a function to call with the amount done so far.
+def progress(label: str, total: int) -> Iterator[Report]:
+    """Yields a function to call with the amount done so far, and perhaps the name of the part in hand.
 
     A job within another fills one unit of the outer bar, and is named beside it: that shows whose bot is slow.
     """
@@ -41,9 +46,9 @@ def progress(label: str, total: int) -> Iterator[Callable[[float], None]]:
             layout = "{l_bar}{bar}| {elapsed}{postfix}"
             bar = stack.enter_context(tqdm(desc=label, total=100, initial=shown, miniters=0, bar_format=layout))
 
-    def reach(amount: float) -> None:
+    def reach(amount: float, part: str = "") -> None:
         nonlocal done
-        show(done := amount)
+        show(done := amount, part)
 
     with ExitStack() as stack:
         stack.callback(_outer.reset, _outer.set(lambda share, part: show(done + share, part)))

@@ -12,8 +12,9 @@ import farkle_widget as fk
 from farkle_widget import progress
 from farkle_widget.arena import simulation
 from farkle_widget.arena.referee import Referee
-from farkle_widget.arena.results import Figure, Standings
+from farkle_widget.arena.results import Figure
 from farkle_widget.play.computers import read_bot
+from farkle_widget.reports.bots import Tournament
 
 
 def coin(turn):
@@ -236,10 +237,35 @@ def test_equal_bots_tie_and_each_is_tabulated_once(monkeypatch):
     assert result.ranks["Ana"] == result.ranks["Ben"] < result.ranks["Coin"] == 4
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize("place", [0, 1, 2])
+def test_a_bot_with_a_memory_is_the_same_bot_to_every_rival(place):
+    calls = itertools.count()
+    bots = [("Ana", banks_at(300)), ("Ben", banks_at(300))]
+    bots.insert(
+        place, ("Tiring", lambda turn: "bank" if turn.points >= (300 if next(calls) < 8000 else 5000) else "roll")
+    )
+    result = fk.tournament(dict(bots), fk.Rules(target=2000), games=500, seed=1)
+    assert result.grid["Ana"]["Tiring"] == pytest.approx(result.grid["Ben"]["Tiring"], abs=0.05)
+    assert result.ranks == {"Ana": 1, "Ben": 1, "Tiring": 3}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("place", [0, 1])
+def test_a_simulated_match_agrees_with_the_exact_one(place):
+    quick, calls = fk.Rules(target=1000), []
+    bots = [("Medium", "medium")]
+    bots.insert(place, ("Rash", lambda turn: calls.append(1) or banks_at(800)(turn)))
+    played = fk.tournament(dict(bots), quick, games=3000, seed=1).grid["Rash"]["Medium"]
+    exact = fk.tournament({"Rash": banks_at(800), "Medium": "medium"}, quick).grid["Rash"]["Medium"]
+    assert (played.method, exact.exact) == ("simulated over 6,000 games", True)
+    assert played.interval[0] < exact < played.interval[1]
+
+
 def test_entries_that_the_intervals_cannot_separate_share_a_rank():
     intervals = {"a": (0.7, 0.7), "b": (0.58, 0.62), "c": (0.55, 0.59), "d": (0.56, 0.56), "e": (0.4, 0.5)}
     leaderboard = {name: Figure(sum(ends) / 2, ends) for name, ends in intervals.items()}
-    assert Standings(leaderboard, {}, {}, [], []).ranks == {"a": 1, "b": 2, "c": 2, "d": 2, "e": 5}
+    assert Tournament(leaderboard, {}, {}, [], []).ranks == {"a": 1, "b": 2, "c": 2, "d": 2, "e": 5}
 
 
 def test_entries_that_are_one_function_get_a_warning():

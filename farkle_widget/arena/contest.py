@@ -1,6 +1,7 @@
 """Every bot against every other, in both seatings."""
 
-from collections import defaultdict
+from collections import defaultdict, deque
+from collections.abc import Iterator
 from itertools import combinations
 from math import hypot, isnan, nan
 from statistics import fmean
@@ -12,6 +13,7 @@ from ..play.computers import read_bot
 from ..play.entries import Bots, read_entries
 from ..progress import progress
 from .exact import first_seat_chances
+from .referee import Referee
 from .results import Figure, Standings, margin, sampled
 from .simulation import Arena, open_arena, read_games
 
@@ -39,13 +41,20 @@ def standings(bots: Bots, rules: GivenRules, games: int | None, seed: Seed | Non
         pairs = list(combinations(field, 2))
         inexact = sum(one in arena.reasons or two in arena.reasons for one, two in pairs)
         games = games or max(FEWEST_GAMES, min(USUAL_GAMES, GAME_BUDGET // max(1, 2 * inexact)))
-        for number, (one, two) in enumerate(pairs, 1):
+        # Simulated matches take turns, so that a bot with a memory is the same bot to every rival.
+        waiting, step = deque((one.name, two.name, match(arena, one, two, games)) for one, two in pairs), 0
+        while waiting:
+            (one, two, playing), step = waiting.popleft(), step + 1
+            if one in errors or two in errors:
+                continue
             try:
-                if one.name not in errors and two.name not in errors:
-                    grid[one.name][two.name], grid[two.name][one.name] = match(arena, one, two, games)
+                if chances := next(playing):
+                    grid[one][two], grid[two][one] = chances
+                else:
+                    waiting.append((one, two, playing))
             except BotError as error:
-                errors[error.culprit.name if error.culprit else f"{one.name} v {two.name}"] = str(error)
-            done(len(entries) * (1 + number / len(pairs)))
+                errors[error.culprit.name if error.culprit else f"{one} v {two}"] = str(error)
+            done(len(entries) * (1 + step / (len(pairs) + games * inexact)), f"{one} v {two}")
     names = [bot.name for bot in field if bot.name not in errors]
     finished = {name: {rival: grid[name][rival] for rival in names if rival in grid[name]} for name in names}
     overall = {name: average([*finished[name].values()]) for name in names}
@@ -55,14 +64,20 @@ def standings(bots: Bots, rules: GivenRules, games: int | None, seed: Seed | Non
     return Standings(best_first, finished, errors, twins, list(reasons))
 
 
-def match(arena: Arena, one: Bot, two: Bot, games: int) -> tuple[Figure, Figure]:
-    """Each one's chance against the other, over both seatings."""
+def match(arena: Arena, one: Bot, two: Bot, games: int) -> Iterator[tuple[Figure, Figure] | None]:
+    """Yields None after each game from both seats, if it must be simulated, and then each one's chance."""
     if one in arena.tables and two in arena.tables:
         first, second = first_seat_chances([one, two], arena.tables)
         chance = Figure((first + 1 - second) / 2)
     else:
-        chance = sampled(arena.simulate([one, two], games), arena.simulate([two, one], games))
-    return chance, Figure(1 - chance, (1 - chance.interval[1], 1 - chance.interval[0]), chance.method)
+        referee, won = Referee(arena.chance, arena.tables), 0.0
+        for _ in range(games):
+            for seats in [one, two], [two, one]:
+                winner = referee.play_game(seats, arena.rules).winner
+                won += 0.5 if winner is None else seats[winner] is one
+            yield None
+        chance = sampled(won, 2 * games)
+    yield chance, Figure(1 - chance, (1 - chance.interval[1], 1 - chance.interval[0]), chance.method)
 
 
 def average(chances: list[Figure]) -> Figure:

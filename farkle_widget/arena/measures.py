@@ -53,7 +53,8 @@ def win_chance(
             arena.tabulate(bot)
             done(seat)
         for reason in arena.reasons.values():
-            return sampled(arena.simulate(bots, games), because=f", because {reason}")
+            played = arena.simulate(bots, games)
+            return sampled(played.wins[0] + played.draws / 2, games, f", because {reason}")
         return Figure(first_seat_chances(bots, arena.tables)[0])
 
 

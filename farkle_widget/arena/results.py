@@ -5,7 +5,6 @@ from math import sqrt
 
 Z95 = 1.959964
 SAMPLED_TURNS = 100_000  # for a distribution that cannot be exact
-ACCURACY = 1e-5  # of an exact chance
 
 
 class Figure(float):
@@ -57,15 +56,6 @@ class Standings:
     same_function: list[list[str]]  # entries that are one function under several names
     why_simulated: list[str]
 
-    @property
-    def ranks(self) -> dict[str, int]:
-        """From 1. Entries share a rank unless all those above are clear of all those below."""
-        chances, ranks = list(self.leaderboard.values()), [1]
-        for place in range(1, len(chances)):
-            gap = min(above.interval[0] for above in chances[:place]) - max(c.interval[1] for c in chances[place:])
-            ranks.append(ranks[-1] if gap <= ACCURACY else place + 1)
-        return dict(zip(self.leaderboard, ranks, strict=False))
-
 
 def wilson_interval(successes: float, trials: int) -> tuple[float, float]:
     """The 95% interval for a proportion. Unlike the textbook one, it still works near 0 and 1."""
@@ -74,10 +64,7 @@ def wilson_interval(successes: float, trials: int) -> tuple[float, float]:
     return max(0.0, (middle - margin) / (1 + slack)), min(1.0, (middle + margin) / (1 + slack))
 
 
-def sampled(*seatings: Tally, because: str = "") -> Figure:
-    """The chance of the bot that sits first in the first seating, and second in the next. A draw counts half."""
-    won = sum(tally.wins[seat] + tally.draws / 2 for seat, tally in enumerate(seatings))
-    games = sum(tally.games for tally in seatings)
+def sampled(won: float, games: int, because: str = "") -> Figure:
     return Figure(won / games, wilson_interval(won, games), f"simulated over {games:,} games{because}")
 
 

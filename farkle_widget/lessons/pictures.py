@@ -84,7 +84,8 @@ def thirty_intervals(games: int = 1000, seed: Seed | None = None) -> None:
     ax = axes(None, height=4.4, xlabel=f"Simulation, of {games:,} games each", ylabel="First player's chance to win")
     with seeded(seed) as chance:
         for run in range(1, 31):
-            share = sampled(tally(["medium", "medium"], games, seed=chance.getrandbits(64)))
+            played = tally(["medium", "medium"], games, seed=chance.getrandbits(64))
+            share = sampled(played.wins[0] + played.draws / 2, played.games)
             low, high = share.interval
             misses += (missed := not low <= exact <= high)
             ax.vlines(run, low, high, color=RED if missed else GREEN)

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from pandas import DataFrame
 
+ACCURACY = 1e-5  # of an exact chance
 SIMULATED_NOTE = (
     "≈ and ± mark simulated figures, as for a bot that is random or remembers. ± is a 95% interval, and entries that "
     "the intervals cannot separate share a rank."
@@ -100,6 +101,15 @@ class Simulation(Tally):
 
 class Tournament(Standings):
     """Chances to win, averaged over both seatings, a draw counting half."""
+
+    @property
+    def ranks(self) -> dict[str, int]:
+        """From 1. Entries share a rank unless all those above are clear of all those below."""
+        chances, ranks = list(self.leaderboard.values()), [1]
+        for place in range(1, len(chances)):
+            gap = min(above.interval[0] for above in chances[:place]) - max(c.interval[1] for c in chances[place:])
+            ranks.append(ranks[-1] if gap <= ACCURACY else place + 1)
+        return dict(zip(self.leaderboard, ranks, strict=False))
 
     def to_dataframe(self) -> "DataFrame":
         """A row per bot: its overall chance, then its chance against each rival."""
