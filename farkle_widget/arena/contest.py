@@ -1,6 +1,6 @@
 """Every bot against every other, in both seatings."""
 
-from collections import defaultdict, deque
+from collections import Counter, defaultdict, deque
 from collections.abc import Iterator
 from itertools import combinations
 from math import hypot, isnan, nan
@@ -70,13 +70,13 @@ def match(arena: Arena, one: Bot, two: Bot, games: int) -> Iterator[tuple[Figure
         first, second = first_seat_chances([one, two], arena.tables)
         chance = Figure((first + 1 - second) / 2)
     else:
-        referee, won = Referee(arena.chance, arena.tables), 0.0
+        referee, wins = Referee(arena.chance, arena.tables), Counter[Bot | None]()
         for _ in range(games):
             for seats in [one, two], [two, one]:
                 winner = referee.play_game(seats, arena.rules).winner
-                won += 0.5 if winner is None else seats[winner] is one
+                wins[None if winner is None else seats[winner]] += 1
             yield None
-        chance = sampled(won, 2 * games)
+        chance = sampled(wins[one], draws=wins[None], games=2 * games)
     yield chance, Figure(1 - chance, (1 - chance.interval[1], 1 - chance.interval[0]), chance.method)
 
 

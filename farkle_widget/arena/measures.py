@@ -54,7 +54,7 @@ def win_chance(
             done(seat)
         for reason in arena.reasons.values():
             played = arena.simulate(bots, games)
-            return sampled(played.wins[0] + played.draws / 2, games, f", because {reason}")
+            return sampled(played.wins[0], played.draws, games, f", because {reason}")
         return Figure(first_seat_chances(bots, arena.tables)[0])
 
 

@@ -64,7 +64,8 @@ def wilson_interval(successes: float, trials: int) -> tuple[float, float]:
     return max(0.0, (middle - margin) / (1 + slack)), min(1.0, (middle + margin) / (1 + slack))
 
 
-def sampled(won: float, games: int, because: str = "") -> Figure:
+def sampled(wins: int, draws: int, games: int, because: str = "") -> Figure:
+    won = wins + draws / 2
     return Figure(won / games, wilson_interval(won, games), f"simulated over {games:,} games{because}")
 
 

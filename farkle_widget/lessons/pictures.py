@@ -85,7 +85,7 @@ def thirty_intervals(games: int = 1000, seed: Seed | None = None) -> None:
     with seeded(seed) as chance:
         for run in range(1, 31):
             played = tally(["medium", "medium"], games, seed=chance.getrandbits(64))
-            share = sampled(played.wins[0] + played.draws / 2, played.games)
+            share = sampled(played.wins[0], played.draws, played.games)
             low, high = share.interval
             misses += (missed := not low <= exact <= high)
             ax.vlines(run, low, high, color=RED if missed else GREEN)

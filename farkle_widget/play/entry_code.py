@@ -111,5 +111,6 @@ def sets(statement: ast.stmt, functions: Mapping[str, ast.FunctionDef]) -> set[s
             ):
                 names.update(part.id for part in ast.walk(changed) if isinstance(part, ast.Name))
             case ast.Expr(ast.Call(ast.Name(name))) if name in functions:
-                names.update(*(sets(line, {}) & names_in(functions[name]) for line in functions[name].body))
+                called = functions[name]
+                names |= names_in(called) & set[str]().union(*(sets(line, {}) for line in called.body))
     return names
