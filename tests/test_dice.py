@@ -75,7 +75,7 @@ def test_fresh_dice_ignore_the_shared_random_seed():
     assert throws() != throws()
 
 
-def test_a_computers_whims_do_not_move_the_dice():
+def test_a_computers_random_choices_do_not_move_the_dice():
     def first_throws(difficulty):
         events = play_out(fk.FarkleWidget("quick", difficulty, seed=3))._hand.game.transcript.events
         return [event.dice for event in events if event.is_throw and not event.before.turn_points][:6]

@@ -32,8 +32,8 @@ def standings(bots: Bots, rules: GivenRules, games: int | None, seed: Seed | Non
             try:
                 arena.tabulate(bot := read_bot(entry, name))
                 field.append(bot)
-                bot.clock.brisk = games is None  # or one slow bot's games would keep the class for hours
-                by_function[id(entry)] += [name] * callable(entry)
+                bot.clock.strict = games is None  # or one slow bot's games would keep the class for hours
+                by_function[id(entry)] += [name] if callable(entry) else []
             except BotError as error:
                 named = error.culprit or str(error).startswith((f"{name}.", f"{name}/"))
                 errors[name] = str(error) if named else f"{name}: {error}"
@@ -70,7 +70,7 @@ def match(arena: Arena, one: Bot, two: Bot, games: int) -> Iterator[tuple[Figure
         first, second = first_seat_chances([one, two], arena.tables)
         chance = Figure((first + 1 - second) / 2)
     else:
-        referee, wins = Referee(arena.chance, arena.tables), Counter[Bot | None]()
+        referee, wins = Referee(arena.rng, arena.tables), Counter[Bot | None]()
         for _ in range(games):
             for seats in [one, two], [two, one]:
                 winner = referee.play_game(seats, arena.rules).winner

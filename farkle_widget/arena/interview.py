@@ -18,7 +18,7 @@ from ..progress import progress
 from ..solver.graph import Kind, turn_graph
 from .tracing import MOST_COMPARISONS, Positions, Region, Trace, Traced
 
-SECOND_OPINIONS = 2000
+RECHECKS = 2000  # answers that are asked for again at the end
 ASKED_BOTH_WAYS = 10_000  # plainly and traced; after that, one in seven
 MOST_ASKS_AT_ONCE = 2000  # about one throw
 RARE_THROW_BY_THROW = 1e-10  # Asking about every throw is slow, so a bot that reads the dice is followed no further.
@@ -48,24 +48,24 @@ class Interview:
     def __init__(self, bot: Bot, start: State, positions: Positions) -> None:
         self._bot, self._start, self.positions, self._graph = bot, start, positions, turn_graph(start.rules)
         self._memory = None if bot.built_in else Memory(bot.styles)
-        self._blind, self._by_gist = dict[Node, Answers | None](), dict[Hashable, Answers]()
-        self._asks, self._untraced, self._notes = 0, 0, list[tuple[Node, Dice, Answers]]()
+        self._ignoring_dice, self._cache = dict[Node, Answers | None](), dict[Hashable, Answers]()
+        self._asks, self._untraced, self._samples = 0, 0, list[tuple[Node, Dice, Answers]]()
         unopened, opened = self._graph.bank_from
-        self._held_back_below = int(unopened[unopened != opened].max(initial=0))
+        self._opening_steps = int(unopened[unopened != opened].max(initial=0))  # below which the minimum matters
         self.starts = {Node(0, THROWING, ALL_DICE, at): w / sum(bot.weights) for at, w in enumerate(bot.weights)}
         self.regions = {positions.everywhere: 0}  # numbered, since they are long
         self.seen, self.banks_in = 0, 0  # all that the bot has looked at, and the region where it ever banks
 
-    def explore(self, rare: float, highest: int, patience: float) -> dict[Node, Edges]:
+    def explore(self, rare: float, highest: int, most_asks: float) -> dict[Node, Edges]:
         """Every node, in order. A turn counts as banked at a node that is too rare or too high to matter."""
         graph, waiting, likely = dict[Node, Edges](), list(self.starts), defaultdict(float, self.starts)
         with progress(f"Asking {self._bot.name}", highest) as done:
             while waiting:
                 node = heapq.heappop(waiting)
-                if node.steps >= highest or likely[node] < max(rare, RARE_THROW_BY_THROW * (self.seen & DICE)):
+                if node.steps >= highest or likely[node] < max(rare, RARE_THROW_BY_THROW if self.seen & DICE else 0):
                     edges = graph[node] = {(Node(node.steps, BANKED), 0): 1.0}
                 elif node.stage == DECIDING:
-                    edges = graph[node] = dict.fromkeys((self._blind[node] or {}).items(), 1.0)
+                    edges = graph[node] = dict.fromkeys((self._ignoring_dice[node] or {}).items(), 1.0)
                 else:
                     edges = graph[node] = defaultdict(float)
                     for kind in self._graph.kinds[node.dice]:
@@ -77,28 +77,28 @@ class Interview:
                     if to.stage != BANKED and to not in likely:
                         heapq.heappush(waiting, to)
                     likely[to] += likely[node] * chance  # in no one position is it likelier than this
-                if self._asks > patience * max(0.1, node.steps / highest):
+                if self._asks > most_asks * max(0.1, node.steps / highest):
                     raise NeedsSimulation(TOO_INTRICATE)
         self._ask_again()
         return graph
 
     def never_banks(self, score: int) -> BotError:
-        node, throw, _ = next((note for note in self._notes if note[0].steps * STEP >= 500), self._notes[-1])
+        node, throw, _ = next((one for one in self._samples if one[0].steps * STEP >= 500), self._samples[-1])
         return self._bot.never_banks(self._state(node, throw, (score, score)))
 
     def _answers_to(self, kind: Kind, node: Node) -> list[tuple[float, Answers]]:
         """One question serves every throw that looks the same to a bot that ignores the dice."""
         shown, asked = Node(node.steps + kind.auto.steps, DECIDING, kind.auto.dice_left, node.style), []
         for throw, chance in kind.throws.items():
-            if self._blind.get(shown):
+            if self._ignoring_dice.get(shown):
                 break
-            gist = node.steps >= self._held_back_below and self._bot.gist(throw, node.steps * STEP, self._start.rules)
-            if not gist or (answers := self._by_gist.get(gist)) is None:
+            key = node.steps >= self._opening_steps and self._bot.cache_key(throw, node.steps * STEP, self._start.rules)
+            if not key or (answers := self._cache.get(key)) is None:
                 answers, seen = self._ask(node, throw)
-                if self._blind.setdefault(shown, None if seen & DICE else answers):
+                if self._ignoring_dice.setdefault(shown, None if seen & DICE else answers):
                     break
             if self._bot.built_in:  # The computers look only at a throw's choices.
-                return [(kind.chance, self._by_gist.setdefault(gist, answers) if gist else answers)]
+                return [(kind.chance, self._cache.setdefault(key, answers) if key else answers)]
             asked.append((chance, answers))
         return asked or [(kind.chance, {shown: 0})]
 
@@ -107,7 +107,7 @@ class Interview:
         left, found, seen, limit = self.positions.everywhere, dict[Node, Region](), 0, self._asks + MOST_ASKS_AT_ONCE
         while left:
             state, trace = self._state(node, throw, self.positions.first_in(left)), Trace(self.positions, left)
-            if node.steps < self._held_back_below:
+            if node.steps < self._opening_steps:
                 trace.narrow(operator.gt, "mine", 0, state.scores[0] > 0)
             to, looked = self._ask_once(node.style, state, trace)
             alike, seen, self._asks = trace.alike(), seen | looked, self._asks + 1
@@ -115,8 +115,8 @@ class Interview:
             if self._asks > limit:
                 raise NeedsSimulation(TOO_INTRICATE)
         answers = {to: len(found) > 1 and self.regions.setdefault(found[to], len(self.regions)) for to in found}
-        if len(self._notes) < SECOND_OPINIONS or self._asks % 61 == 0:
-            self._notes.append((node, throw, answers))
+        if len(self._samples) < RECHECKS or self._asks % 61 == 0:
+            self._samples.append((node, throw, answers))
         self.seen |= seen
         self.banks_in |= sum(region for to, region in found.items() if to.stage == BANKED)  # They do not overlap.
         return answers, seen
@@ -132,9 +132,9 @@ class Interview:
         shown = mine.value if real & MY_SCORE else mine, rival.value if real & RIVAL_SCORE else rival
         with suppress(BotError):  # It is the bot's mistake only if it fails plainly too.
             traced = self._answer(style, state, shown)
-        if tiring := len(trace.compared) > MOST_COMPARISONS:
+        if too_many := len(trace.compared) > MOST_COMPARISONS:
             self._untraced |= {"mine": MY_SCORE, "rival": RIVAL_SCORE}.get(trace.compared[-1], MY_SCORE | RIVAL_SCORE)
-        if tiring or not traced:
+        if too_many or not traced:
             real, traced = MY_SCORE | RIVAL_SCORE, plain or self._answer(style, state)
         for score, bit in ((mine, MY_SCORE), (rival, RIVAL_SCORE)) if real else ():
             if traced[1] & real & bit:  # The answer holds only for the real number that was read.
@@ -145,9 +145,9 @@ class Interview:
 
     def _ask_again(self) -> None:
         """Checks the answers with plain numbers, in another order and in positions that were never shown."""
-        chance, regions = random.Random(0), list(self.regions)
-        for node, throw, answers in chance.choices(self._notes, k=SECOND_OPINIONS * (not self._bot.built_in)):
-            position = 1 << self.positions.everywhere.bit_length() - 1 - chance.randrange(self.positions.count)
+        rng, regions = random.Random(0), list(self.regions)
+        for node, throw, answers in rng.choices(self._samples, k=0 if self._bot.built_in else RECHECKS):
+            position = 1 << self.positions.everywhere.bit_length() - 1 - rng.randrange(self.positions.count)
             to, _ = self._answer(node.style, self._state(node, throw, self.positions.first_in(position)))
             if to not in answers or not regions[answers[to]] & position:
                 raise NeedsSimulation(REMEMBERS)

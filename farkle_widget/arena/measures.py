@@ -28,7 +28,7 @@ def turn_chances(player: Bot, rules: GivenRules, seed: Seed | None) -> tuple[dic
             return one_turn(player, arena.rules), ""
         except NeedsSimulation as reason:
             method = f"simulated over {SAMPLED_TURNS:,} turns, because {player.name} {reason}"
-        referee, start = Referee(arena.chance), practice_turn(arena.rules)
+        referee, start = Referee(arena.rng), practice_turn(arena.rules)
         seen, after = Counter[int](), start
         for _ in range(SAMPLED_TURNS):
             after = referee.play_turn(start._replace(streaks=after.streaks), player)

@@ -16,17 +16,17 @@ BANKLESS_TURNS = 2000  # in a row, before a bot is told that it never banks
 class Referee:
     """Plays turns for bots, and notices one that never banks. A bot that has a table is not asked."""
 
-    def __init__(self, chance: random.Random, tables: Mapping[Bot, Table] = {}) -> None:
-        self._chance, self._tables = chance, tables
+    def __init__(self, rng: random.Random, tables: Mapping[Bot, Table] = {}) -> None:
+        self._rng, self._tables = rng, tables
         self._bankless: dict[Bot, int] = {}
 
     def play_turn(self, state: State, bot: Bot) -> State:
         if table := self._tables.get(bot):
             mine, *rivals = state.scores_from_mover
             totals = table.chances[table.row(mine // STEP, max(rivals) // STEP)].cumsum(dtype=float)
-            return bank(state, STEP * int(totals.searchsorted(self._chance.random() * totals[-1], "right")))
-        style, asked = bot.style(self._chance), None
-        while (state := land(state, quick_throw(state.dice_to_throw, self._chance))).dice:
+            return bank(state, STEP * int(totals.searchsorted(self._rng.random() * totals[-1], "right")))
+        style, asked = bot.style(self._rng), None
+        while (state := land(state, quick_throw(state.dice_to_throw, self._rng))).dice:
             keep, action = bot.decide(style, Turn(state))
             asked, state = state, play(state, Move(keep.faces, action))
             if action == "bank":

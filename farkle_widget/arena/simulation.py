@@ -32,25 +32,25 @@ def read_games(games: object) -> int:
 
 
 class Arena:
-    def __init__(self, rules: Rules, chance: random.Random) -> None:
-        self.rules, self.chance = rules, chance
+    def __init__(self, rules: Rules, rng: random.Random) -> None:
+        self.rules, self.rng = rules, rng
         self.tables, self.reasons = dict[Bot, Table](), dict[Bot, str]()  # why the other bots have none
 
-    def tabulate(self, bot: Bot, patience: int = MOST_ASKS) -> None:
+    def tabulate(self, bot: Bot, most_asks: int = MOST_ASKS) -> None:
         if self.rules.three_farkles:
             self.reasons[bot] = "three_farkles has no exact solution"
             return
         twin = next((other for other in self.tables if other.styles[0] is bot.styles[0]), None)
         try:
             made = self.tables[twin] if twin else bot.built_in and computers_table(bot.built_in, self.rules)
-            self.tables[bot] = made or tabulate(bot, self.rules, patience)
+            self.tables[bot] = made or tabulate(bot, self.rules, most_asks)
         except NeedsSimulation as reason:
             self.reasons[bot] = f"{bot.name} {reason}"
 
     def simulate(self, bots: Sequence[Bot], games: int) -> Tally:
         """As arrays if the tables allow it, and otherwise one game after another. One batch is in memory at a time."""
         tables = {bot: table for bot, table in self.tables.items() if table.any_seats or len(bots) == 2}
-        dice, referee = np.random.default_rng(self.chance.getrandbits(128)), Referee(self.chance, tables)
+        dice, referee = np.random.default_rng(self.rng.getrandbits(128)), Referee(self.rng, tables)
         players, cuts, seats = [], range(20, games, 20), np.arange(len(bots))[:, None]
         if all(bot in tables or bot.built_in == "optimal" for bot in bots) and not self.rules.three_farkles:
             optimal = partial(optimal_player, self.rules, dice)
@@ -76,5 +76,5 @@ class Arena:
 
 @contextmanager
 def open_arena(rules: GivenRules, seed: object) -> Iterator[Arena]:
-    with seeded(seed) as chance, watching():
-        yield Arena(playable(read_rules(rules)), chance)
+    with seeded(seed) as rng, watching():
+        yield Arena(playable(read_rules(rules)), rng)

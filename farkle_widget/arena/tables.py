@@ -60,8 +60,8 @@ def computers_table(level: Difficulty, rules: Rules) -> Table:
     return Table(rules, best_turns(rules, race, None), best_turns(rules, last_round, 0), any_seats=False)
 
 
-def tabulate(bot: Bot, rules: Rules, patience: float) -> Table:
-    """Raises NeedsSimulation unless the bot is a function of the turn, and `patience` questions are enough."""
+def tabulate(bot: Bot, rules: Rules, most_asks: float) -> Table:
+    """Raises NeedsSimulation unless the bot is a function of the turn, and `most_asks` questions are enough."""
     starts, reach = [State(rules, (0, 0)), bank(State(rules, (0, 0), turn=1), rules.target)], chase(rules).reach
     asked, found, banks_with = list[Interview](), list[Turns](), set[int]()
     with progress(f"Asking {bot.name}", 2) as done:
@@ -70,7 +70,7 @@ def tabulate(bot: Bot, rules: Rules, patience: float) -> Table:
                 found.append((found[0][0].take(scores[0] * (rules.target // STEP)), found[0][1]))
                 break
             asked.append(interview := Interview(bot, start, Positions(*scores * STEP)))
-            found.append(add_up(interview, rare, int(np.count_nonzero(reach >= 100 * rare)), patience))
+            found.append(add_up(interview, rare, int(np.count_nonzero(reach >= 100 * rare)), most_asks))
             banks_with.update(np.unique(scores[0][interview.positions.as_array(interview.banks_in)]).tolist())
             done(len(found))
     for mine in scores[0].max(), 0:
@@ -96,9 +96,9 @@ def one_turn(bot: Bot, rules: Rules) -> dict[int, float]:
     return {points: weights[points] / whole for points in sorted(weights)}
 
 
-def add_up(interview: Interview, rare: float, highest: int, patience: float) -> Turns:
+def add_up(interview: Interview, rare: float, highest: int, most_asks: float) -> Turns:
     """Gives a row to each set of positions that no answer tells apart, and follows the chances through the graph."""
-    graph = interview.explore(rare, highest, patience)
+    graph = interview.explore(rare, highest, most_asks)
     rows, inside = interview.positions.divide(list(interview.regions))
     banked = np.zeros((inside.shape[1], 1 + max(to.steps for edges in graph.values() for to, _ in edges)))
     for first in range(0, len(banked), COLUMNS_AT_ONCE):

@@ -44,12 +44,12 @@ class Bot:
     styles: Sequence[BotFunction]
     weights: Sequence[int] = (1,)
     built_in: Difficulty | None = None
-    # All that its answer takes from a throw and the stake, where that is known. It spares the arena questions.
-    gist: Callable[[Dice, int, Rules], Hashable] = lambda *_: None
+    # Throws and stakes with the same key get the same answer, so the arena asks about only one of them.
+    cache_key: Callable[[Dice, int, Rules], Hashable] = lambda *_: None
     clock: Clock = field(default_factory=Clock)
 
-    def style(self, chance: random.Random) -> BotFunction:
-        return chance.choices(self.styles, self.weights)[0] if len(self.styles) > 1 else self.styles[0]
+    def style(self, rng: random.Random) -> BotFunction:
+        return rng.choices(self.styles, self.weights)[0] if len(self.styles) > 1 else self.styles[0]
 
     def decide(self, style: BotFunction, turn: Turn) -> tuple[Keep, Action]:
         """A legal move. A bank that is not allowed becomes rolling on."""
@@ -87,11 +87,8 @@ class Bot:
 
     def never_banks(self, example: State) -> BotError:
         advice = 'Make it return "bank" when turn.points is high enough.'
-        when = (
-            f" with the {example.least_bank:,} that a {'first ' * (not example.on_board)}bank needs"
-            if example.least_bank
-            else ""
-        )
+        bank = "a bank" if example.on_board else "a first bank"
+        when = f" with the {example.least_bank:,} that {bank} needs" if example.least_bank else ""
         return self.mistake(example, f"never banks{when}, so each of its turns ends in a Farkle. {advice}")
 
 

@@ -45,7 +45,7 @@ def hard(turn: Turn) -> Action | Move:
     return Move(faces, "bank" if at_stake + gain >= lines[dice_left] else "roll")
 
 
-def hards_gist(throw: Dice, at_stake: int, rules: Rules) -> tuple[int, ...]:
+def hard_cache_key(throw: Dice, at_stake: int, rules: Rules) -> tuple[int, ...]:
     """Hard weighs two keeps: Auto-select's and the richest."""
     most, richest = options(throw, rules).best, richest_keep(throw, at_stake, True, rules)
     return at_stake + most.points, most.dice_left, at_stake + richest.points, richest.dice_left
@@ -55,12 +55,12 @@ def hards_gist(throw: Dice, at_stake: int, rules: Rules) -> tuple[int, ...]:
 def richest_keep(throw: Dice, at_stake: int, on_board: bool, rules: Rules) -> Keep:
     """The set that leaves the turn with the most expected points."""
     keeps, best = options(throw, rules)
-    promise = promises(rules, on_board, height_for(at_stake + best.points))
-    return max(keeps.values(), key=lambda keep: promise[(at_stake + keep.points) // STEP][keep.dice_left - 1])
+    values = points_table(rules, on_board, height_for(at_stake + best.points))
+    return max(keeps.values(), key=lambda keep: values[(at_stake + keep.points) // STEP][keep.dice_left - 1])
 
 
 @lru_cache(maxsize=64)
-def promises(rules: Rules, on_board: bool, height: int) -> list[list[float]]:
+def points_table(rules: Rules, on_board: bool, height: int) -> list[list[float]]:
     """A turn's expected points by [steps at stake][dice left - 1]."""
     bank, roll = points_outlook(rules, on_board, 0.0, 0.0, height)  # in full, to share the coach's cached solve
     banks = banking(rules, bank[:, None], np.array([len(bank)]), np.array([on_board]))[:, :, 0]
@@ -75,7 +75,7 @@ def computer(difficulty: Difficulty) -> Bot:
     if difficulty == "easy":
         return Bot("Easy", [bank_at(line) for line in EASY_LINES], list(EASY_LINES.values()), difficulty)
     if difficulty == "hard":
-        return Bot("Hard", [hard], built_in=difficulty, gist=hards_gist)
+        return Bot("Hard", [hard], built_in=difficulty, cache_key=hard_cache_key)
     return Bot(difficulty.title(), [medium if difficulty == "medium" else optimal], built_in=difficulty)
 
 

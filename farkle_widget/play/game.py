@@ -87,7 +87,7 @@ class Game:
             raise ValueError("This game stops in the middle of a move.")
         for event in transcript.events:
             if event.ends_turn and (bot := game.bots.get(event.seat)):
-                bot.style(game._whims)  # so that Easy goes on as it would have
+                bot.style(game._rng)  # so that Easy goes on as it would have
         return game
 
     @property
@@ -180,7 +180,7 @@ class Game:
         self.transcript, setup = transcript, transcript.setup
         self.seats = take_seats(setup.player, setup.rivals)
         self.bots = {seat: computer(kind) for seat, (_, kind) in enumerate(self.seats) if kind in DIFFICULTIES}
-        self._whims = random.Random(None if setup.seed is None else sources.seed_key(setup.seed))
+        self._rng = random.Random(None if setup.seed is None else sources.seed_key(setup.seed))
 
     def _throw(self) -> None:
         due, waiting = self.transcript.due, self.finished or self.state.dice
@@ -215,7 +215,7 @@ class Game:
             raise BotError(f"{mistakes[0]}\nMedium played the rest of its turn.") from mistakes[0].__cause__
 
     def _finish_turn(self, bot: Bot) -> None:
-        turn, style = self.state.turn, bot.style(self._whims)
+        turn, style = self.state.turn, bot.style(self._rng)
         while self.state.turn == turn:
             if self.state.dice:
                 with watching(not bot.built_in):

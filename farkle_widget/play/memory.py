@@ -32,8 +32,8 @@ class Memory:
     def __init__(self, function: object) -> None:
         self._holders: list[object] = []
         self._spaces, self._names = list[dict[str, object]](), list[str]()  # global variables
-        self._sealed: list[object] = []  # libraries' objects, such as arrays, which are compared whole
-        self._verdict, self._checks, self._dice = "", 0, shared_randomness()
+        self._opaque: list[object] = []  # libraries' objects, such as arrays, which are compared whole
+        self._verdict, self._checks, self._random_state = "", 0, shared_randomness()
         waiting = [(function, frozenset[str]())]
         seen: dict[object, object] = {id(sys.stdout): sys.stdout, id(sys.stderr): sys.stderr}  # Printing is no memory.
         while waiting and not self._verdict:
@@ -43,9 +43,9 @@ class Memory:
                 seen[key] = thing
                 names = names_in(thing.__code__) if isinstance(thing, FunctionType) else names
                 waiting += ((inner, names) for inner in self._open(thing, names))
-        self._pointers, self._seals = self._pointers_now(), list(map(seal, self._sealed))
+        self._pointers, self._snapshots = self._pointers_now(), list(map(snapshot, self._opaque))
         # A bot with much to check is checked less often, so that the cost for each answer stays small.
-        self._every = 1 + len(self._pointers) // 200 + sum(10 + len(sealed) // 2000 for sealed in self._seals)
+        self._every = 1 + len(self._pointers) // 200 + sum(10 + len(taken) // 2000 for taken in self._snapshots)
 
     def reason(self, final: bool = False) -> str:
         """Why the function's answers cannot be taken to depend on its argument alone; "" if they can, so far."""
@@ -55,8 +55,8 @@ class Memory:
             same = len(pointers) == len(self._pointers) and all(map(operator.is_, pointers, self._pointers))
             if (
                 not same
-                or list(map(seal, self._sealed)) != self._seals
-                or (final and shared_randomness() != self._dice)
+                or list(map(snapshot, self._opaque)) != self._snapshots
+                or (final and shared_randomness() != self._random_state)
             ):
                 self._verdict = REMEMBERS
         return self._verdict
@@ -86,9 +86,9 @@ class Memory:
             inside: list[object] = [vars(thing), thing.__closure__, thing.__defaults__, thing.__kwdefaults__]
             if is_library(home):
                 return inside
-            return inside + self._look_up(thing.__globals__, names) + [builtins.open] * ("open" in names)
+            return inside + self._look_up(thing.__globals__, names) + ([builtins.open] if "open" in names else [])
         if is_library(home) and not isinstance(thing, (*CONTAINERS, staticmethod, classmethod)):
-            self._sealed += [] if inspect.isroutine(thing) or inspect.isclass(thing) else [thing]
+            self._opaque += [] if inspect.isroutine(thing) or inspect.isclass(thing) else [thing]
             return []
         if isinstance(thing, type):
             return [*gc.get_referents(vars(thing)), *thing.__bases__]
@@ -115,7 +115,7 @@ def is_library(module: str) -> bool:
     return installed or module.partition(".")[0] in sys.stdlib_module_names
 
 
-def seal(thing: object) -> bytes:
+def snapshot(thing: object) -> bytes:
     """A library's object as bytes. One that cannot be pickled, such as a connection, is known by its attributes."""
     try:
         return pickle.dumps(thing)

@@ -17,12 +17,12 @@ from ..solver.duel import build_table
 
 TIME_LIMIT = 5.0  # seconds
 FEWEST_ANSWERS = 25  # within the time limit: a bot slower than that would take hours over a simulation
-BRISK_ANSWERS = 250  # the same, where a whole contest is waiting
+STRICT_ANSWERS = 250  # the same, where a whole contest is waiting
 MEASURING_LIMIT = 60.0  # seconds, for code that is itself measuring bots, as a student's file may when it loads
 LOOK_EVERY = 0.1  # seconds
 PRINTS_SHOWN = 8
 
-_here = threading.local()
+_local = threading.local()
 
 
 class Stopped(BaseException):
@@ -32,7 +32,7 @@ class Stopped(BaseException):
 class Clock:
     """Code that is run through `call` is timed, while `watching`."""
 
-    calls, brisk = 0, False
+    calls, strict = 0, False
 
     def call(self, function: Callable[[Any], object], argument: object) -> object:
         self.calls += 1
@@ -70,7 +70,7 @@ class Watchdog:
             return self.on_trace
         return None
 
-    def stand_down(self) -> None:
+    def release_frames(self) -> None:
         stopped, self._stopping = self._stopping, []
         for frame in stopped:
             frame.f_trace = None
@@ -94,7 +94,7 @@ class Watchdog:
     def _charge(self, clock: Clock, seconds: float, frames: list[FrameType]) -> bool:
         """Whether the clock has run out, with code of the student's there to stop."""
         began, used = self._runs.pop(clock, (clock.calls, 0.0))
-        if clock.calls - began >= (BRISK_ANSWERS if clock.brisk else FEWEST_ANSWERS):
+        if clock.calls - began >= (STRICT_ANSWERS if clock.strict else FEWEST_ANSWERS):
             began, used = clock.calls, 0.0
         used += seconds / (MEASURING_LIMIT if any(map(is_measuring, frames)) else TIME_LIMIT)
         if used > 1 and not all(map(is_ours, frames)):
@@ -117,14 +117,14 @@ class Watchdog:
 
 @contextmanager
 def watching(needed: bool = True) -> Iterator[None]:
-    if not needed or getattr(_here, "watching", False):
+    if not needed or getattr(_local, "watching", False):
         yield
         return
     watchdog = Watchdog()
     with ExitStack() as undo:
         undo.callback(sys.settrace, sys.gettrace())
-        undo.callback(watchdog.stand_down)
-        for owner, name, stand_in in (_here, "watching", True), *stand_ins():
+        undo.callback(watchdog.release_frames)
+        for owner, name, stand_in in (_local, "watching", True), *stand_ins():
             undo.callback(setattr, owner, name, getattr(owner, name, False))
             setattr(owner, name, stand_in)
         # An alarm costs nothing and can end a wait. Tracing slows a bot down, but works everywhere.
@@ -161,9 +161,9 @@ def stand_ins() -> Iterator[tuple[object, str, Callable[..., object]]]:
             raise Stopped
         real_sleep(seconds)
 
-    def for_this_thread(real: Callable[..., Any], stand_in: Callable[..., Any]) -> Callable[..., object]:
-        return lambda *words, **options: (stand_in if getattr(_here, "watching", False) else real)(*words, **options)
+    def on_this_thread(real: Callable[..., Any], stand_in: Callable[..., Any]) -> Callable[..., object]:
+        return lambda *words, **options: (stand_in if getattr(_local, "watching", False) else real)(*words, **options)
 
-    yield builtins, "print", for_this_thread(print, brief_print)
-    yield builtins, "input", for_this_thread(input, no_input)
-    yield time, "sleep", for_this_thread(time.sleep, short_sleep)
+    yield builtins, "print", on_this_thread(print, brief_print)
+    yield builtins, "input", on_this_thread(input, no_input)
+    yield time, "sleep", on_this_thread(time.sleep, short_sleep)

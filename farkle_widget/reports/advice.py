@@ -24,7 +24,8 @@ class RankedMoves(list[Advice]):
             ]
             for keep, action, value in self
         ]
-        measure = "Expected points" if state.solo else "Chance to win" + ", estimated" * is_estimate(state)
+        chance = "Chance to win, estimated" if is_estimate(state) else "Chance to win"
+        measure = "Expected points" if state.solo else chance
         scores = "" if state.solo else " v ".join(f"{score:,}" for score in state.scores) + ", "
         moves = table(join(scores, f"{state.turn_points:,} at stake"), ["Keep the raised dice, and", measure], rows)
         return report(tag("div", moves, class_="fk-advice"))

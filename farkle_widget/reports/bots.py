@@ -157,7 +157,8 @@ class Tournament(Standings):
 
     def _unfinished(self) -> list[str]:
         matches = {f"{one} v {two}" for one in self.grid for two in self.grid}
-        return [error + " Their match counts for neither." * (name in matches) for name, error in self.errors.items()]
+        neither = " Their match counts for neither."
+        return [error + neither if name in matches else error for name, error in self.errors.items()]
 
 
 def one_function(names: list[str]) -> str:

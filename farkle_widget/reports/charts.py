@@ -123,7 +123,7 @@ def dot_plot(title: str, description: str, scores: Sequence[tuple[str, int]], li
     shapes = [
         tag(
             "circle",
-            tag("title", f"{name}{': ' * bool(name)}{score:,}"),
+            tag("title", f"{name}: {score:,}" if name else f"{score:,}"),
             cx=f"{x.place(middle)}%",
             cy=f"{100 - 100 * (height - 0.4) / tallest:.2f}%",
             r=f"{min(0.45, 4.5 / tallest):.2f}em",
@@ -147,7 +147,7 @@ def scatter_plot(title: str, description: str, dots: Sequence[tuple[str, float, 
     taken, shapes = [(left - 1, left + 1, top) for left, top in places], []
     for (label, right, high), (left, top) in zip(dots, places, strict=True):
         centre = {"x": f"{left}%", "y": f"{top:.2f}%"}
-        tip = tag("title", f"{label}{': ' * bool(label)}luck {signed(right)}, mistakes {signed(high)}")
+        tip = tag("title", f"{label}: " if label else "", f"luck {signed(right)}, mistakes {signed(high)}")
         radius = f"{0.35 if len(dots) < 60 else 0.2}em"
         shapes.append(tag("circle", tip, cx=centre["x"], cy=centre["y"], r=radius, class_="fk-dot fk-see-through"))
         width = LETTER_WIDTH * len(label) + 1
