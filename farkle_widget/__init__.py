@@ -9,7 +9,7 @@ from .engine.scoring import best_keep, keeps, score
 from .engine.state import IllegalMove, Move
 from .play.bots import BotError
 from .play.seats import Human
-from .records.store import load_records
+from .records.summary import load_records
 from .solver.duel import solve_game
 from .solver.long_run import solve_turn
 from .solver.odds import farkle_chance, hot_dice_chance

@@ -18,6 +18,7 @@ from .records.hand_in import NO_CODES, find_codes, read_text
 from .records.leaderboard import leaderboard
 from .records.location import DEFAULT_FILE, FileName, locate
 from .records.store import Store
+from .records.summary import warn_of_games_left_out
 from .reports.advice import RankedMoves
 from .reports.bots import Distribution, Simulation, Tournament, one_function
 from .reports.classroom import ClassResults
@@ -55,8 +56,9 @@ def advise(
 
 def history(path: FileName = DEFAULT_FILE, player: str = "You") -> History[Game]:
     """A player's finished games, oldest first. `path` is the records file that they are kept beside."""
-    name = player_name(player)
-    return History(name, Store(locate(path)).finished_games(name), Game.from_transcript)
+    games = (store := Store(locate(path))).history(name := player_name(player))
+    warn_of_games_left_out(store)
+    return History(name, games, Game.from_transcript)
 
 
 def class_results(

@@ -8,13 +8,22 @@ from typing import Protocol
 
 PATIENCE = 1.0  # seconds
 
-# Set while a click is being handled, when printed output would be seen nowhere. Takes a label and a percentage.
 listener: ContextVar[Callable[[str, int], None] | None] = ContextVar("listener", default=None)
 _outer: ContextVar[Callable[[float, str], None] | None] = ContextVar("outer", default=None)
 
 
 class Report(Protocol):
     def __call__(self, amount: float, part: str = "") -> None: ...
+
+
+@contextmanager
+def told_to(tell: Callable[[str, int], None]) -> Iterator[None]:
+    """For a click, when printed output would be seen nowhere. `tell` takes a label and a percentage."""
+    token = listener.set(tell)
+    try:
+        yield
+    finally:
+        listener.reset(token)
 
 
 @contextmanager

@@ -8,7 +8,7 @@ import sys
 from pathlib import Path
 
 import farkle_widget as fk
-from farkle_widget.widget.frames import positions
+from farkle_widget.rooms.frames import positions
 
 PROJECT = Path(__file__).parent.parent
 REQUEST_NUMBERS = itertools.count(1)
@@ -85,8 +85,8 @@ def play_randomly(game, chance, moves=10**9):
 
 def ask(widget, kind, number=None, **details):
     """Sends what the browser would, and returns the reply."""
-    if kind in ("Select", "MakeMove", "GetHint"):
-        details.setdefault("revision", widget._play["revision"])
+    if kind in ("Select", "MakeMove", "GetHint", "Undo"):
+        details = {name: widget._play[name] for name in ("revision", "seat")} | details
     message = {"view": "test", "id": number or next(REQUEST_NUMBERS), "type": kind, "details": details}
     widget._handle_custom_msg(message, [])
     return widget._replies["test"]

@@ -11,7 +11,7 @@ from helpers import ask, class_codes, class_page, play_out, prepared, standings
 import farkle_widget as fk
 from farkle_widget.coach.class_decisions import habits, judged, splits
 from farkle_widget.coach.mistake_kinds import kind_of_mistake
-from farkle_widget.widget.frames import positions
+from farkle_widget.rooms.frames import positions
 
 SEED = "period 3"
 CODES = class_codes(SEED, [f"Student {number}" for number in range(12)])

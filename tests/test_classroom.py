@@ -9,7 +9,7 @@ from helpers import ask, hello, play_out, play_turn, standings
 import farkle_widget as fk
 from farkle_widget.engine import dice
 from farkle_widget.reports.charts import stack_dots
-from farkle_widget.widget import classroom
+from farkle_widget.rooms import desk as class_desk
 
 
 def visit(browser="a" * 16, **link):
@@ -102,9 +102,9 @@ def test_only_a_game_on_the_pages_own_dice_is_resumed():
 @pytest.mark.parametrize(("hours", "by_itself"), [(0, True), (9, False)])
 def test_yesterdays_daily_resumes_by_itself_only_just_after_midnight(monkeypatch, hours, by_itself):
     join("Ana", seed=None, daily="1").roll()
-    tomorrow, later = dice.today() + timedelta(1), classroom.now() + timedelta(hours=hours)
+    tomorrow, later = dice.today() + timedelta(1), class_desk.now() + timedelta(hours=hours)
     monkeypatch.setattr(dice, "today", lambda: tomorrow)
-    monkeypatch.setattr(classroom, "now", lambda: later)
+    monkeypatch.setattr(class_desk, "now", lambda: later)
     page = join("Ana", seed=None, daily="1")
     assert (page._play["inProgress"], page._play["offer"] is None) == (by_itself, by_itself)
 
@@ -148,10 +148,11 @@ def test_a_class_game_locks_the_minimum_and_the_set_up(link):
 def test_a_score_made_with_the_minimum_off_says_so_everywhere():
     game = play_out(fk.FarkleWidget("daily", require_minimum=False))
     result, results, marked = game._play["result"], fk.class_results(), f"{game.scores['You']:,} (minimum off)"
+    figure = {"value": f"{game.scores['You']:,}", "remark": "minimum off"}
     assert result["detail"].endswith("· minimum off")
     assert result["daily"]["summary"].endswith("Minimum off")
-    assert result["daily"]["bestHere"] == result["daily"]["bestEver"] == marked
-    assert [figure["value"] for figure in ask(game, "GetRecords")["data"]["figures"][2:4]] == [marked] * 2
+    assert result["daily"]["bestHere"] == result["daily"]["bestEver"] == figure
+    assert list(ask(game, "GetRecords")["data"]["figures"].values())[2:4] == [figure] * 2
     assert marked in repr(results)
     assert "minimum off" in results._repr_html_()
     assert results.to_csv().endswith("True,True\r\n")

@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 import farkle_widget as fk
 from farkle_widget.coach.hints import hint, verdict
 from farkle_widget.engine.state import State, play
+from farkle_widget.rooms.offered_moves import odds
 from farkle_widget.solver.advice import best_move, move_values
-from farkle_widget.widget.offered_moves import odds
 
 SIX, F = [1] * 6, [2, 3, 4, 6, 2, 3]
 WORDS = ["no", "one", "two", "three", "four", "five", "six"]

@@ -36,7 +36,6 @@ def test_released_codes_open(pinned):
     stretches=st.lists(st.integers(0, 60), max_size=3),
     chance=st.randoms(use_true_random=True),
 )
-@pytest.mark.slow
 def test_any_game_survives_its_code(stretches, chance, **options):
     game = fk.Game(**options)
     for moves in stretches:
@@ -59,7 +58,6 @@ def test_a_mangled_code_gives_only_value_error(code, data):
 
 @settings(max_examples=500)
 @given(st.sampled_from([pinned["code"] for pinned in PINNED]), st.data())
-@pytest.mark.slow
 def test_so_does_one_with_a_fresh_checksum_unless_it_is_a_legal_game(code, data):
     content = bytearray(codes.unseal(code))
     place = data.draw(st.integers(0, len(content) - 1))

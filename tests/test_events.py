@@ -6,7 +6,7 @@ import pytest
 from helpers import FARKLE, THOUSAND, ask, opened, play_out, play_turn, prepared, take_turn
 
 import farkle_widget as fk
-from farkle_widget.widget import events
+from farkle_widget.rooms import events
 
 
 def listening(game):

@@ -16,7 +16,6 @@ def choose(board, **options):
     return [ask(board, "SetOption", name=name, value=value)["error"] for name, value in options.items()]
 
 
-@pytest.mark.slow
 def test_six_sit_down_play_and_are_reviewed():
     ask(board := opened(mode="quick", player="Ana"), "SetSeats", rivals=FAMILY)
     assert list(board.scores) == ["Ana", "Ben", "Nova", "Cy", "Juno", "Rex"]

@@ -14,9 +14,9 @@ from farkle_widget.engine.position import state_at
 from farkle_widget.engine.rules import NAMED
 from farkle_widget.engine.setup import rules_for
 from farkle_widget.play.computers import computer
+from farkle_widget.rooms.set_up import LABELS, RULE_SETS
 from farkle_widget.solver import duel
 from farkle_widget.solver.advice import best_move, move_values, practice_turn
-from farkle_widget.widget.set_up import LABELS, RULE_SETS
 
 PENALTY = fk.Rules(three_farkles=500)
 
@@ -37,7 +37,6 @@ def test_scores(dice, rules, points):
 
 
 @pytest.mark.parametrize(("name", "points"), [("box", 542.063244), ("zilch", 620.854672), ("tavern", 564.437620)])
-@pytest.mark.slow
 def test_best_plays_points_per_turn(name, points):
     assert fk.solve_turn(name).expected_points == pytest.approx(points, abs=1e-6)
     assert fk.expected_points("optimal", name) == pytest.approx(points, abs=1e-4)
@@ -94,7 +93,6 @@ def test_a_bot_reads_its_run_of_farkles():
     )
 
 
-@pytest.mark.slow
 def test_a_race_with_the_penalty_is_labelled_everywhere():
     game = fk.FarkleWidget("quick", rules="zilch", coach=True, rolls=[THOUSAND], records=None)
     game.roll()
@@ -129,7 +127,6 @@ def test_rules_that_cannot_work_are_refused_by_name(rules, cause):
 
 
 @pytest.mark.parametrize("name", NAMED)
-@pytest.mark.slow
 def test_a_named_set_starts_at_once_and_plays_to_the_end(name, monkeypatch):
     monkeypatch.setattr(duel, "build_table", None)
     for mode, minimum in ("classic", False), ("quick", True), ("daily", True):
@@ -159,7 +156,6 @@ def random_rules(number):
 
 
 @pytest.mark.parametrize("number", range(6))
-@pytest.mark.slow
 def test_random_rules_are_predicted_as_the_engine_plays_them(number):
     rules, referee, games = random_rules(number), Referee(random.Random(number)), 4000
     bots = [computer("optimal"), computer(rival := ("optimal", "hard")[number % 2])]

@@ -97,7 +97,6 @@ def test_it_has_a_code_and_resumes_only_on_a_board_with_that_position():
     assert [opened(position=place)._play["offer"] is None for place in (None, PUZZLE, game.position)] == [1, 1, 0]
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("options", [{"mode": "daily"}, {"mode": "quick"}, {"mode": "quick", "opponents": 3}])
 def test_every_decisions_position_is_worth_what_it_was(options):
     for seed in range(4):

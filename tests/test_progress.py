@@ -14,8 +14,8 @@ from farkle_widget.engine import dice
 from farkle_widget.engine.position import state_at
 from farkle_widget.play.computers import computer
 from farkle_widget.play.turn import Turn
+from farkle_widget.rooms import panels, player_progress
 from farkle_widget.solver.advice import move_values
-from farkle_widget.widget import panels, player_progress
 
 
 def panel(widget):
@@ -61,7 +61,7 @@ def play_daily(monkeypatch, day, seed=None):
 
 def test_the_run_of_days_counts_dailies_played_on_their_dates(monkeypatch):
     def run():
-        return panel(opened())["figures"][-1]["value"]
+        return panel(opened())["figures"]["Daily streak"]["value"]
 
     days = [dice.today() + timedelta(number) for number in range(7)]
     notes = [play_daily(monkeypatch, day)._play["result"]["note"] for day in (days[0], days[1], days[1], days[3])]
@@ -123,7 +123,6 @@ def test_a_practice_log_of_this_release_is_read_around_a_broken_line():
     assert "{oops" in log.read_text()
 
 
-@pytest.mark.slow
 def test_a_named_sets_games_are_judged_and_practised_but_nothing_is_solved_for_the_panel(monkeypatch):
     for rules in "zilch", fk.Rules(target=950):
         play_out(fk.FarkleWidget("quick", seed=1, rules=rules), 900)

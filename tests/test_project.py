@@ -15,7 +15,7 @@ import pytest
 from helpers import PROJECT
 
 import farkle_widget as fk
-from farkle_widget.widget import messages
+from farkle_widget.rooms import messages
 
 PAGES = [PROJECT / "README.md", *sorted((PROJECT / "docs").glob("*.md"))]
 PACKAGE = PROJECT / "farkle_widget"
@@ -32,6 +32,7 @@ LAYERS = [
     "reports",
     "api",
     "lessons",
+    "rooms",
     "widget",
     "examples",
     "lite",
@@ -40,7 +41,6 @@ LAYERS = [
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-@pytest.mark.slow
 def test_examples_run_and_links_lead_somewhere(page):
     text, names = page.read_text(encoding="utf-8"), {"fk": fk}
     for language, code in re.findall(r"^```(python|pycon)\n(.*?)^```", text, re.DOTALL | re.MULTILINE):
@@ -114,7 +114,6 @@ def test_the_bundle_is_small_and_names_no_address():
 
 @pytest.mark.skipif(os.name != "posix", reason="hides Node by way of links")
 @pytest.mark.parametrize("source", ["wheel", "git"])
-@pytest.mark.slow
 def test_it_installs_and_plays_outside_the_checkout_without_node(source, tmp_path):
     (tmp_path / "bin").mkdir()
     environment = {"PATH": str(tmp_path / "bin"), "HOME": str(tmp_path), "PYTHONPATH": str(tmp_path / "site")}

@@ -9,13 +9,11 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
-from filelock import FileLock
 from helpers import FARKLE, PROJECT, STRAIGHT, THOUSAND, THREE_THOUSAND, ask, hello, play_out, python, take_turn
 
 import farkle_widget as fk
 from farkle_widget.engine import dice
 from farkle_widget.records import format as records_format
-from farkle_widget.records import player_files
 
 FILE = Path("farkle_records.json")
 FORMAT_1 = PROJECT / "tests" / "fixtures" / "records_format_1.json"  # Never edit: every version must open it.
@@ -141,7 +139,6 @@ def test_records_none_saves_nothing():
     assert list(Path().iterdir()) == []
 
 
-@pytest.mark.slow
 def test_thirty_processes_lose_nothing():
     script = """if True:
         import sys
@@ -234,7 +231,6 @@ def test_permissions_and_links_are_kept():
 
 
 @posix_only
-@pytest.mark.slow
 def test_in_a_read_only_folder_the_game_goes_on_and_says_so():
     script = """if True:
         import os, tempfile
@@ -247,7 +243,7 @@ def test_in_a_read_only_folder_the_game_goes_on_and_says_so():
             os.seteuid(user or 65534)  # Root may write anywhere.
             game = play_out(fk.FarkleWidget("daily", records=f"{folder}/r.json"))
             os.seteuid(user)
-            print(game.finished, game._files.records().best_daily > 0, end=" ")
+            print(game.finished, game._room.saver.records("You").best_daily > 0, end=" ")
             print(game._notice, os.listdir(folder), flush=True)
         os._exit(0)
     """
@@ -271,7 +267,6 @@ def test_a_full_disk_loses_nothing_and_the_save_is_made_up_later(monkeypatch):
 
 
 @posix_only
-@pytest.mark.slow
 def test_a_process_killed_in_mid_save_loses_nothing_and_blocks_nobody():
     shutil.copy(FORMAT_1, FILE)
     script = """if True:
@@ -284,15 +279,6 @@ def test_a_process_killed_in_mid_save_loses_nothing_and_blocks_nobody():
     game = play_out(fk.FarkleWidget("daily"))
     assert (notice(game), fk.load_records().best_daily) == ("", game.scores["You"])
     assert not list(Path().glob("*.draft"))
-
-
-def test_a_stuck_lock_does_not_freeze_the_game(monkeypatch):
-    monkeypatch.setattr(player_files, "PATIENCE", 0.2)
-    with FileLock(".farkle_records.json.lock"):
-        game = play_out(fk.FarkleWidget("daily"))
-    assert "lock" in notice(game)
-    game.require_minimum = False
-    assert fk.load_records().best_daily == game.scores["You"]
 
 
 def test_paths_as_people_give_them(tmp_path, monkeypatch):

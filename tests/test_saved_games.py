@@ -12,7 +12,6 @@ from datetime import timedelta
 from pathlib import Path
 
 import pytest
-from filelock import FileLock
 from helpers import (
     FARKLE,
     FIFTY,
@@ -29,9 +28,8 @@ from helpers import (
 
 import farkle_widget as fk
 from farkle_widget.engine import dice
-from farkle_widget.records import files, player_files
-from farkle_widget.records.store import Store
-from farkle_widget.widget import panels
+from farkle_widget.records import files, saver
+from farkle_widget.rooms import panels
 
 FILE, GAMES = Path("farkle_records.json"), Path("farkle_records_games")
 FIXTURES = PROJECT / "tests" / "fixtures"
@@ -130,7 +128,6 @@ def test_hints_and_the_coach_are_not_forgotten_by_resuming():
 
 
 @posix_only
-@pytest.mark.slow
 def test_a_killed_kernel_loses_nothing():
     script = """if True:
         import os, farkle_widget as fk
@@ -285,7 +282,6 @@ def test_an_older_copy_of_the_file_that_is_put_back_catches_up():
     assert (fk.class_results("period 3").to_csv(), fk.load_records(player="Ben")) == truth
 
 
-@pytest.mark.slow
 def test_what_could_not_be_saved_outlasts_a_change_of_name_and_is_tried_at_exit():
     script = """if True:
         import os, farkle_widget as fk
@@ -329,28 +325,23 @@ def test_a_name_that_the_teacher_removes_stays_removed():
     assert student("Ana").scores == leaderboard()
 
 
-def test_a_busy_lock_cannot_change_who_was_first(monkeypatch):
-    monkeypatch.setattr(player_files, "PATIENCE", 0.1)
-    student("Ben")
-    with FileLock(".farkle_records.json.lock"):
-        first = student("Ana", 2000)
-        assert leaderboard()["Ana"] == first.scores["Ana"]
-    assert "game is safe" in first._notice
-    best = student("Ana").scores["Ana"]  # after a reload, so with nothing in memory
-    result = json.loads(FILE.read_bytes())["players"]["Ana"]["seeds"]["period 3"]
-    assert (result["first"], result["best"], result["starts"]) == (first.scores["Ana"], best, 2) != (best, best, 2)
-    ask(first, "Refresh")
-    assert (first._notice, fk.load_records(player="Ana").seeds["period 3"]) == ("", result)
-
-
-def test_a_kill_between_counting_and_closing_counts_nothing_twice(monkeypatch):
+def test_a_records_file_that_falls_behind_cannot_change_who_was_first(monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr(Store, "_close", lambda *_: None)
-        student("Ana")
+        patch.setattr(saver, "update_summary", lambda *_: None)
+        first = student("Ana", 2000).scores["Ana"]
+    assert leaderboard()["Ana"] == first
+    best = student("Ana").scores["Ana"]
+    result = json.loads(FILE.read_bytes())["players"]["Ana"]["seeds"]["period 3"]
+    assert (result["first"], result["best"], result["starts"]) == (first, best, 2) != (best, best, 2)
+
+
+def test_a_kill_between_the_last_save_and_closing_counts_nothing_twice():
     student("Ana")
-    student("Ben")
+    (closed,) = GAMES.glob("closed/*/*.json")
+    closed.rename(GAMES / "open" / closed.parent.name / closed.name)
+    assert not fk.FarkleWidget(player="Ana").resume()
+    student("Ana")
     assert fk.load_records(player="Ana").seeds["period 3"]["starts"] == len(fk.history(player="Ana")) == 2
-    assert (list(GAMES.glob("open/*/*")), len(json.loads(FILE.read_bytes())["counted"])) == ([], 1)
 
 
 @pytest.mark.parametrize(
@@ -422,13 +413,12 @@ def test_new_files_and_folders_serve_whoever_may_write_in_the_folder(folder_mode
         student("Ana")
     finally:
         os.umask(umask)
-    made = [path for path in Path().rglob("*") if path.suffix != ".lock"]
+    made = list(Path().rglob("*"))
     assert {stat.S_IMODE(path.stat().st_mode) & 0o666 for path in made} == {file_mode}
     assert all(path.stat().st_mode & stat.S_IXGRP for path in made if path.is_dir() and file_mode == 0o660)
 
 
 @pytest.mark.skipif(os.name != "posix" or os.geteuid() != 0, reason="only root can play two users")
-@pytest.mark.slow
 def test_classmates_can_write_after_the_first_has_made_the_files():
     script = """if True:
         import os, farkle_widget as fk
@@ -445,14 +435,7 @@ def test_classmates_can_write_after_the_first_has_made_the_files():
         assert list(json.loads(Path(folder, "class.json").read_bytes())["players"]) == ["S4001", "S4002"]
 
 
-@posix_only
-@pytest.mark.parametrize("error", [errno.ENOSYS, errno.ENOLCK])
-def test_without_flock_nothing_is_lost(monkeypatch, error):
-    def unsupported(*_):
-        raise OSError(error, os.strerror(error))
-
-    monkeypatch.setattr("fcntl.flock", unsupported)
-    Path(".farkle_records.json.lock").touch()  # as JupyterLite leaves it
+def test_students_who_finish_together_are_all_in_the_file():
     with ThreadPoolExecutor(6) as pool:
         games = list(pool.map(student, "ABCDEF"))
     assert {game._notice for game in games} == {""}

@@ -11,17 +11,17 @@ HIGHEST_TARGET = 50_000
 HIGHEST_MINIMUM = 5_000
 HIGHEST_COMBINATION = 10_000
 
-AMOUNTS = (
-    "three_ones",
-    "straight",
-    "three_pairs",
-    "four_and_pair",
-    "two_triplets",
-    "low_straight",
-    "high_straight",
-    "no_score",
-    "three_farkles",
-)
+
+def read_rule(name: str, value: object, called: str) -> object:
+    """`called` names the rule in an error."""
+    if name == "multiples":
+        return None if value is None else one_of(f"{called} (unless None)", value, ("flat", "add", "double"))
+    if name in ("last_round", "six_as_pairs", "must_roll_hot_dice"):
+        return yes_or_no(called, value)
+    if name == "target":
+        return whole_number(called, value, STEP, HIGHEST_TARGET, STEP)
+    highest = HIGHEST_MINIMUM if name in ("opening_minimum", "bank_minimum") else HIGHEST_COMBINATION
+    return whole_number(called, value, 0, highest, STEP)
 
 
 @dataclass(frozen=True)
@@ -57,15 +57,7 @@ class Rules:
         return super().__new__(cls)
 
     def __post_init__(self) -> None:
-        checked: dict[str, object] = {"target": whole_number("target", self.target, STEP, HIGHEST_TARGET, STEP)}
-        for name in "opening_minimum", "bank_minimum":
-            checked[name] = whole_number(name, getattr(self, name), 0, HIGHEST_MINIMUM, STEP)
-        for name in "last_round", "six_as_pairs", "must_roll_hot_dice":
-            checked[name] = yes_or_no(name, getattr(self, name))
-        for name in AMOUNTS:
-            checked[name] = whole_number(name, getattr(self, name), 0, HIGHEST_COMBINATION, STEP)
-        if self.multiples is not None:
-            checked["multiples"] = one_of("multiples (unless None)", self.multiples, ("flat", "add", "double"))
+        checked = {name: read_rule(name, value, name) for name, value in vars(self).items()}
         for name, value in checked.items():
             object.__setattr__(self, name, value)
         object.__setattr__(self, "_hash", hash(tuple(value for value in checked.values() if isinstance(value, int))))

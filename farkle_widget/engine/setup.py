@@ -50,7 +50,7 @@ class Setup:
         rules, seats = rules_for(self.mode, self.rules), 1 + len(self.rivals)
         if self.position and (scores := len(self.position.scores)) != seats:
             table = "ten solo turns have one player" if seats == 1 else f"this table has {seats} players"
-            raise ValueError(f"The position has {scores} score{'s' * (scores > 1)}, but {table}.")
+            raise ValueError(f"The position has {scores} score{'s' if scores > 1 else ''}, but {table}.")
         return state_at(self.position, rules) if self.position else start(rules, seats)
 
     @property

@@ -4,6 +4,7 @@ The board's playback, the log, saved games, codes, the records and the review al
 """
 
 from dataclasses import dataclass, field
+from itertools import takewhile
 from typing import Literal, NamedTuple
 
 from .dice import Due
@@ -111,3 +112,9 @@ class Transcript:
             raise IllegalMove("The game is over.")
         minimum_on = {"minimum off": False, "minimum on": True}.get(aside, state.minimum_on)
         self.events.append(Event(aside, (), state, state._replace(minimum_on=minimum_on)))
+
+    def note_hint(self) -> None:
+        """Asking twice about one throw is one hint."""
+        since_the_throw = takewhile(lambda event: not event.is_throw, reversed(self.events))
+        if not any(event.kind == "hint" for event in since_the_throw):
+            self.note("hint")

@@ -5,17 +5,15 @@ import os
 import stat
 import sys
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO
 
-LONGEST_QUEUE = 30.0  # seconds
 DRAFT_LIFE = 2.0  # seconds, after which a draft's writer is taken to have died
 READERS_PATIENCE = 1.0  # seconds
 PAUSE = 0.02  # seconds between tries
-NO_FLOCK = (errno.ENOSYS, errno.ENOLCK, errno.EOPNOTSUPP)
-# JupyterLite's drive has no locks and no permissions, and every look at it takes milliseconds.
+# JupyterLite's drive has no permissions, and every look at it takes milliseconds.
 IN_BROWSER = sys.platform == "emscripten"
 # It also remembers a file that another tab has moved, and then fails to find it.
 MISSING = (errno.ENOENT, errno.EINVAL) if IN_BROWSER else (errno.ENOENT,)
@@ -40,25 +38,21 @@ def read(path: Path, most_bytes: int) -> bytes | None:
         raise
 
 
-def fingerprint(path: Path) -> str:
+def fingerprint(path: Path | str) -> str:
     """Changes whenever the file does."""
     with suppress(OSError):
-        status = path.stat()
+        status = os.stat(path)  # noqa: PTH116 - making a Path takes longer than the look
         return f"{status.st_ino}-{status.st_mtime_ns}-{status.st_size}"
     return ""
 
 
-def last_change(path: Path) -> tuple[int, str]:
-    with suppress(OSError):
-        return path.stat().st_mtime_ns, path.name
-    return 0, path.name
-
-
-def rewrite(path: Path, new_content: Callable[[], bytes | None], durable: bool = True) -> None:
+def rewrite(path: Path, new_content: Callable[[], bytes | None], durable: bool = True) -> bool:
     """Writes a draft and renames it, so that a crash or a full disk leaves the old file whole.
 
-    Only one process can hold the draft, so `new_content` may read the file first. If it gives None, nothing changes.
+    Only one writer can hold the draft, so `new_content` may take a quick look at the file first. If it gives None,
+    nothing is written, and the answer is False.
     """
+    make_folder(path.parent)
     draft = path.with_name(f".{path.name}.draft")
     file, claimed_at, lost = claim(draft), time.monotonic(), False
     try:
@@ -80,6 +74,7 @@ def rewrite(path: Path, new_content: Callable[[], bytes | None], durable: bool =
         if not lost:
             draft.unlink(missing_ok=True)
         raise
+    return content is not None
 
 
 def claim(draft: Path) -> BinaryIO:
@@ -111,40 +106,10 @@ def move(old: Path, new: Path) -> None:
     old.replace(new)
 
 
-@contextmanager
-def locked(path: Path, patience: float) -> Iterator[None]:
-    """Queues for as long as others are getting their saves done, but only `patience` seconds behind a stuck one.
-
-    Every release takes this lock. Where the file system has none, the draft alone keeps writers apart.
-    """
-    if IN_BROWSER:
-        yield
-        return
-    from filelock import FileLock, Timeout  # Slow to import, and not needed before the first save.
-
-    # Every user of a shared folder needs to open it.
-    lock = FileLock(path.with_name(f".{path.name}.lock"), mode=0o666, fallback_to_soft=False)
-    deadline = time.monotonic() + LONGEST_QUEUE
-    while not lock.is_locked:
-        before = fingerprint(path)
-        try:
-            lock.acquire(timeout=patience, poll_interval=PAUSE)
-        except Timeout:
-            if fingerprint(path) == before or time.monotonic() > deadline:
-                raise TimeoutError(errno.EBUSY, "Another program is holding its lock") from None
-        except OSError as error:
-            if error.errno not in NO_FLOCK:
-                raise
-            break
-    try:
-        yield
-    finally:
-        lock.release()
-
-
 def make_folder(folder: Path) -> None:
     if not folder.is_dir():
-        make_folder(folder.parent)
+        if folder.parents:  # A drive has none, and may be missing too.
+            make_folder(folder.parent)
         with suppress(FileExistsError):
             folder.mkdir()
             if not IN_BROWSER:
@@ -154,7 +119,7 @@ def make_folder(folder: Path) -> None:
 def share(new: Path) -> None:
     """Opens a new file or folder to whoever may write in the folder around it, whatever its maker's umask."""
     around, own = new.parent.stat(), new.stat()
-    writers = stat.S_IRWXG * bool(around.st_mode & stat.S_IWGRP) | stat.S_IRWXO * bool(around.st_mode & stat.S_IWOTH)
+    writers = sum(rights for rights in (stat.S_IRWXG, stat.S_IRWXO) if around.st_mode & rights & 0o222)
     if writers and not around.st_mode & stat.S_ISVTX:  # A sticky folder, such as /tmp, is nobody's class.
         wanted = writers | stat.S_ISGID if stat.S_ISDIR(own.st_mode) else writers & 0o666
         give(new, -1, around.st_gid, stat.S_IMODE(own.st_mode) | around.st_mode & wanted)

@@ -17,8 +17,8 @@ VERSION = 1
 MOST_BYTES = 50_000_000
 DEEPEST_NESTING = 32
 LARGEST_COUNT = 10**12
-COUNTED = "counted"  # {an open game: how many of its events the file has counted}
-COUNTED_CLOSED = "counted_closed"  # how far down the list of closed games the file has counted
+COUNTED = "counted"  # {a game: how many of its events the file has counted}
+ALL = 999_999  # the count for a game that is over: more events than any has
 
 RESULT_FLAGS = ("coach", "first_minimum_off", "best_minimum_off")
 RESULT_COUNTS = ("starts", "first", "attempt", "hints", "best")
@@ -55,9 +55,10 @@ FIELDS = [member.name for member in fields(Records)]
 
 
 def empty_document() -> Document:
-    return {"version": VERSION, "players": {}}
+    return {"version": VERSION, "players": {}, COUNTED: {}}
 
 
+@lru_cache(maxsize=4096)
 def name_key(name: str) -> str:
     return folded(" ".join(name.split()))
 
@@ -90,6 +91,10 @@ def file_records(document: Document, player: str, records: Records) -> None:
     document["players"].setdefault(stored_name(document, player), {}).update(vars(records))
 
 
+def set_minimum(document: Document, player: str, required: bool) -> None:
+    document["players"].setdefault(stored_name(document, player), {})["require_minimum"] = required
+
+
 def load_json(content: bytes, newest_version: int) -> Document:
     try:
         # Given bytes, json recognises UTF-8, UTF-16 and UTF-32, with or without a byte-order mark.
@@ -112,9 +117,9 @@ def load_json(content: bytes, newest_version: int) -> Document:
 
 def parse(content: bytes) -> Document:
     document = load_json(content, VERSION)
-    check_nesting([value for key, value in document.items() if key != "players"])
-    check_counts(COUNTED, section(COUNTED, document.get(COUNTED, {})))
-    check_counts("the file", {COUNTED_CLOSED: document.get(COUNTED_CLOSED, 0)})
+    check_nesting([value for key, value in document.items() if key not in ("players", COUNTED)])
+    check_counts(COUNTED, section(COUNTED, document.setdefault(COUNTED, {})))
+    check_counts("the file", {"counted_closed": document.get("counted_closed", 0)})
     players = section("players", document.get("players"))
     for name, stored in players.items():
         tidy_player(name, section(name, stored))
@@ -219,7 +224,7 @@ inline = json.JSONEncoder(ensure_ascii=False).encode
 
 def lay_out(value: object, depth: int = 0) -> str:
     """JSON with each result on a line of its own: shorter to read and quicker to write than json's own indenting."""
-    if not isinstance(value, dict) or depth > 3 or dict not in map(type, value.values()):
+    if not (value and isinstance(value, dict) and depth < 4 and (depth == 1 or dict in map(type, value.values()))):
         return inline(value)
     indent = "  " * depth
     lines = ",\n".join(f"{indent}  {inline(key)}: {lay_out(inner, depth + 1)}" for key, inner in value.items())

@@ -36,7 +36,8 @@ class Rejected(NamedTuple):
     line: int
 
     def __str__(self) -> str:
-        return f"{', '.join(filter(None, [f'Line {self.line}' * bool(self.line), self.player]))}: {self.cause}"
+        line = f"Line {self.line}" if self.line else ""
+        return f"{', '.join(filter(None, [line, self.player]))}: {self.cause}"
 
 
 def read_text(codes: object) -> str:
@@ -99,14 +100,13 @@ def file_of(store: Store, seed: Seed) -> Path:
 
 
 def kept_codes(store: Store, seed: Seed) -> Iterator[HandedIn]:
-    for line in (files.read(file_of(store, seed), LONGEST_TEXT) or b"").decode("utf-8-sig", "replace").splitlines():
-        code, _, name = line.strip().partition(" ")
-        yield from [HandedIn(code, name=name)] if code else []
+    """From a sync tool's copies of the file too."""
+    for path in sorted(file_of(store, seed).parent.glob(f"{file_of(store, seed).stem}*.txt")):
+        for line in (files.read(path, LONGEST_TEXT) or b"").decode("utf-8-sig", "replace").splitlines():
+            code, _, name = line.strip().partition(" ")
+            yield from [HandedIn(code, name=name)] if code else []
 
 
 def keep_codes(store: Store, seed: Seed, codes: Iterable[HandedIn]) -> None:
-    def with_these() -> bytes:
-        return "".join(f"{code} {name}".strip() + "\n" for code, _, name in [*kept_codes(store, seed), *codes]).encode()
-
-    files.make_folder((path := file_of(store, seed)).parent)
-    files.rewrite(path, with_these)
+    path, lines = file_of(store, seed), [f"{code} {name}".strip().encode() for code, _, name in codes]
+    files.rewrite(path, lambda: b"\n".join([*(files.read(path, LONGEST_TEXT) or b"").splitlines(), *lines, b""]))

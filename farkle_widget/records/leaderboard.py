@@ -1,22 +1,19 @@
 """A class's first games on one seed: those in the records, and those that were handed in as codes."""
 
+from bisect import bisect
 from collections.abc import Sequence
-from contextlib import suppress
 from functools import lru_cache
-from itertools import islice
 from typing import NamedTuple
 
-from ..engine.codes import write_code
 from ..engine.dice import Seed, seed_key
 from ..inputs import folded
 from .files import Unreadable
-from .format import Damaged, name_key, parse
+from .format import Damaged, name_key
 from .hand_in import MOST_CODES, HandedIn, Rejected, class_game, kept_codes, rejection
-from .saved_games import read_games
+from .saved_games import SavedGame, folder_name
 from .store import Store
+from .summary import catch_up, read_summary
 from .updates import count_result, dice_key, result_key
-
-SECOND_GAME = "That name already has a first game"
 
 
 class Entry(NamedTuple):
@@ -44,29 +41,34 @@ class Leaderboard(NamedTuple):
     playing: int
     accepted: list[HandedIn]  # the codes that added a result, kept ones included
     rejected: list[Rejected]
+    second_games: set[str]  # the rejected codes that are sound, and may be another student's of the same name
     warning: str  # for the teacher
 
 
 def leaderboard(store: Store, seed: Seed, codes: Sequence[HandedIn] = ()) -> Leaderboard:
     key = seed_key(seed)
     try:
-        document, damage = store.read(None, lambda setup: dice_key(setup) == key)
+        document, damage = read_summary(store)
         kept = list(kept_codes(store, seed))
     except Unreadable as cause:
         raise ValueError(f"{store.name} cannot be read: {cause}.") from None
+    store.left_out.clear()
+    catch_up(document, store, None, lambda game: dice_key(game.setup) == key)
     results = {name: stored.get("seeds", {}).get(key, {}) for name, stored in document["players"].items()}
-    firsts = {
-        name_key(name): First(name, result, first_code(store, name, key, result))
-        for name, result in results.items()
-        if "first" in result
-    }
-    accepted, rejected = add_codes(firsts, seed, kept, codes)
+    firsts, near = dict[str, First](), "9999"
+    for name, result in results.items():
+        if "first" in result:
+            game = first_game(store, name, key, result, near)
+            firsts[name_key(name)] = First(name, result, game.final_code if game else None)
+            near = game.id if game else near
+    accepted, rejected, second_games = add_codes(firsts, seed, kept, codes)
     scores = sorted((first.result["first"] for first in firsts.values()), reverse=True)
     entries = [read_entry(scores.index(result["first"]) + 1, name, result) for name, result, _ in firsts.values()]
     entries.sort(key=lambda entry: (entry.rank, folded(entry.name)))
     games = {entry.name: code for entry in entries if (code := firsts[name_key(entry.name)].code)}
     playing = sum(bool(result) and name_key(name) not in firsts for name, result in results.items())
-    return Leaderboard(seed, entries, games, playing, accepted, rejected, damage_warning(store, damage))
+    warning = " ".join([damage_warning(store, damage), *store.left_out.values()]).strip()
+    return Leaderboard(seed, entries, games, playing, accepted, rejected, second_games, warning)
 
 
 def read_entry(rank: int, name: str, result: dict[str, int]) -> Entry:
@@ -74,18 +76,21 @@ def read_entry(rank: int, name: str, result: dict[str, int]) -> Entry:
     return Entry(rank, name, first, result.get("best", first), result.get("attempt", 1), result.get("hints", 0), *flags)
 
 
-def first_code(store: Store, name: str, key: str, result: dict[str, int]) -> str | None:
-    """The game behind the first score in a result, if it is saved."""
-    return search_games(store, name, key, result["first"], result.get("starts", 1), store.closed_fingerprint(name))
+def first_game(store: Store, name: str, key: str, result: dict[str, int], near: str = "9999") -> SavedGame | None:
+    """The game behind a result's first score, if it is saved.
 
-
-@lru_cache(maxsize=MOST_CODES)
-def search_games(store: Store, name: str, key: str, score: int, starts: int, _fingerprint: str) -> str | None:
-    """Stops once it has seen every start, so a long history is not read."""
-    games = islice(read_games(store.latest_files(name), lambda setup: dice_key(setup) == key), starts)
-    finished = (game for game in games if game.transcript.state.finished and result_key(game.transcript.setup))
-    first = min(finished, key=lambda game: game.times[-1], default=None)
-    return write_code(first.transcript) if first and first.transcript.state.scores == (score,) else None
+    A class plays together, so the search spreads out from a classmate's game, `near`, until it has met every start.
+    """
+    listed, met, found = sorted(store.listing(name)), set(), list[SavedGame]()
+    start = bisect(listed, (f"{folder_name(name)}/{near}", ""))
+    for game in store.read(listed[place][1] for place in sorted(range(len(listed)), key=lambda n: abs(n - start))):
+        if dice_key(game.setup) == key and name_key(game.owner) == name_key(name):
+            met.add(game.id)
+            for state in (legal.transcript.state for legal in store.legal([game]) if result_key(game.setup)):
+                found += [game] if state.finished and state.scores == (result["first"],) else []
+            if found and len(met) >= result.get("starts", 1):
+                break
+    return min(found, key=lambda game: game.times[-1], default=None)
 
 
 @lru_cache(maxsize=MOST_CODES)
@@ -98,9 +103,10 @@ def replayed(code: str, seed: Seed) -> tuple[int, First]:
 
 def add_codes(
     firsts: dict[str, First], seed: Seed, *batches: Sequence[HandedIn]
-) -> tuple[list[HandedIn], list[Rejected]]:
+) -> tuple[list[HandedIn], list[Rejected], set[str]]:
     """What is there stays first. Within a batch it is the earliest day, and then the order of the text."""
     accepted, rejected, counted = list[HandedIn](), list[Rejected](), {first.code for first in firsts.values()}
+    second_games = set()
     for batch in batches:
         sound = []
         for handed in batch:
@@ -114,27 +120,21 @@ def add_codes(
             if handed.code in counted:
                 continue
             if earlier and (earlier.code or earlier.result["first"] != score):
-                cause = f"{SECOND_GAME}, of {earlier.result['first']:,}, so this one, of {score:,}, is not counted."
-                rejected.append(rejection(handed, cause))
+                cause = f"That name already has a first game, of {earlier.result['first']:,}, so this one,"
+                rejected.append(rejection(handed, f"{cause} of {score:,}, is not counted."))
+                second_games.add(handed.code)
             else:
                 firsts[name_key(game.name)] = earlier._replace(code=handed.code) if earlier else game
                 counted.add(handed.code)
                 accepted.append(handed)
-    return accepted, sorted(rejected, key=lambda refusal: refusal.line)
+    return accepted, sorted(rejected, key=lambda refusal: refusal.line), second_games
 
 
 def damage_warning(store: Store, damage: Damaged | None) -> str:
     if damage:
         return f"{store.name} is damaged: {damage}. These results come from the saved games."
-    if not (copies := store.damaged_copies()):
-        return ""
-    copy, cause = copies[-1], ""
-    with suppress(OSError):
-        try:
-            parse(copy.read_bytes())
-        except Unreadable as error:
-            cause = f": {error}"
-    return (
-        f"{store.name} was damaged{cause}. It has been rebuilt from the saved games, and is kept as {copy.name}. "
+    return "".join(
+        f"{store.name} was damaged. It has been rebuilt from the saved games, and is kept as {copy.name}. "
         "If any results are missing, mend that copy and rename it back. If none are, delete it to clear this notice."
+        for copy in store.damaged_copies()[-1:]
     )

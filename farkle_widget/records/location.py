@@ -44,8 +44,8 @@ def identity(folder: Path) -> tuple[int, int] | None:
     return None
 
 
-class Whereabouts:
-    """Follows a folder, which need not exist yet, when it or a folder around it is renamed."""
+class FollowedFolder:
+    """A folder, which need not exist yet, that is found again when it or a folder around it is renamed."""
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
@@ -75,14 +75,14 @@ class Whereabouts:
             yield from self._find(folder.parent).iterdir() if folder.parents else ()
 
 
-_hosts_folders: dict[Path, Whereabouts] = {}
+_hosts_folders: dict[Path, FollowedFolder] = {}
 
 
 def notebook_folder() -> Path:
     """A host names the folder once, when the kernel starts, so the name is followed from its first use."""
     for named in filter(Path.is_absolute, candidate_folders()):
         with suppress(OSError):
-            if (folder := _hosts_folders.setdefault(named, Whereabouts(named)).now()).is_dir():
+            if (folder := _hosts_folders.setdefault(named, FollowedFolder(named)).now()).is_dir():
                 return folder
     return Path.cwd()
 

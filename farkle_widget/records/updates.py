@@ -1,12 +1,12 @@
 """Which events set which records."""
 
 from collections.abc import Iterable
-from datetime import date, timedelta
+from datetime import date, datetime, timedelta
 
 from ..engine.dice import seed_key
 from ..engine.setup import Setup
 from ..engine.transcript import Event, Transcript
-from .format import COUNTED, Document, Records, file_records, name_key, records_of
+from .format import ALL, COUNTED, Document, Records, file_records, name_key, records_of
 from .saved_games import SavedGame
 
 PLAYER = 0  # Records belong to the first seat.
@@ -45,18 +45,16 @@ def why_no_records(setup: Setup) -> str | None:
 
 def count(document: Document, games: Iterable[SavedGame]) -> None:
     """Adds to the records, in the order in which it happened, all of these games that has not been counted."""
-    fresh, counted = [], document.setdefault(COUNTED, {})
+    counted, by_owner = document[COUNTED], dict[str, list[tuple[datetime, int, SavedGame]]]()
     for game in games:
         done = counted.get(game.key, 0)
-        fresh += [(time, index, game) for index, time in enumerate(game.times) if index >= done]
-        counted[game.key] = max(done, len(game.times))
-    by_owner: dict[str, list[tuple[int, SavedGame]]] = {}
-    for _, index, game in sorted(fresh, key=lambda entry: entry[:2]):
-        by_owner.setdefault(name_key(game.owner), []).append((index, game))
-    for events in by_owner.values():
-        owner = events[0][1].owner
+        fresh = [(time, index, game) for index, time in enumerate(game.times) if index >= done]
+        by_owner.setdefault(name_key(game.owner), []).extend(fresh)
+        counted[game.key] = ALL if game.over else max(done, game.length)
+    for events in filter(None, by_owner.values()):
+        owner = events[0][2].owner
         records = records_of(document, owner)
-        for index, game in events:
+        for _, index, game in sorted(events, key=lambda event: event[:2]):
             count_event(records, game.transcript, game.transcript.events[index])
         if records != records_of(document, owner):
             file_records(document, owner, records)

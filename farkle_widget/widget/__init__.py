@@ -1,1 +1,1 @@
-"""The only layer that knows about anywidget and the browser."""
+"""The notebook host: the only layer that knows about anywidget."""

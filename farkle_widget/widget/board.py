@@ -1,29 +1,44 @@
-"""FarkleWidget, and what the browser can ask of it."""
+"""FarkleWidget: traits that mirror a room."""
 
-from collections.abc import Mapping
+import os
+from collections.abc import Callable, Iterable
 from contextlib import suppress
-from dataclasses import replace
+from pathlib import Path
+from typing import Any
 
-from ..coach.hints import hint
-from ..engine.setup import listed_rivals, read_mode
-from ..inputs import player_name
-from ..play.seats import as_opponents
-from ..records.last_set_up import last_set_up, remember_set_up
-from ..records.store import LeftBehind
-from ..solver.advice import best_move
-from . import messages as ask
-from .frames import positions
-from .game_widget import YOU, GameWidget
-from .offered_moves import review_panel
-from .options import link_options
-from .panels import records_panel
-from .player_progress import PlayerProgress
-from .resuming import SET_UP, game_to_offer, in_words
-from .set_up import seating_options, typed_rules
-from .visitors import guest_name, read_browser, serves_many
+import anywidget
+import traitlets
+
+from .. import progress
+from ..engine.dice import Seed
+from ..engine.position import Position
+from ..engine.rules import GivenRules
+from ..engine.scoring import options
+from ..engine.state import IllegalMove, why_not_kept
+from ..inputs import refuse_unknown, show
+from ..play.seats import Opponents
+from ..records.location import DEFAULT_FILE, FileName
+from ..reports.markup import STATIC
+from ..reports.review import Review
+from ..rooms import messages as ask
+from ..rooms.conversation import Door, receive
+from ..rooms.events import GameEvent
+from ..rooms.frames import positions
+from ..rooms.options import READERS, SET_UP
+from ..rooms.room import PROGRAM, Room
+from .traits import Option, Selection, Shown, Unsaid, UnsaidNumber, said_in_the_cell
+from .visitors import serves_many, under_voila
+
+CLASSIC, MEDIUM, ONE, UNNAMED = Unsaid("classic"), Unsaid("medium"), UnsaidNumber(1), Unsaid("You")
+HOST_TRAITS = ("_view_count", "_dom_classes", "layout", "tabbable", "tooltip")
 
 
-class FarkleWidget(GameWidget):
+def bundled(name: str) -> str | Path:
+    """Given a path, anywidget keeps every widget alive for good, so only live reloading gets one."""
+    return STATIC / name if os.environ.get("ANYWIDGET_HMR") else (STATIC / name).read_text(encoding="utf-8")
+
+
+class FarkleWidget(anywidget.AnyWidget):
     """Farkle on a board in the notebook. It also plays from Python alone, with no browser.
 
     mode: "classic" (to 10,000), "quick" (to 4,000) or "daily" (ten solo turns).
@@ -43,175 +58,140 @@ class FarkleWidget(GameWidget):
     real_dice: people throw their own dice, and say what came up.
     """
 
-    _greeted = _set_up_here = False
-    _progress_so_far: PlayerProgress | None = None
+    _esm, _css = bundled("main.js"), bundled("widget.css")
+    _voila = traitlets.Bool().tag(sync=True)
+
+    rolls, rules, records, position = (Option() for _ in range(4))
+    mode, difficulty, player, title = (Option().tag(sync=True) for _ in range(4))
+    real_dice, require_minimum, coach, hints, compact = (Option().tag(sync=True) for _ in range(5))
+    opponents = Option().tag(sync=True, to_json=lambda rivals, _: rivals if isinstance(rivals, int) else len(rivals))
+    seed = Option().tag(sync=True, to_json=lambda seed, _: "" if seed is None else str(seed))
+
+    selection = Selection().tag(sync=True)
+    dice, tray, turn_points, scores, finished, winner = (Shown().tag(sync=True) for _ in range(6))
+    _play, _table, _log, _notice, _desk, _replies = (Shown().tag(sync=True) for _ in range(6))
+
+    def __init__(
+        self,
+        mode: str = CLASSIC,
+        difficulty: str = MEDIUM,
+        opponents: Opponents = ONE,
+        seed: Seed | None = None,
+        rolls: Iterable[Iterable[int]] | None = None,
+        require_minimum: bool | None = None,
+        rules: GivenRules = None,
+        player: str = UNNAMED,
+        records: FileName | None = DEFAULT_FILE,
+        coach: bool = False,
+        hints: bool = True,
+        position: Position | None = None,
+        compact: bool = False,
+        title: str | None = None,
+        real_dice: bool = False,
+        **widget_keywords: Any,
+    ) -> None:
+        refuse_unknown("option", widget_keywords.keys() - HOST_TRAITS, list(READERS))
+        given = {name: value for name, value in locals().items() if name in READERS}
+        self._room = Room(said_in_the_cell(given), many_players=serves_many())
+        self._door: Door = self._room.handle
+        super().__init__(_voila=under_voila(), **widget_keywords)
+        self._room.listeners.append(self._mirror)
+        self.on_msg(self._on_message)
 
     def __repr__(self) -> str:
         return f"FarkleWidget(mode={self.mode!r})"
 
-    def undo(self) -> None:
-        self._progress_so_far = None  # It may hold this game as finished.
-        super().undo()
-
-    def _look_for_a_game(self) -> None:
-        self._hand.offered = game_to_offer(self._files, self._setup, self._said, "mode" in self._locked())
-        if self._hand.offered:
-            self._show([])
-
-    def _write_from_browser(self, name: str, value: object) -> None:
-        if name not in (*SET_UP, "require_minimum", "coach", "selection") or name in self._locked():
-            raise ValueError("That cannot be changed in this game.")
-        # The browser's copy is only a summary: 2 must not replace a list of two bots.
-        if name not in SET_UP or self.get_state(name)[name] != value:
-            setattr(self, name, value)
-
-    def _set_up(self, changes: Mapping[str, object]) -> None:
-        """Starts one new game for all the changes, and remembers them for this player."""
-        if changes.keys() & self._locked():
-            raise ValueError("That cannot be changed in this game.")
-        self._game_with(changes)
-        before = self._setup
-        self._set_quietly(changes)
-        self._set_up_here, self._recalled = True, False
-        self._remember_set_up()
-        if replace(self._game_with({}).transcript.setup, day=before.day) != before:
-            self.new_game()
-
     @property
-    def _set_up_is_free(self) -> bool:
-        """A board that a cell or a link has set up, as in a lesson, has no memory."""
-        return not (self._said or self._setup.is_arranged or self.compact)
+    def code(self) -> str:
+        """The whole game so far as one word, which Game.from_code opens."""
+        with self._room.lock:
+            return self._room.game.code
 
-    def _remember_set_up(self) -> None:
-        if self._set_up_is_free and self._store:
-            race = self._game_with({"mode": "classic"}).transcript.setup  # A Daily would drop the rivals.
-            remember_set_up(self._store, self._files.owner, replace(race, mode=read_mode(self.mode)))
+    def roll(self, faces: Iterable[int] | None = None) -> None:
+        """Starts a turn, or keeps the selected dice and throws the rest. With real dice, give the `faces` thrown."""
+        with self._room.lock:
+            self._ask_for_seat(ask.MakeMove, "roll", self.selection, faces)
 
-    def _recall_set_up(self) -> None:
-        if self._set_up_here:  # A name may be typed after the table has been laid.
-            self._remember_set_up()
-        elif self._set_up_is_free and self._store and (last := last_set_up(self._store, self._files.owner)):
-            changes = {name: getattr(last, name) for name in SET_UP} | {"opponents": as_opponents(last)}
-            with suppress(ValueError):  # Someone at that table may have this player's name by now.
-                self._game_with(changes)
-                self._set_quietly(changes)
-                self._start()
-                self._recalled = True
+    def bank(self) -> None:
+        """Banks the turn with the selected dice. The computers have moved by the time this returns."""
+        with self._room.lock:
+            self._ask_for_seat(ask.MakeMove, "bank", self.selection, None)
 
-    def _greet(self, hello: ask.Hello) -> None:
-        """Learns who is there, and what the page's link asks for."""
-        self._guest = guest_name(hello.browser) if serves_many() and not self._player_said else None
-        if self._hand.game.transcript.started:  # from Python, whose game is left as it is
-            return
-        if hello.name and not self._player_said:
-            with suppress(ValueError):  # The remembered name may be taken at this table.
-                self.player = hello.name
-        if self._guest and self.player == YOU:
-            self._start()
-        for name, value in link_options(hello).items():
-            if name not in self._said and not self.position:
-                self._said[name] = in_words(value)
-                setattr(self, name, value)
-        self._recall_set_up()
-        self._look_for_a_game()
+    def undo(self) -> None:
+        """With real dice, takes back a person's last throw or bank, and the computers' replies to it."""
+        self._ask_for_seat(ask.Undo)
 
-    def _rename(self, request: ask.SetName) -> ask.NameAnswer:
-        if "player" in self._locked():
-            raise ValueError("The name cannot be changed in this game.")
-        name = player_name(request.name.strip() or YOU)
-        self._check_option("player", name)
-        if (
-            serves_many()
-            and name != YOU
-            and not self._files.claim_name(name, read_browser(request.browser), request.sure)
-        ):
-            return {"taken": True}
-        if name != self.player:
-            self.player = name
-            self._recall_set_up()
-            self._look_for_a_game()
-        return {"taken": False}
+    def auto_select(self) -> None:
+        """Selects the highest-scoring set, which is often not the best move."""
+        with self._room.lock:
+            if not (state := self._room.game.state).dice:
+                raise IllegalMove(why_not_kept(state, ()))
+            self.selection = positions(state.dice, options(state.dice, state.rules).best.faces)
 
-    def _answer(self, view: str, request: ask.Request) -> ask.Answer:
-        self._announcer.hear_from(
-            view, (request.game, request.eventsDone) if isinstance(request, ask.Shown) else (0, 0)
-        )
-        if isinstance(request, ask.Goodbye):
-            self._announcer.forget(view)
-        elif isinstance(request, ask.ForPosition) and request.revision != self._play["revision"]:
-            self._resend()
-        else:
-            with suppress(LeftBehind):  # The board says so itself.
-                return self._carry_out(request)
-        return None
+    def new_game(self) -> None:
+        """Gives this game up and starts again. Seeded dice and prepared throws start again too."""
+        self._ask(ask.NewGame())
 
-    def _carry_out(self, request: ask.Request) -> ask.Answer:
-        hand = self._hand
-        match request:
-            # Once only, so that a second view does not undo the player's choices.
-            case ask.Hello() if not self._greeted:
-                self._greeted = True
-                self._greet(request)
-            case ask.Hello() | ask.Refresh():
-                if hand.notice_falling_behind():
-                    self._show([])
-            case ask.SetOption(name, value) if name in SET_UP:
-                self._set_up({name: value})
-            case ask.SetRules(typed):
-                self._set_up({"rules": typed_rules(typed)})
-            case ask.SetSeats(rivals):
-                self._set_up(seating_options(listed_rivals(rivals)))
-            case ask.Undo():
-                self.undo()
-            case ask.SetOption(name, value):
-                self._write_from_browser(name, value)
-            case ask.SetName():
-                return self._rename(request)
-            case ask.Select(selection=selection):
-                self.selection = selection
-            case ask.MakeMove(action=action, selection=selection, faces=faces):
-                self._set_up_here = self._recalled = False
-                self._move(action, selection, faces)
-            case ask.GetHint():
-                return self._hint()
-            case ask.NewGame():
-                if hand.offered and not hand.left_behind:
-                    self._files.give_up(hand.offered)
-                self.new_game()
-            case ask.Resume():
-                if not (saved := hand.latest_copy()):
-                    self._start()
-                    raise ValueError("That game was finished, or given up, in another tab or window.")
-                self._take_up(saved)
-            case ask.GetRecords():
-                return records_panel(self._progress(), self._setup)
-            case ask.GetReview(game) if game or self.finished:
-                return review_panel(self._progress().game(game) if game else hand.game)
-            case ask.GetDrill():
-                return self._progress().deal()
-            case ask.Practised(number, right):
-                self._progress().note_answer(number, right)
-            case ask.Shown():
-                pass
-            case _:
-                raise ValueError("That cannot be done now.")
-        return None
+    def resume(self) -> bool:
+        """Takes up this player's latest unfinished game that fits the options given. False if there is none."""
+        with self._room.lock:
+            before = self._room.game
+            self._ask(ask.Resume())
+            return self._room.game is not before
 
-    def _progress(self) -> PlayerProgress:
-        if not (self._progress_so_far and self._progress_so_far.files is self._files):
-            self._progress_so_far = PlayerProgress(self._files)
-        return self._progress_so_far
+    def on_event(self, callback: Callable[[GameEvent], object], remove: bool = False) -> None:
+        """Calls `callback(event)` for every throw, Farkle, roll and bank, and the end, as the board shows it.
 
-    def _hint(self) -> ask.Advice:
-        if not (self.coach and self.hints):
-            raise ValueError("There are no hints in this game.")
-        state = self._state_with_dice()
-        move = best_move(state)
-        self._hand.note_hint()
-        self._save_and_show(positions(state.dice, move.keep))
-        return {"text": hint(state, move), "action": move.action}
+        An event has `kind`, `player`, `dice`, `points` and `scores`. With no board open, it is told at once.
+        """
+        if not callable(callback):
+            raise ValueError(f"callback must be a function of one event, not {show(callback)}.")
+        with self._room.lock:
+            others = [known for known in self._room.announcer.callbacks if known != callback]
+            self._room.announcer.callbacks = others if remove else [*others, callback]
 
-    def _after_answering(self) -> None:
-        self._follow_up()
-        with suppress(KeyboardInterrupt):  # It is taken up again when it is needed.
-            self._hand.solve(needed=self.coach or self._hand.faces_optimal)
+    def review(self) -> Review:
+        """Luck, mistakes and grades for the game so far."""
+        with self._room.lock:
+            return Review(self._room.game)
+
+    def set_state(self, sync_data: dict[str, Any]) -> None:
+        """The browser can write any synced trait, read-only or not. Take what is allowed and send back the truth."""
+        ours = [name for name in sync_data if name in self.keys and name not in HOST_TRAITS]
+        with self._room.lock:
+            for name in ours:
+                allowed = name in (*SET_UP, "require_minimum", "coach", "selection") and name not in self._room.locked
+                with suppress(ValueError):
+                    # The browser's copy is only a summary: 2 must not replace a list of two bots.
+                    if allowed and self.get_state(name)[name] != sync_data[name]:
+                        setattr(self, name, sync_data[name])
+            if ours:
+                self.send_state(ours)
+        if theirs := {name: sync_data[name] for name in HOST_TRAITS if name in sync_data}:
+            super().set_state(theirs)
+
+    def _ask(self, request: ask.Request) -> None:
+        try:
+            self._room.handle(PROGRAM, request)
+        finally:
+            self._room.follow_up()
+
+    def _ask_for_seat(self, kind: Callable[..., ask.ForSeat], *details: object) -> None:
+        with self._room.lock:
+            self._ask(kind(self._room.revision, self._room.game.state.seat, *details))
+
+    def _on_message(self, _: object, message: object, __: object) -> None:
+        with self._room.lock, progress.told_to(lambda label, percent: self.send({"label": label, "percent": percent})):
+            with self.hold_sync():
+                if receive(self._room, self._door, message):
+                    self.send_state(list(ask.Traits.__annotations__))
+            self._room.follow_up()
+            with suppress(KeyboardInterrupt):  # It is taken up again when it is needed.
+                self._room.solve()
+
+    def _mirror(self, old_values: dict[str, Any]) -> None:
+        with self.hold_sync():
+            for name, old in old_values.items():
+                self.notify_change(
+                    traitlets.Bunch(name=name, old=old, new=getattr(self, name), owner=self, type="change")
+                )

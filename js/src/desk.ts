@@ -7,7 +7,7 @@ import { codeToCopy } from "./hand_in";
 import { browserId, linkParameters, remembered, themedRoot } from "./host";
 import type { Kernel } from "./kernel";
 import { guardKeys } from "./keys";
-import type { Desk } from "./messages";
+import type { DeskPanel } from "./messages";
 import { createNotice } from "./notice";
 import { leaderboard } from "./projector";
 import { nameInUse } from "./words";
@@ -16,7 +16,7 @@ import { nameInUse } from "./words";
 const lastName = remembered("farkle-student", "localStorage");
 const seatedInThisTab = remembered("farkle-seated", "sessionStorage");
 
-function nameForm(kernel: Kernel, { playing, remark, byCode }: Desk, showResults: () => void) {
+function nameForm(kernel: Kernel, { playing, remark, byCode }: DeskPanel, showResults: () => void) {
   const name = h("input", { type: "text", maxlength: 100, autocomplete: "off", value: lastName.get() ?? "" });
   const question = h("p", { class: "fk-name-question", role: "alert" });
   const buttons = h("div", "fk-result-buttons");
@@ -64,7 +64,7 @@ function nameForm(kernel: Kernel, { playing, remark, byCode }: Desk, showResults
   );
 }
 
-function seatedLine(kernel: Kernel, { student, remark, firstCode, byCode }: Desk, showResults: () => void) {
+function seatedLine(kernel: Kernel, { student, remark, firstCode, byCode }: DeskPanel, showResults: () => void) {
   return h(
     "div",
     "fk-desk-line",
@@ -86,14 +86,14 @@ export function mountDesk(kernel: Kernel, el: HTMLElement, signal: AbortSignal) 
     draw();
   }
 
-  function viewOf(desk: Desk) {
+  function viewOf(desk: DeskPanel) {
     if (!desk.open) return "closed";
     if (projector) return "projector";
     return state.wantsResults ? "results" : desk.student ? "seated" : "name";
   }
 
   function draw() {
-    const desk = kernel.trait("_desk") as Desk;
+    const desk = kernel.trait("_desk") as DeskPanel;
     const view = viewOf(desk);
     if (JSON.stringify([view, desk]) === state.shown) return;
     const hadFocus = el.matches(":focus-within");

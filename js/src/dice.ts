@@ -1,4 +1,4 @@
-/** The dice on the table and in the tray. The six buttons are reused, so the focus survives a throw. */
+/** The dice on the table and in the tray. The buttons are reused, so the focus survives a throw. */
 
 import { animate, h, mayMove, setAttribute, setEnabled } from "./dom";
 import type { Frame } from "./messages";
@@ -40,14 +40,16 @@ function slide(die: Element, from: DOMRect) {
 }
 
 export function createDice(onTap: (position: number) => void, onTrayTap: () => void) {
-  const dice = [0, 1, 2, 3, 4, 5].map((position) => {
+  function createDie(position: number) {
     const cube = face(position + 1);
     const key = h("kbd", { "aria-hidden": "true" }, String(position + 1));
     const holder = h("button", { type: "button", class: "fk-die", "aria-keyshortcuts": position + 1 }, cube, key);
     holder.addEventListener("click", () => onTap(position));
+    table.append(holder);
     return { holder, cube };
-  });
-  const table = h("div", { class: "fk-dice", role: "group", "aria-label": "Dice" }, ...dice.map((die) => die.holder));
+  }
+  const dice: ReturnType<typeof createDie>[] = [];
+  const table = h("div", { class: "fk-dice", role: "group", "aria-label": "Dice" });
   const kept = h("span", { class: "fk-tray-dice", role: "img" });
   const tray = h("div", "fk-tray", h("span", { "aria-hidden": "true" }, "Set aside"), kept);
   kept.addEventListener("click", ({ target }) => {
@@ -71,12 +73,13 @@ export function createDice(onTap: (position: number) => void, onTrayTap: () => v
 
   function draw(frame: Frame, selected: Mask, live: boolean) {
     const isNew = frame !== shown;
+    while (dice.length < frame.allDice) dice.push(createDie(dice.length));
     if (isNew && (!shown || String(frame.tray) !== String(shown.tray))) drawTray(frame);
     const waiting = !frame.dice.length;
     setAttribute(table, "data-state", waiting ? "waiting" : frame.kind === "farkle" ? "farkle" : "thrown");
     table.toggleAttribute("inert", waiting);
     dice.forEach(({ holder, cube }, position) => {
-      const pips = waiting ? position + 1 : frame.dice[position];
+      const pips = waiting && position < frame.allDice ? position + 1 : frame.dice[position];
       holder.toggleAttribute("hidden", !pips);
       setAttribute(holder, "aria-label", `Die ${position + 1}: ${pips}`);
       setAttribute(holder, "aria-pressed", has(selected, position));

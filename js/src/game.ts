@@ -134,9 +134,11 @@ export function mountBoard(kernel: Kernel, el: HTMLElement, signal: AbortSignal)
     } else if (!moved || !playback.add(board)) update();
   }
 
+  const forSeat = () => ({ revision: state.board.revision, seat: state.board.seat });
+
   function select(selected: Mask) {
     const choice = openPrompt(state)?.choices[selected];
-    if (!state.retry) kernel.ask("Select", { revision: state.board.revision, selection: toPositions(selected) });
+    if (!state.retry) kernel.ask("Select", { ...forSeat(), selection: toPositions(selected) });
     if (choice) announce(`${choice.reading}: ${points(choice.points)}.`);
     if (choice?.odds) announce(`Farkle risk ${choice.odds.risk.value}.`);
     const warning = choice?.opensLastRound ? "Banking now opens the last round." : "";
@@ -165,14 +167,16 @@ export function mountBoard(kernel: Kernel, el: HTMLElement, signal: AbortSignal)
     if (open.auto && !choice) return say(selected ? "Those dice do not score yet." : "Pick some scoring dice first.");
     if (action === "bank" && !choice) return say("Roll first.");
     if (action === "bank" && choice?.noBank) return say(choice.noBank.value);
-    if (state.retry) return tries.judge(choice?.verdicts[action] ?? "");
+    const verdict = choice?.verdicts[action];
+    if (state.retry) return verdict && tries.judge(verdict);
     if (action === "bank" || !state.board.realDice) return send(action, null);
-    update({ entry: { count: choice?.diceLeft ?? 6, faces: [] } });
-    announce(`Throw ${diceCount(choice?.diceLeft ?? 6)}, and give the faces.`);
+    const count = choice?.diceLeft ?? state.frame.allDice;
+    update({ entry: { count, faces: [] } });
+    announce(`Throw ${diceCount(count)}, and give the faces.`);
   }
 
   function send(action: Action, faces: number[] | null) {
-    kernel.ask("MakeMove", { revision: state.board.revision, action, selection: toPositions(state.selected), faces });
+    kernel.ask("MakeMove", { ...forSeat(), action, selection: toPositions(state.selected), faces });
     state.waiting = true; // Nothing else has changed, and drawing would only delay the request.
     root.dataset.phase = "waiting";
   }
@@ -194,12 +198,12 @@ export function mountBoard(kernel: Kernel, el: HTMLElement, signal: AbortSignal)
   }
 
   function undo() {
-    if (state.board.canUndo && !state.waiting && !state.retry) kernel.ask("Undo", { revision: state.board.revision });
+    if (state.board.canUndo && !state.waiting && !state.retry) kernel.ask("Undo", forSeat());
   }
 
   function hint() {
     if (state.retry || !openPrompt(state)?.auto || !kernel.trait("coach") || !kernel.trait("hints")) return;
-    kernel.ask("GetHint", { revision: state.board.revision }, ({ text, action }) => {
+    kernel.ask("GetHint", forSeat(), ({ text, action }) => {
       if (!kernel.awaits("Select")) say(text, { advised: action }); // or other dice have been picked since
     });
   }

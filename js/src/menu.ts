@@ -6,7 +6,7 @@ import type { Kernel } from "./kernel";
 import { createRecords, type RecordsHooks } from "./records";
 import { logPanel, rulesPanel } from "./reference";
 import { createGear, createSetup, type Change } from "./settings";
-import { createSheet } from "./sheet";
+import { createSheet, type Panel } from "./sheet";
 import type { State } from "./state";
 import { nameInUse } from "./words";
 
@@ -48,7 +48,7 @@ export function createMenu(kernel: Kernel, state: State, covered: HTMLElement, h
   });
   const gear = createGear(kernel, set);
   const records = createRecords(kernel, { ...hooks, isOpen: () => sheet.current() === "Records" });
-  const panels: Record<string, () => HTMLElement> = {
+  const panels: { [name in Panel]?: () => HTMLElement } = {
     "Set-up": () => setup.element,
     "Turn log": () => logPanel(state.board, state.frame.turnsDone),
     Records: () => records.element,
@@ -81,7 +81,7 @@ export function createMenu(kernel: Kernel, state: State, covered: HTMLElement, h
     });
   }
 
-  function toggle(name: string) {
+  function toggle(name: Panel) {
     const content = panels[name];
     if (!content || sheet.current() === name) return [sheet.close(), hooks.goHome()];
     if (name === "Set-up") setup.revert();
@@ -93,7 +93,7 @@ export function createMenu(kernel: Kernel, state: State, covered: HTMLElement, h
   }
 
   const label = h("span");
-  const openers = Object.keys(panels).map((name) => {
+  const openers = (Object.keys(panels) as Panel[]).map((name) => {
     const open = () => toggle(name);
     const element = name in ICONS ? iconButton(name, open) : button("fk-chip", open, h("small", {}, name), " ", label);
     return { name, element };
@@ -104,7 +104,8 @@ export function createMenu(kernel: Kernel, state: State, covered: HTMLElement, h
   function draw() {
     setText(label, state.board.title);
     for (const { name, element } of openers) setAttribute(element, "aria-expanded", name === sheet.current());
-    const content = panels[sheet.current() ?? ""];
+    const current = sheet.current();
+    const content = current && panels[current];
     if (!content) return;
     sheet.replace(content());
     // While a change is in question or on its way, the control shows the wish and not yet the trait.

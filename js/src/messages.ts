@@ -1,4 +1,4 @@
-// Written by write_messages.py from farkle_widget/widget/messages.py. Do not edit.
+// Written by write_messages.py from farkle_widget/rooms/messages.py. Do not edit.
 
 export interface Banner {
   tone: "farkle" | "hot" | "last";
@@ -17,6 +17,7 @@ export interface Frame {
   atRisk: boolean[];
   lastRound: boolean;
   turnPoints: number;
+  allDice: number;
   tray: number[];
   dice: number[];
   picked: number[];
@@ -26,29 +27,39 @@ export interface Frame {
   spoken: string;
 }
 
-export interface Figure {
+export interface Statistic {
   label: string;
   value: string;
 }
 
-export interface Odds {
-  risk: Figure;
-  roll: Figure;
-  bank: Figure;
+export interface Score {
+  value: string;
+  remark: string;
 }
 
-export interface Choice {
+export interface Judgement {
+  text: string;
+  right: boolean;
+}
+
+export interface Odds {
+  risk: Statistic;
+  roll: Statistic;
+  bank: Statistic;
+}
+
+export interface KeepChoice {
   points: number;
   reading: string;
   diceLeft: number;
-  noBank?: Figure | null;
+  noBank?: Statistic | null;
   opensLastRound: boolean;
   odds?: Odds | null;
-  verdicts: Record<string, string>;
+  verdicts: Record<string, Judgement>;
 }
 
 export interface Prompt {
-  choices: Record<string, Choice>;
+  choices: Record<string, KeepChoice>;
   auto: number;
 }
 
@@ -59,8 +70,8 @@ export interface DailyResult {
   summary: string;
   code?: string | null;
   bestPlay?: number | null;
-  bestHere?: string | null;
-  bestEver?: string | null;
+  bestHere?: Score | null;
+  bestEver?: Score | null;
   dayEnds?: number | null;
 }
 
@@ -85,6 +96,7 @@ export interface Offer {
 export interface Play {
   game: number;
   revision: number;
+  seat: number;
   inProgress: boolean;
   canUndo: boolean;
   frames: Frame[];
@@ -128,7 +140,7 @@ export interface Opponent {
   name: string;
 }
 
-export interface Table {
+export interface TablePanel {
   title: string;
   seats: SeatCard[];
   customOpponents: boolean;
@@ -156,7 +168,7 @@ export interface LogLine {
   points: number;
 }
 
-export interface Desk {
+export interface DeskPanel {
   open: boolean;
   student?: string | null;
   playing?: string | null;
@@ -165,12 +177,12 @@ export interface Desk {
   byCode: boolean;
 }
 
-export interface Advice {
+export interface Hint {
   text: string;
   action: "roll" | "bank";
 }
 
-export interface Tally {
+export interface WinsAndLosses {
   level: string;
   wins: number;
   losses: number;
@@ -178,8 +190,8 @@ export interface Tally {
 
 export interface RecordsPanel {
   player: string;
-  figures: Figure[];
-  games: Tally[];
+  figures: Record<string, Score>;
+  games: WinsAndLosses[];
   where: string;
   note: string;
   progress: string;
@@ -192,7 +204,7 @@ export interface Retry {
   turns?: number | null;
   frame: Frame;
   prompt: Prompt;
-  best: Advice;
+  best: Hint;
   bestSelection: number;
 }
 
@@ -211,7 +223,7 @@ export interface NameAnswer {
   taken: boolean;
 }
 
-export interface Standings {
+export interface ClassPanel {
   version: string;
   title: string;
   parts: Record<string, string>;
@@ -234,7 +246,7 @@ export interface Download {
 
 export interface Reply {
   id: number;
-  data?: Advice | RecordsPanel | ReviewPanel | Drill | NameAnswer | Standings | Receipt | Download | null;
+  data?: Hint | RecordsPanel | ReviewPanel | Drill | NameAnswer | ClassPanel | Receipt | Download | null;
   error?: string | null;
 }
 
@@ -256,10 +268,10 @@ export interface Traits {
   title: string;
   selection: number[];
   _play: Play;
-  _table: Table;
+  _table: TablePanel;
   _log: LogLine[];
   _notice: string;
-  _desk?: Desk | null;
+  _desk?: DeskPanel | null;
   _voila: boolean;
   _replies: Record<string, Reply>;
 }
@@ -280,11 +292,11 @@ export interface Requests {
   Shown: { details: { game: number; eventsDone: number }; answer: null };
   Goodbye: { details: Record<string, never>; answer: null };
   Leave: { details: Record<string, never>; answer: null };
-  GetStandings: { details: { seen: string | null; projector: boolean; names: boolean; link: string | null }; answer: Standings };
+  GetStandings: { details: { seen: string | null; projector: boolean; names: boolean; link: string | null }; answer: ClassPanel };
   HandIn: { details: { text: string; namesake: boolean }; answer: Receipt };
   GetCsv: { details: { of: "results" | "decisions" }; answer: Download };
-  Select: { details: { revision: number; selection: number[] }; answer: null };
-  MakeMove: { details: { revision: number; action: "roll" | "bank"; selection: number[]; faces: number[] | null }; answer: null };
-  Undo: { details: { revision: number }; answer: null };
-  GetHint: { details: { revision: number }; answer: Advice };
+  Select: { details: { revision: number; seat: number; selection: number[] }; answer: null };
+  MakeMove: { details: { revision: number; seat: number; action: "roll" | "bank"; selection: number[]; faces: number[] | null }; answer: null };
+  Undo: { details: { revision: number; seat: number }; answer: null };
+  GetHint: { details: { revision: number; seat: number }; answer: Hint };
 }

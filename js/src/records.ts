@@ -35,7 +35,7 @@ export function createRecords(kernel: Kernel, hooks: RecordsHooks) {
   function draw(records: RecordsPanel) {
     const games = records.games.map(({ level, wins, losses }) => [capital(level), points(wins), points(losses)]);
     const held = (focused(rest) as HTMLElement | null)?.dataset.game;
-    figures.replaceChildren(...records.figures.map(({ label, value }) => statistic(label, value)));
+    figures.replaceChildren(...Object.entries(records.figures).map(([label, score]) => statistic(label, score)));
     rest.replaceChildren(
       progressPart(records.progress, hooks.review),
       table("", ["Classic and Quick", "Wins", "Losses"], games),

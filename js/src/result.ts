@@ -3,14 +3,14 @@
 import { animate, button, h, present, setText } from "./dom";
 import { codeToCopy } from "./hand_in";
 import { copyFrom } from "./host";
-import type { DailyResult, Result } from "./messages";
+import type { DailyResult, Result, Score } from "./messages";
 import { points } from "./words";
 
-/** A remark in brackets after a figure, such as "(minimum off)", is set small. */
-export function statistic(label: string, value: string) {
-  const [figure, remark] = value.split(/ (?=\()/);
-  return h("div", "fk-statistic", h("b", {}, figure), " ", h("small", {}, label, remark && ` ${remark}`));
+export function statistic(label: string, { value, remark }: Score) {
+  return h("div", "fk-statistic", h("b", {}, value), " ", h("small", {}, label, remark && ` (${remark})`));
 }
+
+const plain = (value: string) => ({ value, remark: "" });
 
 function timeUntil(moment: number) {
   const minutes = Math.ceil((moment - Date.now()) / 60_000);
@@ -78,11 +78,13 @@ export function createResult(signal: AbortSignal, onAgain: () => void, onReview:
     const stillToday = dayEnds !== null && Date.now() < dayEnds;
     const when = dayEnds === null ? "here" : stillToday ? "today" : "that day";
     const figures = present([
-      bestPlay !== null && statistic("Best play, same dice", points(bestPlay)),
+      bestPlay !== null && statistic("Best play, same dice", plain(points(bestPlay))),
       bestHere && statistic(`Your best ${when}`, bestHere),
       bestEver && statistic("Your best ever", bestEver),
       dayEnds !== null &&
-        (stillToday ? statistic("Until the next Daily", timeUntil(dayEnds)) : statistic("A new Daily", "Open now")),
+        (stillToday
+          ? statistic("Until the next Daily", plain(timeUntil(dayEnds)))
+          : statistic("A new Daily", plain("Open now"))),
     ]);
     if (h("div", {}, ...figures).textContent !== statistics.textContent) statistics.replaceChildren(...figures);
   }

@@ -2,7 +2,7 @@
 
 import { button, fromKernel, h, setText } from "./dom";
 import type { Kernel } from "./kernel";
-import type { Drill, Retry } from "./messages";
+import type { Drill, Judgement, Retry } from "./messages";
 import { toMask } from "./selection";
 import type { createSheet } from "./sheet";
 import type { State } from "./state";
@@ -63,10 +63,9 @@ export function createSecondTries(kernel: Kernel, state: State, hooks: TryHooks)
     [answered, solved] = [true, solved || done];
   }
 
-  function judge(verdict: string) {
-    const right = verdict.startsWith("✓");
+  function judge({ text, right }: Judgement) {
     note(right, right);
-    hooks.say(verdict, {});
+    hooks.say(text, {});
   }
 
   function reveal() {

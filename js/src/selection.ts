@@ -5,13 +5,12 @@ import type { Prompt } from "./messages";
 /** Bit i stands for the die in position i. */
 export type Mask = number;
 
-const POSITIONS = [0, 1, 2, 3, 4, 5];
-
 export const toMask = (positions: number[]) => positions.reduce((mask, position) => mask | (1 << position), 0);
 
 export const has = (mask: Mask, position: number) => Boolean(mask & (1 << position));
 
-export const toPositions = (mask: Mask) => POSITIONS.filter((position) => has(mask, position));
+export const toPositions = (mask: Mask) =>
+  [...Array(32 - Math.clz32(mask)).keys()].filter((position) => has(mask, position));
 
 const fits = (prompt: Prompt, mask: Mask) => Object.keys(prompt.choices).some((key) => (Number(key) & mask) === mask);
 

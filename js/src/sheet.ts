@@ -2,6 +2,8 @@
 
 import { button, focused, h } from "./dom";
 
+export type Panel = "Set-up" | "Turn log" | "Records" | "Rules" | "Settings" | "Review";
+
 /** `covered` is made inert while the sheet is open. `home` takes the focus when nothing better can. */
 export function createSheet(covered: HTMLElement, home: () => void, onChange: () => void) {
   const title = h("b", "fk-sheet-title");
@@ -15,10 +17,10 @@ export function createSheet(covered: HTMLElement, home: () => void, onChange: ()
     button("fk-quiet fk-close", close, "Close"),
   );
   const question = h("div", { class: "fk-question", hidden: "" });
-  let name: string | null = null;
+  let name: Panel | null = null;
   let cancel: (() => void) | null = null;
 
-  function open(wanted: string, content: HTMLElement) {
+  function open(wanted: Panel, content: HTMLElement) {
     cancel?.();
     title.textContent = panel.ariaLabel = name = wanted;
     body.ariaLabel = `${wanted} contents`;

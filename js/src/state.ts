@@ -1,12 +1,12 @@
 /** All that a board knows, and what follows from it. */
 
-import type { Advice, Frame, LogLine, Play, Prompt, Retry, Table } from "./messages";
+import type { Hint, Frame, LogLine, Play, Prompt, Retry, TablePanel } from "./messages";
 import type { Entry } from "./real_dice";
 import type { Mask } from "./selection";
 
-export type Action = Advice["action"];
+export type Action = Hint["action"];
 
-export interface Board extends Table, Play {
+export interface Board extends TablePanel, Play {
   log: LogLine[];
 }
 

@@ -3,7 +3,7 @@
 import { createCards } from "./cards";
 import { createDice } from "./dice";
 import { button, h, setEnabled, setText } from "./dom";
-import type { Choice, Figure, Frame, Traits } from "./messages";
+import type { KeepChoice, Statistic, Frame, Traits } from "./messages";
 import { completion, toMask } from "./selection";
 import { frameOf, phaseOf, promptOf, type Action, type Phase, type State } from "./state";
 import { diceCount, points } from "./words";
@@ -11,7 +11,7 @@ import { diceCount, points } from "./words";
 /** What several parts of the table need to know of a State. */
 interface Scene extends State, Pick<Traits, "coach" | "hints"> {
   phase: Phase;
-  choice: Choice | undefined;
+  choice: KeepChoice | undefined;
 }
 
 export interface Moves {
@@ -35,7 +35,7 @@ function actionButton(label: string, key: string, onPress: () => void) {
 
 function gauge() {
   const [label, value] = [h("small"), h("b")];
-  const draw = (figure: Figure) => [setText(label, figure.label), setText(value, figure.value)];
+  const draw = (figure: Statistic) => [setText(label, figure.label), setText(value, figure.value)];
   return { element: h("div", "fk-gauge", label, " ", value), draw };
 }
 
@@ -43,7 +43,7 @@ function caption(scene: Scene) {
   const [{ frame, choice, phase, selected }, prompt] = [scene, promptOf(scene)];
   const goal = selected && prompt && completion(prompt, selected);
   if (phase === "playback") return frame.reading;
-  if (choice) return choice.diceLeft === 6 ? `${choice.reading} · hot dice!` : choice.reading;
+  if (choice) return choice.diceLeft === frame.allDice ? `${choice.reading} · hot dice!` : choice.reading;
   if (!frame.dice.length) return frame.kind === "over" ? "" : "Roll to start the turn";
   return goal ? `Keep picking for ${goal.reading}` : "Pick the dice to keep";
 }
@@ -98,7 +98,7 @@ export function createTable(moves: Moves) {
     setEnabled(helper.element, phase === "playback" || (live && frame.dice.length > 0));
     setEnabled(roll.element, live && (Boolean(choice) || !frame.dice.length));
     setEnabled(bank.element, Boolean(choice && !choice.noBank));
-    const opening = live && !frame.dice.length ? diceCount(6) : "";
+    const opening = live && !frame.dice.length ? diceCount(frame.allDice) : "";
     setText(roll.detail, choice ? `keep ${points(choice.points)} · ${diceCount(choice.diceLeft)}` : opening);
     const whole = frame.turnPoints ? ` · ${points(atStake)} in all` : "";
     const remark = choice?.noBank ? ` · ${choice.noBank.label}` : whole;

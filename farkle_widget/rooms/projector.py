@@ -4,7 +4,7 @@ from ..engine.codes import name_in
 from ..engine.dice import Seed, seed_in_words
 from ..play.seats import unused_name
 from ..records.hand_in import NO_CODES, find_codes, keep_codes, read_text
-from ..records.leaderboard import SECOND_GAME, leaderboard
+from ..records.leaderboard import leaderboard
 from ..records.store import Store
 from ..reports.classroom import DECISION_COLUMNS, ClassResults, decision_rows
 from ..reports.export import as_csv
@@ -12,7 +12,7 @@ from ..reports.invitation import invitation
 from . import messages as ask
 
 
-def standings(store: Store, seed: Seed, request: ask.GetStandings) -> ask.Standings | None:
+def standings(store: Store, seed: Seed, request: ask.GetStandings) -> ask.ClassPanel | None:
     """The projector asks every second, so the files are read only when they have changed."""
     if (version := f"{seed} {request.names} {store.fingerprint()}") == request.seen:
         return None
@@ -44,7 +44,7 @@ def hand_in(store: Store, seed: Seed, request: ask.HandIn) -> ask.Receipt:
     return {
         "summary": f"Counted as {added[0].name}." if request.namesake and added else f"{summary}.",
         "refusals": [
-            {"words": str(refusal), "namesake": refusal.code if refusal.cause.startswith(SECOND_GAME) else None}
+            {"words": str(refusal), "namesake": refusal.code if refusal.code in board.second_games else None}
             for refusal in refused
         ],
         "saved": True,

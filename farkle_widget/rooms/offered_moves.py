@@ -2,35 +2,49 @@
 
 from collections.abc import Iterable, Sequence
 
-from ..coach.hints import bank_outcome, chance_in_words, hint, verdict
+from ..coach.hints import bank_outcome, chance_in_words, hardly_matters, hint, verdict
 from ..engine.position import Position, state_at
 from ..engine.rules import Rules
-from ..engine.scoring import Dice, options, reading
-from ..engine.state import DAILY_TURNS, Move, State, why_not_played
+from ..engine.scoring import ALL_DICE, Dice, options, reading
+from ..engine.state import DAILY_TURNS, IllegalMove, Move, State, may_select, why_not_kept, why_not_played
+from ..inputs import items, whole_number
 from ..play.game import Game
 from ..reports.review import Review
 from ..solver.advice import best_move, move_values
 from ..solver.odds import farkle_chance
 from ..solver.turn_values import is_estimate, opening_bonus
 from .frames import picture, positions, shown_names
-from .messages import Advice, Choice, Figure, Odds, Prompt, Retry, ReviewPanel, SeatCard
+from .messages import Hint, KeepChoice, Odds, Prompt, Retry, ReviewPanel, SeatCard, Statistic
 
 CERTAIN = {"wins": "Win", "draws": "Draw", "loses": "Loss"}
+
+
+def read_selection(value: object, state: State) -> tuple[int, ...]:
+    """Positions of dice on the table. As with a tap, they must be part of some scoring set."""
+    listed = items("selection", value, "[0, 2]")[: ALL_DICE + 1]
+    if listed and not state.dice:
+        raise IllegalMove(why_not_kept(state, ()))
+    chosen = [whole_number("A selected die's position", index, 0, len(state.dice) - 1) for index in listed]
+    if len(set(chosen)) < len(chosen):
+        raise IllegalMove(f"The selection {chosen} names a die twice.")
+    if not may_select(state, faces := tuple(state.dice[index] for index in chosen)):
+        raise IllegalMove(why_not_kept(state, faces))
+    return tuple(sorted(chosen))
 
 
 def mask_of(indices: Iterable[int]) -> int:
     return sum(1 << index for index in indices)
 
 
-def no_bank(state: State, bank: Move) -> Figure:
+def no_bank(state: State, bank: Move) -> Statistic:
     short = state.turn_points + state.legal_moves[Move(bank.keep, "roll")].points < state.least_bank
-    return Figure(label=f"needs {state.least_bank:,}" if short else "must roll", value=why_not_played(state, bank))
+    return Statistic(label=f"needs {state.least_bank:,}" if short else "must roll", value=why_not_played(state, bank))
 
 
-def choices(state: State) -> dict[Dice, Choice]:
+def choices(state: State) -> dict[Dice, KeepChoice]:
     moves = state.legal_moves
     return {
-        faces: Choice(
+        faces: KeepChoice(
             points=keep.points,
             reading=str(reading(faces, state.rules)),
             diceLeft=keep.dice_left,
@@ -44,7 +58,7 @@ def choices(state: State) -> dict[Dice, Choice]:
     }
 
 
-def by_selection(state: State, described: dict[Dice, Choice]) -> Prompt:
+def by_selection(state: State, described: dict[Dice, KeepChoice]) -> Prompt:
     selections = {
         mask: tuple(sorted(face for index, face in enumerate(state.dice) if mask >> index & 1))
         for mask in range(1, 1 << len(state.dice))
@@ -67,14 +81,14 @@ def odds(state: State, faces: Dice, values: dict[Move, float]) -> Odds:
     roll, bank = Move(faces, "roll"), Move(faces, "bank")
     keep, bonus = state.legal_moves[roll], round(opening_bonus(state))
     risk, worth = farkle_chance(keep.dice_left, state.rules), "{:,.0f}".format if state.solo else chance_in_words
-    banking = Figure(label=f"Bank: {measure(state)}", value=worth(values[bank]) if bank in values else "–")
+    banking = Statistic(label=f"Bank: {measure(state)}", value=worth(values[bank]) if bank in values else "–")
     if bank in values and bonus:
         banking["label"] = f"Bank: {state.turn_points + keep.points:,} + {bonus:,} for opening"
     elif bank in values and (certain := CERTAIN.get(bank_outcome(state, bank) or "")):
-        banking = Figure(label="Bank: the result", value=certain)
+        banking = Statistic(label="Bank: the result", value=certain)
     return Odds(
-        risk=Figure(label=f"Farkle risk: {risk}", value=f"{float(risk):.1%}"),
-        roll=Figure(label=f"Roll: {'worth, with opening' if bonus else measure(state)}", value=worth(values[roll])),
+        risk=Statistic(label=f"Farkle risk: {risk}", value=f"{float(risk):.1%}"),
+        roll=Statistic(label=f"Roll: {'worth, with opening' if bonus else measure(state)}", value=worth(values[roll])),
         bank=banking,
     )
 
@@ -89,16 +103,17 @@ def coached_prompt(state: State) -> Prompt:
 def retry(position: Position, rules: Rules, names: Sequence[str], text: str) -> Retry:
     """A position with a verdict for each move, to be tried in the browser alone."""
     state = state_at(position, rules)
-    described, best = choices(state), best_move(state)
-    for move in state.legal_moves:
-        described[move.keep]["verdicts"][move.action] = verdict(state, move)
+    described, best, values = choices(state), best_move(state), move_values(state)
+    for move, value in values.items():
+        right = hardly_matters(max(values.values()) - value, state.solo)
+        described[move.keep]["verdicts"][move.action] = {"text": verdict(state, move), "right": right}
     return Retry(
         seats=[SeatCard(name=name, level=None) for name in names[: len(state.scores)]],
         target=None if state.solo else rules.target,
         turns=DAILY_TURNS if state.solo else None,
         frame=picture("throw", state, text),
         prompt=by_selection(state, described),
-        best=Advice(text=hint(state, best), action=best.action),
+        best=Hint(text=hint(state, best), action=best.action),
         bestSelection=mask_of(positions(state.dice, best.keep)),
     )
 

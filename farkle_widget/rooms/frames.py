@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from ..coach.hints import dice_in_words
-from ..engine.scoring import Dice, reading
+from ..engine.scoring import ALL_DICE, NUMBER_WORDS, Dice, reading
 from ..engine.state import FARKLES_PUNISHED, Move, State
 from ..engine.transcript import ASIDES, Event
 from ..play.game import Game
@@ -46,6 +46,7 @@ def picture(kind: FrameKind, state: State, text: str, spoken: str | None = None,
         atRisk=[streak == FARKLES_PUNISHED - 1 for streak in state.streaks],
         lastRound=state.last_round,
         turnPoints=state.turn_points,
+        allDice=ALL_DICE,
         tray=state.tray,
         dice=state.dice,
         picked=[],
@@ -61,10 +62,8 @@ def throw_frame(event: Event, name: str) -> Frame:
     if event.kind == "farkle":
         lost = f"{does(name, 'lose')} {state.turn_points:,}" if state.turn_points else "Nothing scores"
         if event.banked:
-            lost = (
-                f"Third in a row: {does(name, 'lose')} {-event.banked:,}"
-                + f" and {state.turn_points:,} at stake" * bool(state.turn_points)
-            )
+            at_stake = f" and {state.turn_points:,} at stake" if state.turn_points else ""
+            lost = f"Third in a row: {does(name, 'lose')} {-event.banked:,}{at_stake}"
         shown = Banner(
             tone="farkle", title="FARKLE!", detail=f"Third in a row: −{-event.banked:,}" if event.banked else lost
         )
@@ -74,7 +73,7 @@ def throw_frame(event: Event, name: str) -> Frame:
         return picture("farkle", seen, f"Farkle! {lost}.", f"{faces} Farkle! {lost}.", shown)
     text = f"{does(name, 'throw')} {dice_in_words(len(event.dice))}."
     if state.turn_points and not state.tray:
-        shown = Banner(tone="hot", title="Hot dice!", detail="All six again")
+        shown = Banner(tone="hot", title="Hot dice!", detail=f"All {NUMBER_WORDS[ALL_DICE]} again")
         return picture("throw", event.after, text, f"Hot dice! {faces}", shown)
     return picture("throw", event.after, text, faces)
 
@@ -111,7 +110,7 @@ def headline(game: Game) -> str:
 
 def score_line(game: Game) -> str:
     ranked = sorted(zip(shown_names(game), game.state.scores, strict=True), key=lambda seat: -seat[1])
-    return " · ".join(f"{name}{':' * name[-1].isdigit()} {total:,}" for name, total in ranked)
+    return " · ".join(f"{name}{':' if name[-1].isdigit() else ''} {total:,}" for name, total in ranked)
 
 
 def resting_frame(game: Game, remark: str) -> Frame:
@@ -121,9 +120,8 @@ def resting_frame(game: Game, remark: str) -> Frame:
         frame.update({"seat": None, "lastRound": False})
         return frame
     whose = "" if state.dice else "Your turn." if name == "You" else f"{name}'s turn."
-    warning = f"Two Farkles in a row: a third costs {state.rules.three_farkles:,}." * (
-        state.streak == FARKLES_PUNISHED - 1
-    )
+    at_risk = state.streak == FARKLES_PUNISHED - 1
+    warning = f"Two Farkles in a row: a third costs {state.rules.three_farkles:,}." if at_risk else ""
     return picture("rest", state, " ".join(filter(None, [remark, whose, warning])))
 
 
@@ -142,6 +140,14 @@ def frames(game: Game, start: int, remark: str) -> list[Frame]:
     return made
 
 
+def is_only_a_throw(events: list[Event]) -> bool:
+    """Then the table and the log stay as they are."""
+    plain = (
+        event.kind == "roll" or (event.kind == "throw" and event.due and event.due.in_game > 1) for event in events
+    )
+    return bool(events) and all(plain)
+
+
 def log(game: Game) -> list[LogLine]:
     """A line for each finished turn."""
     lines = []
@@ -150,7 +156,7 @@ def log(game: Game) -> list[LogLine]:
         last = events[-1]
         if last.ends_turn:
             kept = [str(reading(event.dice, event.before.rules)) for event in events if not event.is_throw]
-            story = " → ".join(kept + ["Farkle"] * (last.kind == "farkle"))
+            story = " → ".join([*kept, "Farkle"] if last.kind == "farkle" else kept)
             lines.append(
                 LogLine(turn=last.before.turn, seat=last.seat, round=last.before.round, story=story, points=last.banked)
             )

@@ -1,4 +1,4 @@
-"""Everything that passes between the kernel and the browser.
+"""Everything that passes between a room and a browser.
 
 js/write_messages.py turns this file into js/src/messages.ts, so a change on one side alone fails the type checks.
 """
@@ -11,7 +11,7 @@ from typing import ClassVar, Literal, TypedDict, get_args, get_origin
 from ..engine.state import Action
 from ..inputs import show
 
-# What the kernel shows. A selection of dice is a bit mask, in which bit i stands for the die in position i.
+# What a room shows. A selection of dice is a bit mask, in which bit i stands for the die in position i.
 
 
 FrameKind = Literal["throw", "pick", "bank", "farkle", "rest", "over"]
@@ -34,6 +34,7 @@ class Frame(TypedDict):
     atRisk: Sequence[bool]  # by seat: the next Farkle is punished
     lastRound: bool
     turnPoints: int
+    allDice: int  # how many a turn starts with
     tray: Sequence[int]
     dice: Sequence[int]
     picked: Sequence[int]
@@ -43,29 +44,39 @@ class Frame(TypedDict):
     spoken: str
 
 
-class Figure(TypedDict):
+class Statistic(TypedDict):
     label: str
     value: str
 
 
+class Score(TypedDict):
+    value: str
+    remark: str
+
+
+class Judgement(TypedDict):
+    text: str
+    right: bool
+
+
 class Odds(TypedDict):
-    risk: Figure
-    roll: Figure
-    bank: Figure
+    risk: Statistic
+    roll: Statistic
+    bank: Statistic
 
 
-class Choice(TypedDict):
+class KeepChoice(TypedDict):
     points: int
     reading: str
     diceLeft: int
-    noBank: Figure | None  # why not, in a few words and in a sentence
+    noBank: Statistic | None  # why not, in a few words and in a sentence
     opensLastRound: bool
     odds: Odds | None
-    verdicts: dict[str, str]  # by action, when a position is tried again
+    verdicts: dict[str, Judgement]  # by action, when a position is tried again
 
 
 class Prompt(TypedDict):
-    choices: dict[str, Choice]  # by selection
+    choices: dict[str, KeepChoice]  # by selection
     auto: int
 
 
@@ -76,8 +87,8 @@ class DailyResult(TypedDict):
     summary: str
     code: str | None  # to hand in, after a class game
     bestPlay: int | None
-    bestHere: str | None
-    bestEver: str | None
+    bestHere: Score | None
+    bestEver: Score | None
     dayEnds: int | None  # for a Daily played on its date, in milliseconds since 1970
 
 
@@ -106,6 +117,7 @@ class Play(TypedDict):
 
     game: int
     revision: int
+    seat: int  # to move
     inProgress: bool
     canUndo: bool
     frames: list[Frame]  # The last shows the game as it stands.
@@ -149,7 +161,7 @@ class Opponent(TypedDict):
     name: str
 
 
-class Table(TypedDict):
+class TablePanel(TypedDict):
     """What holds for a whole game."""
 
     title: str
@@ -179,7 +191,7 @@ class LogLine(TypedDict):
     points: int
 
 
-class Desk(TypedDict):
+class DeskPanel(TypedDict):
     open: bool  # False until the link has been read
     student: str | None
     playing: str | None
@@ -191,12 +203,12 @@ class Desk(TypedDict):
 # Answers.
 
 
-class Advice(TypedDict):
+class Hint(TypedDict):
     text: str
     action: Action
 
 
-class Tally(TypedDict):
+class WinsAndLosses(TypedDict):
     level: str
     wins: int
     losses: int
@@ -204,8 +216,8 @@ class Tally(TypedDict):
 
 class RecordsPanel(TypedDict):
     player: str
-    figures: list[Figure]
-    games: list[Tally]
+    figures: dict[str, Score]  # by label
+    games: list[WinsAndLosses]
     where: str
     note: str
     progress: str  # HTML
@@ -218,7 +230,7 @@ class Retry(TypedDict):
     turns: int | None
     frame: Frame
     prompt: Prompt
-    best: Advice
+    best: Hint
     bestSelection: int
 
 
@@ -237,7 +249,7 @@ class NameAnswer(TypedDict):
     taken: bool  # by another browser, so nothing has changed
 
 
-class Standings(TypedDict):
+class ClassPanel(TypedDict):
     version: str
     title: str
     parts: dict[str, str]  # HTML, by name
@@ -258,7 +270,7 @@ class Download(TypedDict):
     csv: str
 
 
-Answer = Advice | RecordsPanel | ReviewPanel | Drill | NameAnswer | Standings | Receipt | Download | None
+Answer = Hint | RecordsPanel | ReviewPanel | Drill | NameAnswer | ClassPanel | Receipt | Download | None
 
 
 class Reply(TypedDict):
@@ -285,10 +297,10 @@ class Traits(TypedDict):
     title: str
     selection: list[int]
     _play: Play
-    _table: Table
+    _table: TablePanel
     _log: list[LogLine]
     _notice: str
-    _desk: Desk | None
+    _desk: DeskPanel | None
     _voila: bool
     _replies: dict[str, Reply]  # by view, the last request answered
 
@@ -340,32 +352,33 @@ class SetName(Request):
 
 
 @dataclass
-class ForPosition(Request):
+class ForSeat(Request):
     """Dropped if the game has moved on, as after a double click."""
 
     revision: int
+    seat: int
 
 
 @dataclass
-class Select(ForPosition):
+class Select(ForSeat):
     selection: list[int]
 
 
 @dataclass
-class MakeMove(ForPosition):
+class MakeMove(ForSeat):
     action: Action
     selection: list[int]
     faces: list[int] | None  # of real dice
 
 
 @dataclass
-class Undo(ForPosition):
+class Undo(ForSeat):
     pass
 
 
 @dataclass
-class GetHint(ForPosition):
-    answer = Advice
+class GetHint(ForSeat):
+    answer = Hint
 
 
 @dataclass
@@ -418,7 +431,7 @@ class Leave(Request):
 
 @dataclass
 class GetStandings(Request):
-    answer = Standings
+    answer = ClassPanel
     seen: str | None
     projector: bool
     names: bool
@@ -438,10 +451,18 @@ class GetCsv(Request):
     of: Literal["results", "decisions"]
 
 
+@dataclass
+class Assign(Request):
+    """For a program alone, which may set any option."""
+
+    name: str
+    value: object
+
+
 REQUESTS: dict[str, type[Request]] = {
     kind.__name__: kind
-    for kind in (*Request.__subclasses__(), *ForPosition.__subclasses__())
-    if kind is not ForPosition
+    for kind in (*Request.__subclasses__(), *ForSeat.__subclasses__())
+    if kind not in (ForSeat, Assign)
 }
 
 

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from ..play.game import Game
+from .messages import Goodbye, Request, Shown
 
 SILENCE = 6.0  # seconds, longer than any frame is shown. A page that is closed says no goodbye.
 
@@ -62,14 +63,12 @@ class Announcer:
                 self._expect_word()
             self._waiting += fresh
 
-    def hear_from(self, view: str, shown: Moment = (0, 0)) -> None:
-        self._views.add(view)
-        self._shown = max(self._shown, shown)
+    def hear_from(self, view: str, request: Request) -> None:
+        (self._views.discard if isinstance(request, Goodbye) else self._views.add)(view)
+        if isinstance(request, Shown):
+            self._shown = max(self._shown, (request.game, request.eventsDone))
         if self._waiting:
             self._expect_word()
-
-    def forget(self, view: str) -> None:
-        self._views.discard(view)
 
     def tell(self) -> None:
         """A callback may itself make a move, whose events then wait their turn."""

@@ -5,24 +5,23 @@ from functools import lru_cache
 
 from ..engine.dice import seed_key, today
 from ..engine.rules import Rules, name_of_rules
-from ..engine.scoring import NUMBER_WORDS, Dice, of_a_kind, score
+from ..engine.scoring import ALL_DICE, NUMBER_WORDS, Dice, of_a_kind, score
 from ..engine.setup import Setup
 from ..engine.state import DAILY_TURNS, State
 from ..engine.transcript import Transcript
 from ..play.game import Game, solo_score
 from ..records.format import Records
-from ..records.player_files import PlayerFiles
+from ..records.saver import Saver
 from ..records.updates import dice_key, result_key, run_of_days, why_no_records
 from ..reports.track_record import track_record
 from ..solver.turn_values import is_estimate
 from .frames import headline, score_line, seat_cards
-from .messages import DailyResult, Figure, Opponent, RecordsPanel, Result, ScoringRow, Table, Tally
+from .messages import DailyResult, Opponent, RecordsPanel, Result, Score, ScoringRow, TablePanel, WinsAndLosses
 from .offered_moves import measure
 from .player_progress import PlayerProgress
 from .set_up import house_rules
 
 TURN_MARKS = {1000: "🔥", 500: "⭐", 50: "🎲", 0: "💥"}  # by least points; they differ in shape, not only in colour
-MINIMUM_OFF = " (minimum off)"
 
 
 @lru_cache(maxsize=16)
@@ -59,7 +58,8 @@ def scoring_table(rules: Rules) -> list[ScoringRow]:
 def how_to_play(state: State, shared_dice: bool) -> list[str]:
     rules = state.rules_in_force
     if state.solo:
-        goal = f"Score as much as you can in {DAILY_TURNS} turns." + " Everyone gets the same dice." * shared_dice
+        goal = f"Score as much as you can in {DAILY_TURNS} turns."
+        goal += " Everyone gets the same dice." if shared_dice else ""
     elif rules.last_round:
         goal = (
             f"The first bank to reach {rules.target:,} gives everyone else one more turn. "
@@ -67,7 +67,7 @@ def how_to_play(state: State, shared_dice: bool) -> list[str]:
         )
     else:
         goal = f"The first to bank a total of {rules.target:,} wins."
-    may = "must" if rules.must_roll_hot_dice else "may"
+    may, every = "must" if rules.must_roll_hot_dice else "may", NUMBER_WORDS[ALL_DICE]
     extras = {
         f"Your first bank must be {rules.opening_minimum:,} or more.": rules.opening_minimum > rules.bank_minimum,
         f"Every bank must be {rules.bank_minimum:,} or more.": rules.bank_minimum,
@@ -76,7 +76,7 @@ def how_to_play(state: State, shared_dice: bool) -> list[str]:
     return [
         "Roll, and pick at least one scoring die or set. Then bank the turn's points, or roll the rest for more.",
         "A throw with nothing to keep is a Farkle: the turn scores 0.",
-        f"Keep every die and you have hot dice: you {may} roll all six again. Sets never span two throws.",
+        f"Keep every die and you have hot dice: you {may} roll all {every} again. Sets never span two throws.",
         *(line for line, applies in extras.items() if applies),
         goal,
     ]
@@ -95,12 +95,13 @@ def title_of_game(game: Transcript) -> str:
         parts = ["Ten turns", f"seed {setup.seed}"]
     else:  # Until the first throw, the date is not settled.
         parts = [f"Daily {setup.dice_seed}" if setup.seed or game.started else "Daily"]
-    return " · ".join(filter(None, [*parts, house * setup.has_house_rules, "real dice" * setup.real_dice]))
+    parts += [house if setup.has_house_rules else "", "real dice" if setup.real_dice else ""]
+    return " · ".join(filter(None, parts))
 
 
-def table_panel(game: Game, locked: list[str], saved: bool) -> Table:
+def table_panel(game: Game, locked: list[str], saved: bool) -> TablePanel:
     state, setup = game.state, game.transcript.setup
-    return Table(
+    return TablePanel(
         title=title_of_game(game.transcript),
         seats=seat_cards(game),
         customOpponents=not isinstance(setup.opponents, int),
@@ -111,7 +112,7 @@ def table_panel(game: Game, locked: list[str], saved: bool) -> Table:
         houseRules=setup.has_house_rules,
         target=None if state.solo else state.rules.target,
         turns=DAILY_TURNS if state.solo else None,
-        minimum=state.rules.opening_minimum * (state.rules.opening_minimum > state.rules.bank_minimum),
+        minimum=state.rules.opening_minimum if state.rules.opening_minimum > state.rules.bank_minimum else 0,
         measure=measure(state),
         scoring=scoring_table(state.rules),
         howToPlay=how_to_play(state, shared_dice=setup.dice_seed is not None),
@@ -123,16 +124,19 @@ def table_panel(game: Game, locked: list[str], saved: bool) -> Table:
     )
 
 
-def best_on(records: Records, key: str | None) -> str | None:
+def figure(number: int | None, minimum_off: object = False) -> Score:
+    return Score(value="–" if number is None else f"{number:,}", remark="minimum off" if minimum_off else "")
+
+
+def best_on(records: Records, key: str | None) -> Score | None:
     result = records.seeds.get(key or "", {})
     best = result.get("best", result.get("first"))
-    return None if best is None else f"{best:,}{MINIMUM_OFF * bool(result.get('best_minimum_off'))}"
+    return None if best is None else figure(best, result.get("best_minimum_off"))
 
 
-def best_daily(records: Records) -> str:
+def best_daily(records: Records) -> Score:
     equal = [result for result in records.seeds.values() if result.get("best") == records.best_daily]
-    minimum_off = bool(equal) and all(result.get("best_minimum_off") for result in equal)
-    return f"{records.best_daily:,}{MINIMUM_OFF * minimum_off}"
+    return figure(records.best_daily, equal and all(result.get("best_minimum_off") for result in equal))
 
 
 def no_records_note(setup: Setup) -> str:
@@ -140,26 +144,25 @@ def no_records_note(setup: Setup) -> str:
     return f"A game with {cause} sets no wins, losses or all-time bests." if cause else ""
 
 
-def records_panel(progress: PlayerProgress, setup: Setup) -> RecordsPanel:
-    files, (games, more) = progress.files, progress.latest_games()
-    records = files.records()
-    figures = {
-        "Best turn": records.best_turn and f"{records.best_turn:,}",
-        "Most Farkles in a row": records.longest_farkle_streak,
-        "Best Daily": records.best_daily and best_daily(records),
-        "Today's Daily": best_on(records, seed_key(today())),
-        "Daily streak": run_of_days(records, today()),
-    }
-    where = f"Saved in {files.store.name}." if files.store else "Kept only while this board is open."
+def records_panel(saver: Saver, progress: PlayerProgress, setup: Setup) -> RecordsPanel:
+    records, (games, more) = saver.records(progress.owner), progress.latest_games()
+    where = f"Saved in {saver.store.name}." if saver.store else "Kept only while this board is open."
     return RecordsPanel(
-        player=files.owner,
-        figures=[Figure(label=label, value=str(value or "–")) for label, value in figures.items()],
+        player=progress.owner,
+        figures={
+            "Best turn": figure(records.best_turn or None),
+            "Most Farkles in a row": figure(records.longest_farkle_streak or None),
+            "Best Daily": best_daily(records) if records.best_daily else figure(None),
+            "Today's Daily": best_on(records, seed_key(today())) or figure(None),
+            "Daily streak": figure(run_of_days(records, today()) or None),
+        },
         games=[
-            Tally(level=level, wins=wins, losses=records.losses.get(level, 0)) for level, wins in records.wins.items()
+            WinsAndLosses(level=level, wins=wins, losses=records.losses.get(level, 0))
+            for level, wins in records.wins.items()
         ],
-        where=files.notice or where,
+        where=saver.notice or where,
         note=no_records_note(setup),
-        progress=str(track_record(games, more)) if files.store else "",
+        progress=str(track_record(games, more)) if saver.store else "",
         more=more,
     )
 
@@ -168,7 +171,7 @@ def conditions(game: Transcript, attempt: int) -> str:
     """What a Daily's score should be read with."""
     remarks = {
         "coach on": game.coached,
-        f"{game.hints} hint{'s' * (game.hints > 1)}": game.hints > 0,
+        "1 hint" if game.hints == 1 else f"{game.hints} hints": game.hints > 0,
         f"replay (attempt {attempt})": attempt > 1,
         "minimum off": game.minimum_off,
         "house rules": game.setup.has_house_rules,
@@ -177,14 +180,14 @@ def conditions(game: Transcript, attempt: int) -> str:
     return ", ".join(remark for remark, applies in remarks.items() if applies) or "first try, no hints"
 
 
-def result_panel(game: Game, files: PlayerFiles, for_class: bool) -> Result:
+def result_panel(game: Game, saver: Saver, player: str, for_class: bool) -> Result:
     state, transcript, setup = game.state, game.transcript, game.transcript.setup
     if not state.solo or setup.position or (seed := setup.dice_seed) is None:
         won = state.winner is not None and game.seats[state.winner].kind == "human"
         return Result(
             title=headline(game), detail=score_line(game), note=no_records_note(setup), celebrate=won, daily=None
         )
-    records, turns = files.records(), [event.banked for event in transcript.events if event.ends_turn]
+    records, turns = saver.records(player), [event.banked for event in transcript.events if event.ends_turn]
     marks = "".join(next(mark for least, mark in TURN_MARKS.items() if max(points, 0) >= least) for points in turns)
     title = f"Daily {seed}" if isinstance(seed, date) else f"Seed {seed}"
     remarks = conditions(transcript, attempt=records.seeds.get(dice_key(setup) or "", {}).get("starts", 1))
@@ -198,11 +201,11 @@ def result_panel(game: Game, files: PlayerFiles, for_class: bool) -> Result:
         code=game.code if for_class and result_key(setup) else None,
         bestPlay=best_play,
         bestHere=best_on(records, result_key(setup)),
-        bestEver=best_daily(records) if files.store and not why_no_records(setup) else None,
+        bestEver=best_daily(records) if saver.store and not why_no_records(setup) else None,
         dayEnds=(1000 * int(midnight.timestamp()) if setup.day == today() else 0) if seed == setup.day else None,
     )
     note = (
-        no_records_note(setup) if result_key(setup) is None else "" if files.store else "This board saves no records."
+        no_records_note(setup) if result_key(setup) is None else "" if saver.store else "This board saves no records."
     )
     if seed == setup.day and result_key(setup) and (days := run_of_days(records, setup.day)) > 1:
         note = f"{days} Dailies in a row"

@@ -7,13 +7,11 @@ from ..engine.rules import STANDARD, Rules
 from ..engine.setup import Rival, Setup, rules_as_json
 from ..play.game import Game
 from ..play.seats import as_opponents, as_rival
-from ..records.player_files import PlayerFiles
 from ..records.saved_games import SavedGame
+from ..records.saver import Saver
 from .frames import score_line
 from .messages import Offer
 from .panels import title_of_game
-
-SET_UP = ("mode", "difficulty", "opponents", "seed", "rules", "real_dice")  # what the board itself can change
 
 
 def in_words(option: object) -> str:
@@ -38,28 +36,33 @@ def same_start(saved: Setup, here: Setup) -> bool:
 
 
 def fits(saved: SavedGame, said: Mapping[str, str]) -> bool:
-    setup = saved.transcript.setup
+    setup = saved.setup
     seeds = in_words(setup.seed), in_words(setup.dice_seed)
     return all(word in (seeds if name == "seed" else [in_words(getattr(setup, name))]) for name, word in said.items())
 
 
-def game_to_offer(files: PlayerFiles, here: Setup, said: Mapping[str, str], locked: bool) -> SavedGame | None:
+def game_to_offer(saver: Saver, player: str, here: Setup, said: Mapping[str, str], locked: bool) -> SavedGame | None:
     """The latest that this board could have dealt. `said` is what the cell or the link asked for.
 
     Unless Set-up is `locked`, that includes whatever was set up on a board that opened in the same way.
     """
-    for game in files.unfinished(lambda setup: same_start(setup, here) and not setup.has_own_bot):
-        as_it_stands = same_table(game.transcript.setup, here) and fits(game, {"seed": "", **said})
-        if as_it_stands or (game.opened_with == said and not locked):
-            return game
-    return None
+
+    def could_deal(game: SavedGame) -> bool:
+        as_it_stands = same_table(game.setup, here) and fits(game, {"seed": "", **said})
+        return same_start(game.setup, here) and (as_it_stands or (game.opened_with == said and not locked))
+
+    return saver.latest_unfinished(player, could_deal)
 
 
-def game_to_resume(files: PlayerFiles, here: Setup, said: Mapping[str, str]) -> SavedGame | None:
+def game_to_resume(saver: Saver, player: str, here: Setup, said: Mapping[str, str]) -> SavedGame | None:
     """Asked from Python, a widget that names no rules, throws or rivals takes those of the saved game."""
     plain = here.rules == STANDARD and not here.is_arranged and isinstance(here.opponents, int)
-    games = files.unfinished(lambda setup: (plain or same_table(setup, here)) and not setup.has_own_bot)
-    return next((game for game in games if fits(game, said)), None)
+    return saver.latest_unfinished(player, lambda game: (plain or same_table(game.setup, here)) and fits(game, said))
+
+
+def latest_copy(saver: Saver, wanted: SavedGame) -> SavedGame | None:
+    """The game as it is saved now; None if it is over."""
+    return saver.latest_unfinished(wanted.owner, lambda game: game.id == wanted.id)
 
 
 def options_of(setup: Setup, here: Setup) -> dict[str, object]:

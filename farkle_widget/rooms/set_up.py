@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from functools import lru_cache
 
-from ..engine.rules import Rules, name_of_rules
+from ..engine.rules import Rules, name_of_rules, read_rule
 from ..engine.setup import DIFFICULTIES, Rival
 from ..play.seats import Human
 from .messages import HouseRules, RuleField, RuleSet
@@ -72,11 +72,8 @@ def typed_rules(typed: Mapping[str, str | bool]) -> Rules:
             int(re.sub(r"\D", "", text) or 0) if isinstance(text, str) and THOUSANDS.fullmatch(text.strip()) else text
         )
 
-    try:
-        return Rules(**{name: value(name, typed[name]) for name in LABELS if name in typed})  # type: ignore[arg-type]
-    except ValueError as error:
-        name, _, rest = str(error).partition(" ")
-        raise ValueError(f"“{LABELS.get(name, name)}” {rest}") from None
+    checked = {name: read_rule(name, value(name, typed[name]), f"“{LABELS[name]}”") for name in LABELS if name in typed}
+    return Rules(**checked)  # type: ignore[arg-type]
 
 
 def seating_options(rivals: Sequence[Rival]) -> dict[str, object]:

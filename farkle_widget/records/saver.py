@@ -1,0 +1,222 @@
+"""A room's saving. Trouble with the files never stops the game: it is told, and what failed is tried again."""
+
+import atexit
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+from ..engine.state import IllegalMove
+from ..engine.transcript import Transcript
+from . import files
+from .files import IN_BROWSER, Unreadable
+from .format import COUNTED, Damaged, Records, empty_document, name_key, records_of, set_minimum
+from .location import lacks_its_drive
+from .players import save_settings
+from .saved_games import MOST_BYTES, SavedGame, folder_name
+from .store import CLOSED, OPEN, Store, Wanted
+from .summary import catch_up, read_summary, update_summary
+from .updates import count
+
+# A records file within these takes a millisecond or two to update. A larger one waits for a pause in play.
+FEW_BYTES, FEW_GAMES, PAUSE = 20_000, 100, 2.0
+NO_DRIVE = "A reload will lose this game: saving needs https, outside a private window."
+
+
+class LeftBehind(IllegalMove):
+    def __str__(self) -> str:
+        return "This game went on from another board. Call resume() to catch up, or new_game()."
+
+
+def path_of(store: Store, stage: str, game: SavedGame, player: str = "") -> Path:
+    return store.games / f"{stage}/{folder_name(player or game.owner)}/{game.id}.json"
+
+
+def copies_for_others(store: Store, game: SavedGame) -> list[Path]:
+    """A finished game is in the history of each person at its table."""
+    return [path_of(store, CLOSED, game, name) for kind, name in game.setup.rivals if kind == "human"]
+
+
+def is_behind(store: Store, game: SavedGame) -> bool:
+    current = files.read(path_of(store, OPEN, game), MOST_BYTES)
+    return current != game.on_disk and bool(current or path_of(store, CLOSED, game).exists())
+
+
+def write_game(store: Store, game: SavedGame) -> None:
+    """A move touches only its own game's file, and waits for the disk only at the end."""
+    path, content = path_of(store, OPEN, game), game.serialise()
+    if not files.rewrite(path, lambda: None if is_behind(store, game) else content, durable=game.over):
+        raise LeftBehind
+    game.on_disk = content
+    if game.over:
+        for copy in () if game.given_up else copies_for_others(store, game):
+            files.rewrite(copy, lambda: content)
+        files.make_folder((closed := path_of(store, CLOSED, game)).parent)
+        files.move(path, closed)
+
+
+def reopen(store: Store, game: SavedGame) -> None:
+    """Takes a game that has ended out of everyone's history."""
+    with suppress(FileNotFoundError):
+        files.move(path_of(store, CLOSED, game), path_of(store, OPEN, game))
+    for copy in copies_for_others(store, game):
+        copy.unlink(missing_ok=True)
+
+
+class Saver:
+    def __init__(self, path: Path | None) -> None:
+        self.store, self._summary = Store(path) if path else None, empty_document()
+        self._unsaved: dict[str, SavedGame] = {}  # by id
+        self._to_sum_up: set[str] = set()  # players
+        self._timer: threading.Timer | None = None
+        self._problems = dict.fromkeys(("games", "reading", "writing", "damage"), "")
+        self._problems["drive"] = NO_DRIVE if path and lacks_its_drive() else ""
+        self._attempt("reading", self._read_summary)
+
+    @property
+    def notice(self) -> str:
+        return next(filter(None, [*self._problems.values(), *(self.store.left_out.values() if self.store else ())]), "")
+
+    def records(self, player: str) -> Records:
+        """Creates nothing. A large file is not read again, since the copy in memory catches up."""
+        if self._summary_is_small():
+            self._attempt("reading", self._read_summary)
+        with suppress(OSError):
+            if self.store:
+                catch_up(self._summary, self.store, player)
+        count(self._summary, self._unsaved_of(player))
+        return records_of(self._summary, player)
+
+    def latest_unfinished(self, player: str, wanted: Wanted) -> SavedGame | None:
+        """A file does not hold a bot of one's own, so a game against one cannot go on."""
+
+        def suits(game: SavedGame) -> bool:
+            return wanted(game) and not game.setup.has_own_bot
+
+        found = next((game for game in self._unsaved_of(player) if suits(game) and not game.over), None)
+        with suppress(OSError):
+            if self.store and not found:
+                found = self.store.latest_unfinished(player, lambda game: suits(game) and game.id not in self._unsaved)
+        return found
+
+    def follow(self, game: SavedGame, transcript: Transcript) -> SavedGame:
+        """A copy that a game in play is saved into."""
+        copy = replace(game, saves=list(game.saves), path="")
+        copy.transcript = transcript
+        if game.id in self._unsaved:
+            self._unsaved[game.id] = copy
+        with suppress(Unreadable, OSError):
+            if self.store and game.path and Path(game.path).stem != game.id:  # A sync tool's copy had got further.
+                copy.on_disk = files.read(path_of(self.store, OPEN, game), MOST_BYTES)
+        return copy
+
+    def is_behind(self, game: SavedGame) -> bool:
+        with suppress(Unreadable, OSError):  # The next save reports it.
+            return bool(self.store and game.saves and not game.over and is_behind(self.store, game))
+        return False
+
+    def save(self, game: SavedGame) -> None:
+        """Raises LeftBehind, with the new events taken back, rather than fork a game that has gone on elsewhere."""
+        length = game.length
+        game.add_new_events()
+        self._unsaved.pop(game.id, None)
+        try:
+            if not self._attempt("games", lambda store: write_game(store, game)):
+                self._unsaved[game.id] = game
+        except LeftBehind:
+            game.forget_after(length)
+            del game.transcript.events[length:]
+            raise
+        if game.over:
+            self._to_sum_up.add(game.owner)
+            if not self.store:  # Only its records are kept.
+                self.records(game.owner)
+                del self._unsaved[game.id]
+
+    def give_up(self, game: SavedGame) -> None:
+        if game.transcript.started and not game.over:
+            (game := self.follow(game, game.transcript)).given_up = True
+            with suppress(LeftBehind):  # Then it is no longer this board's to give up.
+                self.save(game)
+
+    def undo(self, game: SavedGame, take_back: Callable[[], None]) -> None:
+        if game.over:
+            self._attempt("games", lambda store: reopen(store, game))
+        if self.is_behind(game):
+            raise LeftBehind
+        length = game.transcript.undo_point or 0
+        take_back()
+        game.forget_after(length)
+        if game.transcript.started:
+            self.save(game)
+        else:
+            self._unsaved.pop(game.id, None)
+            game.on_disk = None
+            self._attempt("games", lambda store: path_of(store, OPEN, game).unlink(missing_ok=True))
+
+    def switch_minimum(self, player: str, required: bool) -> None:
+        set_minimum(self._summary, player, required)
+        self.remember(player, require_minimum=required)
+        self._to_sum_up.add(player)
+
+    def remember(self, player: str, **changes: object) -> None:
+        self._attempt("games", lambda store: save_settings(store, player, **changes))
+
+    def follow_up(self, exiting: bool = False) -> None:
+        """Does all that is outstanding. What still is by the time that Python exits is tried once more then."""
+        if not (self.store and (self._unsaved or self._to_sum_up)):
+            return
+        for game in list(self._unsaved.values()):
+            with suppress(LeftBehind):
+                self.save(game)
+        if self._timer:
+            self._timer.cancel()
+        if exiting or self._problems["reading"] or self._summary_is_small():
+            self._sum_up(everyone=False)
+        else:
+            self._timer = threading.Timer(PAUSE, self._sum_up, kwargs={"everyone": True})
+            self._timer.daemon = True
+            self._timer.start()
+        atexit.unregister(self.follow_up)
+        if self._unsaved or self._to_sum_up:
+            atexit.register(self.follow_up, exiting=True)
+
+    def _unsaved_of(self, player: str) -> list[SavedGame]:
+        return [game for game in reversed(self._unsaved.values()) if name_key(game.owner) == name_key(player)]
+
+    def _summary_is_small(self) -> bool:
+        few_games = len(self._summary[COUNTED]) < FEW_GAMES
+        with suppress(OSError):  # JupyterLite has no threads, and only one player's records.
+            return IN_BROWSER or not self.store or (few_games and self.store.path.stat().st_size < FEW_BYTES)
+        return few_games
+
+    def _read_summary(self, store: Store) -> None:
+        self._summary, damage = read_summary(store)
+        if damage:
+            raise damage
+
+    def _sum_up(self, everyone: bool) -> None:
+        def update(store: Store) -> None:
+            players = set(self._to_sum_up)
+            if copy := update_summary(store, players, everyone):
+                self._problems["damage"] = f"{store.name} was damaged, and has been rebuilt. It is kept as {copy.name}."
+            self._to_sum_up -= players
+            self._problems["reading"] = ""
+
+        if self._to_sum_up:
+            self._attempt("writing", update)
+
+    def _attempt(self, job: str, work: Callable[[Store], None]) -> bool:
+        if not self.store:
+            return False
+        try:
+            work(self.store)
+            self._problems[job] = ""
+        except Damaged as cause:
+            self._problems[job] = f"{self.store.name} is damaged: {cause}. It will be kept, and rebuilt from the games."
+        except (Unreadable, OSError) as cause:
+            reason = str(getattr(cause, "strerror", None) or cause)
+            what = "Games are not being saved beside" if job == "games" else "Records are not being saved to"
+            self._problems[job] = f"{what} {self.store.name}: {reason[:1].lower()}{reason[1:]}."
+        return not self._problems[job]

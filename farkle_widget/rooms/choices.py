@@ -1,0 +1,105 @@
+"""What a name, a link, Set-up or an assignment does to a room."""
+
+from contextlib import suppress
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+from ..engine.setup import setup_as_json
+from ..inputs import player_name
+from ..play.seats import as_opponents
+from ..records.players import claim_name, last_set_up
+from .messages import Hello, NameAnswer, SetName
+from .options import GAME_OPTIONS, SET_UP, YOU, Values, Wishes, is_free, link_options, read_options, resolve
+from .resuming import game_to_offer
+
+if TYPE_CHECKING:
+    from .room import Room
+
+
+def greet(room: "Room", hello: Hello) -> None:
+    """Learns who is there, and what the page's link asks for."""
+    room.greeted, wishes, named = True, room.wishes, "player" in room.locked
+    room.guest = player_name(f"Guest {hello.browser[:6].upper()}") if room.many_players and not named else None
+    if room.game.transcript.started:  # from Python, whose game is left as it is
+        return
+    with suppress(ValueError):  # The remembered name may be taken at this table.
+        wishes = with_player(room, player_name(hello.name)) if hello.name and not named else wishes
+    try:
+        wishes = wishes._replace(link={} if room.options.position else link_options(hello))
+    finally:
+        seat_player(room, wishes)
+
+
+def rename(room: "Room", request: SetName) -> NameAnswer:
+    if "player" in room.locked:
+        raise ValueError("The name cannot be changed in this game.")
+    wishes = with_player(room, name := player_name(request.name.strip() or YOU))
+    if room.many_players and name != YOU and not claim_name(room.saver.store, name, request.browser, request.sure):
+        return {"taken": True}
+    if name != room.options.player:
+        seat_player(room, wishes)
+    return {"taken": False}
+
+
+def with_player(room: "Room", name: str) -> Wishes:
+    replace(room.options, player=name).check_names()
+    return room.wishes.choosing({"player": name})
+
+
+def seat_player(room: "Room", wishes: Wishes) -> None:
+    """Gives the board to the player that `wishes` name, with their last set-up and their unfinished game."""
+    room.start(wishes)
+    if wishes.chosen.keys() & SET_UP:  # A name may be typed after the table has been laid.
+        remember_set_up(room)
+    elif has_memory(room) and room.saver.store and (last := last_set_up(room.saver.store, room.owner)):
+        remembered = {name: getattr(last, name) for name in SET_UP} | {"opponents": as_opponents(last)}
+        with suppress(ValueError):  # Someone at that table may have this player's name by now.
+            room.start(wishes._replace(remembered=remembered))
+    room.offered = game_to_offer(room.saver, room.owner, room.setup, room.said, "mode" in room.locked)
+
+
+def choose(room: "Room", given: Values) -> None:
+    """On the board. A change of Set-up starts one new game, and is remembered for this player."""
+    if given.keys() & room.locked:
+        raise ValueError("That cannot be changed in this game.")
+    values = read_options(given)
+    if "require_minimum" in values:
+        room.switch_minimum(values["require_minimum"])
+    elif "coach" in values:
+        room.play_on(room.wishes.choosing(values))
+    else:
+        wishes = room.wishes._replace(remembered={}, chosen=room.wishes.remembered | room.wishes.chosen | values)
+        if replace(resolve(*wishes).game().transcript.setup, day=room.setup.day) == room.setup:
+            room.play_on(wishes)
+        else:
+            room.start(wishes, give_up=True)
+        remember_set_up(room)
+
+
+def assign(room: "Room", name: str, value: Any) -> None:
+    """From a program, which was written for the defaults, and not for what somebody last played."""
+    wishes = room.wishes.assigning({name: value})
+    if name in ("player", "opponents"):
+        resolve(*wishes).check_names()
+    of_no_account = name in ("difficulty", "opponents") and room.options.mode == "daily" and not wishes.remembered
+    if name == "require_minimum":
+        room.switch_minimum(value)
+    elif value == getattr(room.options, name):
+        return
+    elif name in ("player", "records"):
+        room.start(wishes)
+    elif name in GAME_OPTIONS and not of_no_account:
+        room.start(wishes._replace(remembered={}), give_up=True)
+    else:
+        room.play_on(wishes)
+
+
+def has_memory(room: "Room") -> bool:
+    return is_free(room.wishes.asked_for) and not (room.setup.is_arranged or room.options.compact)
+
+
+def remember_set_up(room: "Room") -> None:
+    """Without its seed, whose dice would be known by then. A Daily would drop the rivals, so it is read as a race."""
+    if has_memory(room):
+        race = room.options.game(mode="classic", seed=None).transcript.setup
+        room.saver.remember(room.owner, setup=setup_as_json(replace(race, mode=room.options.mode)))

@@ -1,0 +1,111 @@
+"""The class page: a name box in front of a room, and the projector."""
+
+from contextlib import suppress
+from datetime import timedelta
+
+from ..engine.dice import Seed, seed_in_words, today
+from ..inputs import player_name
+from ..records.files import IN_BROWSER
+from ..records.leaderboard import first_game
+from ..records.players import claim_name
+from ..records.saved_games import SavedGame, now
+from ..records.updates import result_key
+from . import messages as ask
+from . import projector
+from .choices import seat_player
+from .options import YOU, Wishes, link_options
+from .resuming import game_to_offer
+from .room import Room, Visitor
+
+PAST_MIDNIGHT = timedelta(hours=1)  # Yesterday's Daily resumes by itself only if it was left this recently.
+
+
+class Desk:
+    def __init__(self, room: Room, seed: Seed | None) -> None:
+        assert room.saver.store
+        self.room, self._store, self._seed = room, room.saver.store, seed
+        self._student: str | None = None
+        self._show()
+
+    def handle(self, visitor: Visitor, request: ask.Request) -> ask.Answer:
+        room, seed = self.room, today() if self._seed is None else self._seed
+        match request:
+            case ask.GetStandings():
+                return projector.standings(self._store, seed, request)
+            case ask.HandIn():
+                return projector.hand_in(self._store, seed, request)
+            case ask.GetCsv():
+                return projector.download(self._store, seed, request)
+            case ask.Hello() if not room.greeted:
+                with room.changing():
+                    self._greet(request)
+            case ask.SetName():
+                with room.changing():
+                    return {"taken": not self._admit(request)}
+            case ask.Leave():
+                self._student = None
+                self._show()
+                return None
+            case ask.Hello() | ask.Refresh() | ask.Shown():
+                pass
+            case _ if self._student is None:
+                raise ValueError("Give your name first.")
+        answer = room.handle(visitor, request)
+        if isinstance(request, ask.NewGame):
+            self._show()
+        return answer
+
+    def _greet(self, hello: ask.Hello) -> None:
+        room = self.room
+        link = ({} if self._seed is None else {"mode": "daily", "seed": self._seed}) | link_options(hello)
+        self._seed, room.greeted, room.for_class = link.get("seed"), True, bool(link)
+        room.start(room.wishes._replace(link=link).assigning({"player": YOU}))
+        self._show()
+        with suppress(ValueError):  # Then the name box asks.
+            name = player_name(hello.name)
+            if hello.reloaded or game_to_offer(room.saver, name, room.setup, room.said, room.for_class):
+                self._admit(ask.SetName(name, hello.browser, sure=False))
+        at_the_end = hello.reloaded and self._student and not (room.game.transcript.started or room.offered)
+        if at_the_end and (game := self._first_game()):  # A reload must keep the result and the review.
+            room.take_up(game)
+
+    def _admit(self, request: ask.SetName) -> bool:
+        room, name = self.room, player_name(request.name)
+        if not claim_name(self._store, name, request.browser, request.sure):
+            return False
+        # It may be the next student, who must not get this one's table.
+        seat_player(room, Wishes({}, {}, room.wishes.link, room.wishes.cell | {"player": name}, {}))
+        if saved := room.offered:
+            yesterdays = room.for_class and saved.setup.dice_seed != room.setup.dice_seed
+            if not yesterdays or now() - saved.times[-1] < PAST_MIDNIGHT:
+                room.take_up(saved)
+        self._student = name
+        self._show()
+        return True
+
+    def _result(self) -> dict[str, int]:
+        room = self.room
+        results = room.saver.records(room.owner).seeds if self._student and room.for_class else {}
+        return results.get(result_key(room.setup) or "", {})
+
+    def _first_game(self) -> SavedGame | None:
+        room, result = self.room, self._result()
+        return first_game(self._store, room.owner, result_key(room.setup) or "", result) if "first" in result else None
+
+    def _show(self) -> None:
+        room, remark, first = self.room, "", self._first_game()
+        if "first" in (result := self._result()):
+            remark = f"Your first game, {result['first']:,}, is the one that counts."
+        if self._student is None and room.shown["_play"]["inProgress"]:
+            remark = f"The game in progress stays saved for {room.owner}. Another name starts a new one."
+        playing = "today's Daily" if self._seed is None else seed_in_words(self._seed)
+        room.show(
+            _desk=ask.DeskPanel(
+                open=room.greeted,
+                student=self._student,
+                playing=playing if room.for_class else None,
+                remark=remark,
+                firstCode=first.final_code if first else None,
+                byCode=IN_BROWSER,
+            )
+        )

@@ -1,0 +1,115 @@
+"""A board's options, and which of those who have a say in them wins."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from ..engine.dice import Seed, read_rolls, read_seed
+from ..engine.position import Position, read_position
+from ..engine.rules import STANDARD, Rules, read_rules
+from ..engine.scoring import Dice
+from ..engine.setup import Difficulty, Mode, read_difficulty, read_mode
+from ..inputs import LONGEST_NAME, plain_text, player_name, yes_or_no
+from ..play.game import Game
+from ..play.seats import Opponents, read_opponents
+from ..records.summary import records_path
+from .messages import Hello
+
+YOU = "You"
+SET_UP = ("mode", "difficulty", "opponents", "seed", "rules", "real_dice")  # what the board itself can change
+GAME_OPTIONS = (*SET_UP, "rolls", "player", "position")  # A change starts a new game.
+SWITCHES = ("real_dice", "require_minimum", "coach", "hints", "compact")
+
+Values = dict[str, Any]  # of some options, by name
+
+
+@dataclass(frozen=True)
+class Options:
+    """FarkleWidget explains each of them."""
+
+    mode: Mode = "classic"
+    difficulty: Difficulty = "medium"
+    opponents: Opponents = 1
+    seed: Seed | None = None
+    rules: Rules = STANDARD
+    real_dice: bool = False
+    rolls: tuple[Dice, ...] | None = None
+    player: str = YOU
+    position: Position | None = None
+    records: Path | None = None
+    require_minimum: bool | None = None
+    coach: bool = False
+    hints: bool = True
+    compact: bool = False
+    title: str = ""
+
+    def game(self, **changes: Any) -> Game:
+        """Raises ValueError if the options do not go together."""
+        return Game(**{name: getattr(self, name) for name in GAME_OPTIONS} | changes)
+
+    def check_names(self) -> None:
+        """A Daily only sets the rivals aside, so one of them may still have the player's name."""
+        self.game(mode=self.mode if self.position else "classic")
+
+
+READERS: dict[str, Callable[[Any], object]] = {
+    "mode": read_mode,
+    "difficulty": read_difficulty,
+    "opponents": read_opponents,
+    "seed": read_seed,
+    "rules": read_rules,
+    "rolls": read_rolls,
+    "player": player_name,
+    "position": read_position,
+    "records": lambda records: None if records is None else records_path(records),
+    "title": lambda title: "" if title is None else plain_text("title", title, LONGEST_NAME),
+    **{name: partial(yes_or_no, name) for name in SWITCHES},
+}
+
+
+def read_options(given: Mapping[str, object]) -> Values:
+    return {name: READERS[name](value) for name, value in given.items()}
+
+
+def link_options(hello: Hello) -> Values:
+    """The options that a page's ?daily=1 or ?seed= asks for. Either means ten solo turns."""
+    if (seed := read_seed(hello.seed)) is not None:
+        return {"seed": seed, "mode": "daily"}
+    return {"mode": "daily"} if str(hello.daily).casefold() in ("1", "true", "yes") else {}
+
+
+def resolve(defaults: Values, remembered: Values, link: Values, cell: Values, chosen: Values) -> Options:
+    """Each wins over those before it. A board that a cell or a link has set up, as in a lesson, has no memory."""
+    return Options(**defaults | (remembered if is_free(link | cell) else {}) | link | cell | chosen)
+
+
+def is_free(asked_for: Values) -> bool:
+    return not (asked_for.keys() & SET_UP or asked_for.get("position") or asked_for.get("rolls") is not None)
+
+
+class Wishes(NamedTuple):
+    """The arguments of `resolve`."""
+
+    defaults: Values  # and whatever has been played on this board
+    remembered: Values  # the player's last set-up, until it is played or changed
+    link: Values
+    cell: Values  # what Python has given or assigned
+    chosen: Values  # on the board
+
+    @property
+    def asked_for(self) -> Values:
+        return self.link | self.cell
+
+    def assigning(self, values: Values) -> "Wishes":
+        chosen = {name: value for name, value in self.chosen.items() if name not in values}
+        return self._replace(cell=self.cell | values, chosen=chosen)
+
+    def choosing(self, values: Values) -> "Wishes":
+        return self._replace(chosen=self.chosen | values)
+
+    def played(self) -> "Wishes":
+        """The set-up is now the table's, and no longer the player's: the next person's own may replace it."""
+        overruling = {name: value for name, value in self.chosen.items() if name in self.asked_for}
+        return self._replace(defaults=self.defaults | self.remembered | self.chosen, remembered={}, chosen=overruling)

@@ -1,0 +1,339 @@
+"""One game and those who see it. Every request comes in by `Room.handle`."""
+
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any, NamedTuple
+
+from ..coach.hints import hint
+from ..engine.setup import Setup, listed_rivals
+from ..engine.state import IllegalMove, Move, why_not_kept
+from ..play.game import NO_UNDO, Game
+from ..records.format import name_key
+from ..records.saved_games import SavedGame
+from ..records.saver import LeftBehind, Saver
+from ..solver.advice import best_move
+from ..solver.turn_values import outlook
+from . import choices
+from . import messages as ask
+from .events import Announcer
+from .frames import frames, is_only_a_throw, log, positions
+from .offered_moves import coached_prompt, prompt, read_selection, review_panel
+from .options import SET_UP, YOU, Values, Wishes, read_options, resolve
+from .panels import records_panel, result_panel, table_panel
+from .player_progress import PlayerProgress
+from .resuming import game_to_resume, in_words, latest_copy, offer, options_of
+from .set_up import seating_options, typed_rules
+
+GAME_VALUES = ("dice", "tray", "turn_points", "scores", "finished", "winner")
+
+
+class Visitor(NamedTuple):
+    view: str | None  # which board; None for a program
+    seats: frozenset[int] | None = None  # that it may play; None for all, as on one shared screen
+
+
+PROGRAM = Visitor(None)
+
+
+class OutOfDate(IllegalMove):
+    """The game has moved on since the request was made, as after a double click."""
+
+
+class Room:
+    """`cell` holds the options that Python gave. With `many_players`, each browser has records of its own."""
+
+    game: Game
+    saved: SavedGame  # the same game, as its file has it
+    offered: SavedGame | None  # to be taken up in its place
+    selection: tuple[int, ...]
+    left_behind: bool  # The game has gone on from another board.
+
+    def __init__(self, cell: Values, many_players: bool = False) -> None:
+        self.lock = threading.RLock()  # With kernel subshells, a click and a cell can arrive together.
+        self.shown: dict[str, Any] = {"_replies": {}, "_desk": None}  # what every view shows, by trait
+        self.listeners: list[Callable[[dict[str, Any]], None]] = []  # each is told the old values of what has changed
+        self.announcer = Announcer(self.follow_up)
+        self.wishes, self.many_players = Wishes({}, {}, {}, cell, {}), many_players
+        self.options = resolve(*self.wishes)
+        self.saver, self._progress = Saver(self.options.records), PlayerProgress(None, YOU)
+        self.for_class = False  # The set-up is fixed, and the result is ranked.
+        self.guest: str | None = None  # whose records a visitor gets who has given no name
+        self.greeted, self.revision, self._games = False, 0, 0
+        self._minimum_on, self._minimum_is_for = self.options.require_minimum is not False, object()
+        self._position_shown = object()
+        self.start(self.wishes)
+        self._show_game(odds=False)
+
+    def handle(self, visitor: Visitor, request: ask.Request) -> ask.Answer:
+        """Checks the revision and the seat, carries the request out, saves, and tells every view."""
+        with self.lock:
+            if visitor.view:
+                self.announcer.hear_from(visitor.view, request)
+            if isinstance(request, ask.ForSeat):
+                self._check_turn(visitor, request)
+            with self.changing():
+                return self._carry_out(visitor, request)
+
+    @contextmanager
+    def changing(self) -> Iterator[None]:
+        """Saves and then shows, so that no throw can be seen and then undone by a reload."""
+        with self.lock:
+            try:
+                yield
+            finally:  # A bot's mistake is raised after the game has moved on.
+                odds = False
+                try:
+                    self._save()
+                    odds = bool(self.options.coach and self.game.dice) and self.solve()
+                finally:  # An interrupted solve must not leave the old game on screen.
+                    self._show_game(odds)
+
+    def follow_up(self) -> None:
+        """What a browser need not wait for."""
+        with self.lock:
+            self.saver.follow_up()
+            self.announcer.tell()
+            self.show(_notice=self.announcer.problem or self.saver.notice)
+
+    def solve(self) -> bool:
+        """House rules take seconds to solve, which is better spent before a move than in the middle of one."""
+        needed = self.options.coach or any(seat.kind == "optimal" for seat in self.game.seats)
+        if needed and not self.game.finished:
+            outlook(self.game.state, 0)
+        return needed
+
+    def show(self, **values: object) -> None:
+        before, self.shown = self.shown, self.shown | values
+        if changed := {name: before.get(name) for name, value in values.items() if before.get(name) != value}:
+            for listener in self.listeners:
+                listener(changed)
+
+    @property
+    def setup(self) -> Setup:
+        return self.game.transcript.setup
+
+    @property
+    def owner(self) -> str:
+        """Whose records the game counts toward."""
+        return self.saved.owner
+
+    @property
+    def said(self) -> dict[str, str]:
+        """What the cell or the link asked for, as a saved game remembers it."""
+        asked = self.wishes.asked_for
+        names = (name for name in SET_UP if name in asked and not (name == "seed" and asked.get("real_dice")))
+        return {name: in_words(asked[name]) for name in names}
+
+    @property
+    def locked(self) -> list[str]:
+        """What the board may not change."""
+        locks = dict.fromkeys(("mode", "opponents", "rules", "real_dice"), self.options.position is not None)
+        locks |= {"player": "player" in self.wishes.cell, "coach": not self.options.hints}
+        locks |= dict.fromkeys(SET_UP if self.for_class else (), True) | {"require_minimum": self._is_ranked}
+        return [name for name, locked in locks.items() if locked]
+
+    def _check_turn(self, visitor: Visitor, request: ask.ForSeat) -> None:
+        if request.revision != self.revision:
+            raise OutOfDate
+        if visitor.seats is not None and request.seat not in visitor.seats:
+            raise IllegalMove("That seat is someone else's.")
+        if request.seat != self.game.state.seat and not isinstance(request, ask.Undo):
+            raise IllegalMove("It is not that seat's turn.")
+
+    def _carry_out(self, visitor: Visitor, request: ask.Request) -> ask.Answer:
+        match request:
+            case ask.MakeMove():
+                self._move(visitor, request)
+            case ask.Select():
+                self.selection = read_selection(request.selection, self.game.state)
+            case ask.GetHint():
+                return self._hint()
+            case ask.Undo():
+                self._undo()
+            case ask.NewGame():
+                if visitor.view and self.offered and not self.left_behind:
+                    self.saver.give_up(self.offered)
+                self.start(self.wishes, give_up=True)
+            case ask.Resume():
+                self._resume(visitor)
+            case ask.Assign(name, value):
+                choices.assign(self, name, read_options({name: value})[name])
+            case ask.SetOption(name, value):
+                choices.choose(self, {name: value})
+            case ask.SetRules(typed):
+                choices.choose(self, {"rules": typed_rules(typed)})
+            case ask.SetSeats(rivals):
+                choices.choose(self, seating_options(listed_rivals(rivals)))
+            case ask.SetName():
+                return choices.rename(self, request)
+            case ask.Hello() if not self.greeted:  # A second view must not undo the player's choices.
+                choices.greet(self, request)
+            case ask.Hello() | ask.Refresh():
+                if self.saver.is_behind(self.saved):
+                    self._fall_behind()
+            case ask.GetRecords():
+                return records_panel(self.saver, self._progress, self.setup)
+            case ask.GetReview(game) if game or self.game.finished:
+                return review_panel(self._progress.game(game) if game else self.game)
+            case ask.GetDrill():
+                return self._progress.deal()
+            case ask.Practised(number, right):
+                self._progress.note_answer(number, right)
+            case ask.Shown() | ask.Goodbye():
+                pass
+            case _:
+                raise ValueError("That cannot be done now.")
+        return None
+
+    # Playing.
+
+    def _move(self, visitor: Visitor, request: ask.MakeMove) -> None:
+        if self.wishes.remembered and not visitor.view and request.action == "roll":
+            self.start(self.wishes._replace(remembered={}))  # A program was written for the defaults.
+        game, length = self.game, len(self.game.transcript.events)
+        faces = tuple(game.state.dice[index] for index in read_selection(request.selection, game.state))
+        try:
+            if request.action == "roll" and not game.state.dice:
+                game.roll(request.faces)
+            else:
+                game.play(Move(faces, request.action), request.faces)
+        finally:
+            if len(game.transcript.events) > length:
+                self.wishes, self.selection, self.offered = self.wishes.played(), (), None
+        self._save(or_raise=True)
+
+    def _hint(self) -> ask.Hint:
+        if not (self.options.coach and self.options.hints):
+            raise ValueError("There are no hints in this game.")
+        if not (state := self.game.state).dice:
+            raise IllegalMove(why_not_kept(state, ()))
+        move = best_move(state)
+        self.game.transcript.note_hint()
+        self._save(or_raise=True)
+        self.selection = tuple(positions(state.dice, move.keep))
+        return {"text": hint(state, move), "action": move.action}
+
+    def _undo(self) -> None:
+        if not (self.setup.real_dice and self.game.transcript.started):
+            raise IllegalMove(NO_UNDO)
+        try:
+            self.saver.undo(self.saved, self.game.undo)
+        except LeftBehind:
+            self._fall_behind()
+            raise
+        self._hold(self.game, self.saved, "Undone.")
+
+    def _save(self, or_raise: bool = False) -> None:
+        transcript = self.game.transcript
+        if self.options.coach and self.game.dice and not (transcript.coached or self.left_behind):
+            transcript.note("coach")
+        try:
+            if len(transcript.events) > self.saved.length and transcript.started:
+                self.saver.save(self.saved)
+        except LeftBehind:
+            self._fall_behind()
+            if or_raise:
+                raise
+
+    def _fall_behind(self) -> None:
+        self.left_behind, self.selection = True, ()
+        self.offered = latest_copy(self.saver, self.offered or self.saved)
+
+    # Starting and resuming.
+
+    def start(self, wishes: Wishes, give_up: bool = False) -> None:
+        """Unless it is given up, the game in hand stays saved for its own player."""
+        game = (options := resolve(*wishes)).game()
+        if give_up:
+            self.saver.give_up(self.saved)
+        if options.records != self.options.records:
+            self.saver = Saver(options.records)
+        self.wishes, self.options = wishes, options
+        owner = self.guest if self.guest and options.player == YOU else options.player
+        self._hold(game, SavedGame(game.transcript.setup, owner, self.said))
+        if (self._progress.store, self._progress.owner) != (self.saver.store, owner):
+            self._progress = PlayerProgress(self.saver.store, owner)
+        # The switch stays as it is from game to game, until the player or the kind of game changes.
+        given, usual = options.require_minimum, self._has_usual_minimum
+        if (occasion := (self.saver, name_key(self.owner), options.rules, usual)) != self._minimum_is_for:
+            saved = self.saver.records(self.owner).require_minimum or not usual
+            self._minimum_on = saved if given is None else self._minimum_on if usual else given
+        self._minimum_is_for = occasion
+        game.switch_minimum(self._minimum_on)
+
+    def play_on(self, wishes: Wishes) -> None:
+        self.wishes, self.options = wishes, resolve(*wishes)
+
+    def take_up(self, saved: SavedGame) -> None:
+        game = Game.from_transcript(saved.transcript)
+        self.play_on(self.wishes.choosing(options_of(saved.setup, self.setup)).played())
+        self._minimum_on, self._minimum_is_for = game.state.minimum_on, None
+        self._hold(game, saved, f"Resumed at turn {game.state.round}.")
+
+    def _hold(self, game: Game, saved: SavedGame, remark: str = "") -> None:
+        self.game, self.saved, self._games = game, self.saver.follow(saved, game.transcript), self._games + 1
+        self.offered, self.selection = None, ()
+        self.left_behind, self._events_shown, self._remark = False, len(game.transcript.events), remark
+
+    def _resume(self, visitor: Visitor) -> None:
+        saved = latest_copy(self.saver, self.offered or self.saved)
+        if not visitor.view:
+            saved = saved or game_to_resume(self.saver, self.owner, self.setup, self.said)
+        if saved:
+            self.take_up(saved)
+        elif visitor.view:
+            self.start(self.wishes)
+            raise ValueError("That game was finished, or given up, in another tab or window.")
+
+    def switch_minimum(self, required: bool) -> None:
+        if required != self._minimum_on:
+            self._minimum_on = required
+            self.game.switch_minimum(required)
+            if self._has_usual_minimum:
+                self.saver.switch_minimum(self.owner, required)
+
+    @property
+    def _is_ranked(self) -> bool:
+        return self.for_class or self.setup.is_class_game
+
+    @property
+    def _has_usual_minimum(self) -> bool:
+        """Whether the player's saved switch applies."""
+        return not (self.setup.has_house_rules or self._is_ranked)
+
+    # Showing.
+
+    def _show_game(self, odds: bool) -> None:
+        game, transcript, options = self.game, self.game.transcript, self.options
+        values = vars(options) | {"require_minimum": self._minimum_on, "selection": list(self.selection)}
+        position = (
+            self._games,
+            len(transcript.events),
+            self.offered,
+            self.left_behind,
+            odds,
+            options.coach,
+            options.hints,
+        )
+        if position != self._position_shown:
+            start, self._events_shown = self._events_shown, len(transcript.events)
+            self._position_shown, self.revision, playing = position, self.revision + 1, not self.left_behind
+            self.announcer.add(game, self._games, start)
+            values |= {name: getattr(game, name) for name in GAME_VALUES}
+            if not is_only_a_throw(transcript.events[start:]):  # which must be quick
+                values |= {"_table": table_panel(game, self.locked, self.saver.store is not None), "_log": log(game)}
+            values["_play"] = ask.Play(
+                game=self._games,
+                revision=self.revision,
+                seat=game.state.seat,
+                inProgress=transcript.started and playing and not game.finished,
+                canUndo=transcript.started and playing and self.setup.real_dice,
+                frames=frames(game, start, self._remark),
+                awaited=self.announcer.is_waiting,
+                prompt=None if game.finished else coached_prompt(game.state) if odds else prompt(game.state),
+                result=result_panel(game, self.saver, self.owner, self._is_ranked) if game.finished else None,
+                offer=offer(self.offered, self.left_behind),
+            )
+            self._remark = ""
+        self.show(**values, _notice=self.announcer.problem or self.saver.notice)

@@ -1,0 +1,73 @@
+"""Traits that hold nothing: each reads the room, and asks it for a change."""
+
+from typing import Any
+
+import traitlets
+
+from ..engine.state import IllegalMove
+from ..rooms.messages import Assign, Select
+from ..rooms.options import Options, Values, read_options
+
+
+class OptionError(ValueError, traitlets.TraitError):
+    """Callers may expect either kind."""
+
+
+class IllegalSelection(IllegalMove, traitlets.TraitError):
+    """Callers may expect either kind."""
+
+
+class Unsaid(str):
+    """A default, told apart from the same word given on purpose."""
+
+
+class UnsaidNumber(int):
+    pass
+
+
+def said_in_the_cell(given: Values) -> Values:
+    """The constructor's arguments, checked, without those that leave the choice to a link or to the player."""
+    unsaid = [name for name in ("rules", "require_minimum") if given[name] is None]
+    unsaid += [name for name, value in given.items() if isinstance(value, Unsaid | UnsaidNumber)]
+    try:
+        said = read_options({name: value for name, value in given.items() if name not in unsaid})
+    except ValueError as error:
+        raise OptionError(str(error)) from None
+    for name, nothing in ("seed", None), ("real_dice", False):
+        if said[name] is nothing:
+            del said[name]
+    return said
+
+
+class Shown(traitlets.TraitType):  # type: ignore[type-arg]
+    read_only = True
+
+    def get(self, board: Any, cls: object = None) -> Any:
+        return board._room.shown[self.name]
+
+    def set(self, board: Any, value: Any) -> None:
+        """hold_trait_notifications() sets every trait that has changed once more."""
+
+
+class Option(Shown):
+    read_only = False
+
+    def class_init(self, cls: Any, name: str | None) -> None:
+        super().class_init(cls, name)
+        self.default_value = getattr(Options, name or "")
+
+    def set(self, board: Any, value: Any) -> None:
+        try:
+            board._ask(Assign(self.name or "", value))
+        except ValueError as error:
+            raise OptionError(str(error)) from None
+
+
+class Selection(Shown):
+    read_only = False
+
+    def set(self, board: Any, value: Any) -> None:
+        try:
+            board._ask_for_seat(Select, value)
+        except ValueError as error:
+            raise IllegalSelection(str(error)) from None
