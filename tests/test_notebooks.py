@@ -1,0 +1,174 @@
+"""Every notebook in examples/ runs, and shows what its text says that it shows."""
+
+import json
+import re
+import shutil
+import sys
+from fractions import Fraction
+from typing import NamedTuple
+
+import matplotlib.pyplot as plt
+import pytest
+from helpers import PROJECT
+from IPython.core.interactiveshell import InteractiveShell
+from traitlets.config import Config
+
+from farkle_widget import lessons
+from farkle_widget.lessons.questions import QUESTIONS
+
+EXAMPLES = PROJECT / "examples"
+# For each notebook: a piece of a cell's source, and what that cell must show.
+LESSONS = {
+    "1_luck_or_skill": [
+        ("fk.Classroom", "Classroom()"),
+        ("fk.class_results", "Nobody has finished “lesson 1” yet."),
+        ("luck_and_skill", "Same dice, 30 strategies", "Same strategy, 30 sets of dice"),
+        ("fk.advise", "roll five dice 403.5", "roll four dice 310.5"),
+    ],
+    "2_count_the_farkles": [
+        ("fk.FarkleWidget", "FarkleWidget(mode='daily')"),
+        ("two_dice_grid", "200 100 100 100 150 100 100 × × × 50 × 100 × × × 50 × 100 × × × 50 × 150"),
+        ("product", "16 of 36 which is 4/9"),
+    ],
+    "3_trust_a_simulation": [
+        ("fk.simulate", "100 simulated games", "95% interval"),
+        ("running_share", "exact: 5/18"),
+        ("thirty_intervals", "exact: 0.5317", "of 30"),
+    ],
+    "4_bank_or_roll": [
+        ("fk.Position", "FarkleWidget("),
+        ("after_a_one", "After a 1: 931.6. After a 5: 887.6."),
+        ("bank_or_roll", "Average gain from rolling", "one die two dice three dice"),
+        ("lesson 4 again", "FarkleWidget(mode='daily')"),
+    ],
+    "5_bot_contest": [
+        ("def my_bot", "389.5"),
+        ("turn_distribution", "389.5 points per turn, 69.7% Farkles (exact)"),
+        ("fk.FarkleWidget", "FarkleWidget(mode='quick')"),
+        ("bank_lines", "one fixed line Medium the best possible"),
+        ("def entry", "483.6"),
+        ("lines_beside_best", "banks from 300 banks from 350 banks from 300 banks from 250"),
+        ("fk.tournament", "My entry 45.12%", "My entry 36.8% – 53.4%"),
+    ],
+    "6_points_against_winning": [
+        ("puzzle", "FarkleWidget("),
+        ("turn_points=350)", "bank 450 450.0 roll two dice 356.6"),
+        ("350, scores=", "roll two dice 41.8% bank 450 6.1%"),
+        ("cutoffs_by_lead", "when yours is 4,000", "one die left two dice left three dice left"),
+        ("win_chance", "0.651"),
+        ("coach=True", "FarkleWidget(mode='quick')"),
+    ],
+}
+SOLUTIONS = {  # The answers come first.
+    "1_luck_or_skill": [[5575, 3 / 8, 1074.5, 1189, 93], ("fk.class_results", "Nobody has finished")],
+    "2_count_the_farkles": [[2 / 3, 5 / 9, 5 / 18, 4096, 1440, 1080, 5 / 216]],
+    "3_trust_a_simulation": [[0.28, 0.044, 1600, 1.5, 0.2146]],
+    "4_bank_or_roll": [[1 / 3, 125, 303.2, 1 / 9, 250]],
+    "5_bot_contest": [
+        [439.5, 250, 0.3998],
+        ("def entry", "581.3"),
+        ("lines_beside_best", "banks from 350 banks from 350 banks from 250 banks from 250"),
+        ("fk.tournament", "1. Closer 58.59% 2. Chaser 54.94% 3. Steady 36.46%"),
+    ],
+    "6_points_against_winning": [[0.25, 0.06055, 0.533, 0.06705]],
+}
+OTHERS = {
+    "dashboard": [("fk.Classroom", "Classroom()")],
+    "play": [("game = ", "FarkleWidget(mode='classic')")],
+    "live_odds": [("game = ", "FarkleWidget(mode='quick')")],
+}
+
+
+class Cell(NamedTuple):
+    source: str
+    value: object
+    text: str  # all that it shows: what it prints, its value as text and as HTML, and the words in its picture
+    picture: plt.Axes | None
+
+
+def code_cells(name):
+    cells = json.loads((EXAMPLES / f"{name}.ipynb").read_bytes())["cells"]
+    return ["".join(cell["source"]) for cell in cells if cell["cell_type"] == "code"]
+
+
+@pytest.fixture
+def run(capsys, monkeypatch, tmp_path):
+    """Runs a notebook's cells in IPython, without the seconds that a kernel takes to start."""
+    shutil.copytree(EXAMPLES / "solutions" / "entries", tmp_path / "entries")
+    monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])  # The shell replaces it.
+    no_history = Config(HistoryManager={"enabled": False})
+    shell = InteractiveShell(config=no_history, ipython_dir=str(tmp_path))
+
+    def run_cell(source):
+        plt.close("all")
+        result = shell.run_cell(source)
+        result.raise_error()
+        printed = capsys.readouterr().out
+        html = result.result._repr_html_() if hasattr(result.result, "_repr_html_") else ""
+        picture = plt.gca() if plt.get_fignums() else None
+        words = [re.sub("<style>.*?</style>|<[^>]*>", " ", html, flags=re.DOTALL)]
+        if picture:
+            picture.figure.canvas.draw()
+            words += [text.get_text() for text in picture.findobj(plt.Text)]
+        return Cell(source, result.result, " ".join(" ".join([printed, *words]).split()), picture)
+
+    yield lambda name: [run_cell(source) for source in code_cells(name)]
+    plt.close("all")
+
+
+def checks(cells):
+    """The cells with a self-check, by exercise."""
+    return {found[1]: cell for cell in cells if (found := re.search(r'lessons.check\("(\w+)"', cell.source))}
+
+
+def assert_shows(cells, expected):
+    for source, *phrases in expected:
+        (cell,) = (cell for cell in cells if source in cell.source)
+        assert [phrase for phrase in phrases if phrase not in cell.text] == [], cell.text
+        assert not cell.picture or cell.picture.has_data()
+
+
+def exercises_of(name):
+    return [exercise for exercise in QUESTIONS if exercise[0] == name[0]]
+
+
+def test_no_notebook_is_left_out():
+    tested = [*OTHERS, *(f"lessons/{name}" for name in LESSONS), *(f"solutions/{name}" for name in SOLUTIONS)]
+    found = [path.relative_to(EXAMPLES).with_suffix("") for path in EXAMPLES.rglob("*.ipynb")]
+    assert sorted(tested) == sorted(path.as_posix() for path in found if ".ipynb_checkpoints" not in path.parts)
+
+
+@pytest.mark.parametrize("name", LESSONS)
+def test_a_lesson_shows_its_figures_and_asks_for_every_answer(name, run):
+    cells = run(f"lessons/{name}")
+    assert_shows(cells, LESSONS[name])
+    assert list(checks(cells)) == exercises_of(name)
+    assert all("in place of the three dots" in cell.text and not cell.value for cell in checks(cells).values())
+
+
+@pytest.mark.parametrize("name", SOLUTIONS)
+def test_a_solution_shows_its_figures_and_every_answer_is_right(name, run):
+    cells, (answers, *expected) = run(f"solutions/{name}"), SOLUTIONS[name]
+    assert_shows(cells, expected)
+    assert list(checks(cells)) == exercises_of(name)
+    for (exercise, cell), answer in zip(checks(cells).items(), answers, strict=True):
+        assert repr(lessons.check(exercise, cell.value)).startswith("✓ Right"), exercise
+        assert float(Fraction(cell.value)) == pytest.approx(answer, rel=1e-3), exercise
+
+
+@pytest.mark.parametrize("name", OTHERS)
+def test_the_other_notebooks_show_their_widget(name, run):
+    assert_shows(run(name), OTHERS[name])
+
+
+def test_live_odds_follow_the_game(run):
+    game, beside = run("live_odds")[0].value.children
+    chart, tally = beside.children
+    before = chart.value
+    game.roll()
+    while game.dice:  # It never banks, so the turn ends with a Farkle.
+        game.auto_select()
+        game.roll()
+    assert chart.value[:4] == b"\x89PNG"
+    assert chart.value != before
+    assert re.search(r"<td>6<td>\d+ of [1-9]\d*<td>2.3%", tally.value)
