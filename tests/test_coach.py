@@ -1,17 +1,20 @@
 import csv
 import io
 import sys
-from statistics import fmean, median, stdev
+from statistics import median
 
 import pytest
 from helpers import FARKLE, FIFTY, STRAIGHT, THOUSAND, ask, play_best, play_out, prepared, snapshot, take_turn
 
 import farkle_widget as fk
-from farkle_widget.coach.analysis import GRADES
+from farkle_widget.coach.analysis import GRADES, analyse
 from farkle_widget.coach.hints import hint
-from farkle_widget.engine.state import State
+from farkle_widget.engine.dice import Due
+from farkle_widget.engine.state import State, land
+from farkle_widget.engine.transcript import Event
 from farkle_widget.play.computers import computer
 from farkle_widget.solver.advice import best_move
+from farkle_widget.solver.odds import throws
 
 
 def sums_to_result(player):
@@ -31,7 +34,6 @@ def test_start_luck_and_losses_add_up_to_the_result(mode, seed):
     assert not review.estimated
 
 
-@pytest.mark.slow
 def test_they_add_up_in_mid_game_and_when_the_minimum_is_switched():
     game = fk.FarkleWidget(seed=2, rules=fk.Rules(target=2000, opening_minimum=1000))
     assert game.review().decisions == []
@@ -50,16 +52,25 @@ def test_best_play_loses_nothing(mode):
     assert {player.grade for player in review.players.values()} == {"A+"}
 
 
-@pytest.mark.parametrize("mode", ["quick", "daily"])
-@pytest.mark.slow
-def test_luck_averages_zero(mode):
-    lucks = [
-        play_out(fk.FarkleWidget(mode, seed=seed, records=None)).review().players["You"].luck for seed in range(120)
-    ]
-    assert abs(fmean(lucks)) < 3 * stdev(lucks) / len(lucks) ** 0.5
+@pytest.mark.parametrize(
+    "state",
+    [
+        fk.Game("daily").state,
+        fk.Game("quick").state,
+        State(fk.Rules(), (2000,), ends_at=3, turn_points=400, tray=(1, 1, 5)),
+        State(fk.Rules(), (9000, 9800), turn=1, turn_points=250, tray=(1, 1, 5)),
+        State(fk.Rules(), (9500, 10_000), ends_at=1, turn_points=300, tray=(1, 1, 5, 5)),
+    ],
+)
+def test_luck_averages_zero_over_every_throw(state):
+    luck = 0
+    for dice, ways in throws(state.dice_to_throw).items():
+        thrown = Event("throw", dice, state, land(state, dice), Due(len(dice), 1, 1, 1, 1))
+        luck += ways / 6 ** len(dice) * analyse(thrown, []).change
+    assert luck == pytest.approx(0, abs=0.01 if state.solo else 2e-5)
 
 
-@pytest.mark.slow
+@pytest.mark.long
 def test_the_computers_grades_land_in_order():
     def typical_grade(difficulty):
         accuracies = []

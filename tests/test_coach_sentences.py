@@ -45,10 +45,12 @@ def number(text):
     return float(re.sub("[,<>%]", "", text))
 
 
-@settings(max_examples=1500)
-@given(positions())
-@pytest.mark.slow
-def test_every_claim_holds(state):
+@pytest.mark.parametrize("examples", [300, pytest.param(1500, marks=pytest.mark.long)])
+def test_every_claim_holds(examples):
+    settings(max_examples=examples)(given(positions())(assert_every_claim_holds))()
+
+
+def assert_every_claim_holds(state):
     move, values = best_move(state), move_values(state)
     said, beside, keep = hint(state, move), odds(state, move.keep, values), state.legal_moves[move]
     bank, points = fk.Move(move.keep, "bank"), state.turn_points + keep.points

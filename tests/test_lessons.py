@@ -91,7 +91,6 @@ def test_every_board_in_the_lessons_takes_any_legal_move():
         assert all(play_randomly(fk.Game(position=position), random.Random(n)).finished for n in range(20))
 
 
-@pytest.mark.slow
 def test_best_play_loses_ten_turns_to_a_fixed_line_one_time_in_three():
     def ten_turns(bot):
         turn = fk.turn_distribution(bot)
@@ -109,7 +108,6 @@ def bank_labels(bot, scores=None):
     return labels[::2], labels[1::2]
 
 
-@pytest.mark.slow
 def test_a_bots_lines_are_drawn_beside_best_plays():
     own, best = bank_labels(banks_at(500))
     assert own == ["banks from 500"] * 6
