@@ -28,7 +28,7 @@ SETTINGS = {
     "Voila.log_level": "ERROR",
     "Voila.port_retries": 0,
 }
-PINGS = {"ws_ping_timeout": 30_000}  # Tornado lowers the default to this anyway, with a warning for each connection.
+TORNADO_SETTINGS = {"ws_ping_timeout": 30_000}  # Tornado would lower the default to this, warning at each connection.
 
 
 def require(extra: str, *modules: str) -> None:
@@ -63,7 +63,7 @@ def serve(notebook: str, folder: Path, address: str, port: int, *options: str) -
     settings = (f"--{name}={value}" for name, value in SETTINGS.items())
     voila(
         [str(EXAMPLES / notebook), f"--Voila.ip={address}", f"--port={port}", *settings, *options],
-        tornado_settings=PINGS,
+        tornado_settings=TORNADO_SETTINGS,
     )
 
 
@@ -97,7 +97,7 @@ def serve_class(folder: Path, port: int, seed: str | None, share: bool) -> None:
 
 def lessons(folder: Path, solutions: bool) -> None:
     copied, kept = copy_lessons(folder, solutions)
-    print(f"Copied {len(copied)} file{'s' * (len(copied) != 1)} to {folder}.")
+    print(f"Copied {len(copied)} file{'' if len(copied) == 1 else 's'} to {folder}.")
     for file in kept:
         print(f"{file} was there already, and is left as it is.")
     print(f'To put lesson 1 on the projector: farkle class {shlex.quote(str(folder))} --seed "lesson 1"')

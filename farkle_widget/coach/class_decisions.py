@@ -71,7 +71,7 @@ def splits(games: Sequence[Judged]) -> list[Split]:
             # Equal votes are put in an order that does not give the best move away.
             in_order = sorted(votes.items(), key=lambda vote: (-vote[1], vote[0]))
             ranked.append((len(decisions) - in_order[0][1], sum(losses), Split(decisions[0], in_order)))
-    lessons: dict[object, Split] = {}  # Two throws that raise the same question are one discussion.
+    by_question: dict[object, Split] = {}  # Two throws that raise the same question are one discussion.
     for *_, split in sorted(ranked, key=lambda entry: entry[:2], reverse=True):
-        lessons.setdefault((split.example.turn_points, frozenset(dict(split.votes[:2]))), split)
-    return list(lessons.values())
+        by_question.setdefault((split.example.turn_points, frozenset(dict(split.votes[:2]))), split)
+    return list(by_question.values())

@@ -21,7 +21,7 @@ def chance_in_words(chance: float) -> str:
 
 
 def cost_in_words(loss: float, solo: bool) -> str:
-    return f"{loss:,.0f} point{'s' * (round(loss) != 1)}" if solo else f"{loss:.1%} in chance to win"
+    return f"{loss:,.0f} point{'' if round(loss) == 1 else 's'}" if solo else f"{loss:.1%} in chance to win"
 
 
 def hardly_matters(loss: float, solo: bool) -> bool:
@@ -83,7 +83,7 @@ def risk_in_words(state: State, move: Move) -> str:
 
 
 def why_bank(state: State, move: Move) -> str:
-    outcome, richest = bank_outcome(state, move), Move(options(state.dice, state.rules).best.faces, "bank")
+    outcome, top_keep = bank_outcome(state, move), Move(options(state.dice, state.rules).best.faces, "bank")
     if outcome == "wins":
         return "that wins the game"
     if outcome == "loses":
@@ -92,8 +92,8 @@ def why_bank(state: State, move: Move) -> str:
     effect = f"{effects[outcome]}, and " if outcome else ""
     if close_call(state, move, Move(move.keep, "roll")):
         return f"{effect}the choice hardly matters, since rolling is worth about the same"
-    if not outcome and richest in state.legal_moves and bank_outcome(state, richest) == "opens":
-        if close_call(state, move, richest):
+    if not outcome and top_keep in state.legal_moves and bank_outcome(state, top_keep) == "opens":
+        if close_call(state, move, top_keep):
             return "the choice hardly matters, since opening the last round is worth about the same"
         return "stopping short of the target is safer than opening the last round"
     dice = dice_in_words(state.legal_moves[move].dice_left)
@@ -108,21 +108,21 @@ def why_bank(state: State, move: Move) -> str:
 
 
 def why_roll(state: State, move: Move) -> str:
-    keep, bank, richest = state.legal_moves[move], Move(move.keep, "bank"), options(state.dice, state.rules).best
+    keep, bank, top_keep = state.legal_moves[move], Move(move.keep, "bank"), options(state.dice, state.rules).best
     points, (mine, *rivals) = state.turn_points + keep.points, state.scores_from_mover
     gap, risk = max(rivals, default=0) - mine - points, risk_in_words(state, move)
     outcome = bank_outcome(state, bank) if bank in state.legal_moves else None
-    richest_is_worse = not any(close_call(state, move, Move(richest.faces, action)) for action in ("roll", "bank"))
-    if state.last_round and gap > 0 and not richest_is_worse:
+    top_keep_is_worse = not any(close_call(state, move, Move(top_keep.faces, action)) for action in ("roll", "bank"))
+    if state.last_round and gap > 0 and not top_keep_is_worse:
         behind = f"you are still {gap:,} behind"
         return f"banking now would lose the game, as {behind}" if outcome else f"{behind}, and this is your last turn"
     if close_call(state, move, bank) and outcome != "loses":
         effect = {"draws": ", which ties the game,", "opens": ", which opens the last round,"}.get(outcome or "", "")
         return f"the choice hardly matters, since banking{effect} is worth about the same"
-    if keep.points < richest.points:
-        if richest_is_worse:
+    if keep.points < top_keep.points:
+        if top_keep_is_worse:
             return why_pass_up(state, move)
-        return f"the choice hardly matters, since keeping {richest.points:,} is worth about the same"
+        return f"the choice hardly matters, since keeping {top_keep.points:,} is worth about the same"
     if bank not in state.legal_moves:
         if points >= state.least_bank:
             return "hot dice must be rolled"
@@ -145,9 +145,9 @@ def why_roll(state: State, move: Move) -> str:
 
 
 def why_pass_up(state: State, move: Move) -> str:
-    keep, richest = state.legal_moves[move], options(state.dice, state.rules).best
-    passed = f"the {richest.points - keep.points:,} points you pass up"
-    extra = keep.dice_left - richest.dice_left
+    keep, top_keep = state.legal_moves[move], options(state.dice, state.rules).best
+    passed = f"the {top_keep.points - keep.points:,} points you pass up"
+    extra = keep.dice_left - top_keep.dice_left
     if extra > 0:
         return f"the extra {'die is' if extra == 1 else 'dice are'} worth more than {passed}"
     if extra == 0 and state.ends_at is None:

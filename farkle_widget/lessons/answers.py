@@ -17,26 +17,26 @@ SIGNS = str.maketrans(
 OPERATORS = {ast.Add: operator.add, ast.Sub: operator.sub, ast.Mult: operator.mul, ast.Div: operator.truediv}
 
 
-class Given(NamedTuple):
+class WrittenNumber(NamedTuple):
     value: Fraction
     last_place: Fraction  # the size of its last written digit; 0 for a calculation, which claims to be exact
 
-    def scaled(self, by: Fraction) -> "Given":
-        return Given(self.value * by, self.last_place * by)
+    def scaled(self, by: Fraction) -> "WrittenNumber":
+        return WrittenNumber(self.value * by, self.last_place * by)
 
 
-def readings(answer: object) -> list[Given]:
+def parse_answer(answer: object) -> list[WrittenNumber]:
     """1.440 is a decimal in one country and thousands in the next, so an answer can have two readings."""
     found = []
     with suppress(ValueError):  # Python refuses to write out a huge number.
         text = str(float(answer) if isinstance(answer, float) else answer).strip()
         for point, thousands in (".,", ",.") if len(text) <= LONGEST_ANSWER else ():
             with suppress(ValueError, SyntaxError, ArithmeticError):
-                found.append(read_number(in_python(text, point, thousands)))
+                found.append(read_number(as_python(text, point, thousands)))
     return found
 
 
-def in_python(text: str, point: str, thousands: str) -> str:
+def as_python(text: str, point: str, thousands: str) -> str:
     text = re.sub(r"(?<![\d.,/])(\d+) ?([¼½¾\u2150-\u215e])", r"(\1+\2)", text)  # 3½ is not 31/2
     text = unicodedata.normalize("NFKC", re.sub("([⁰¹²³⁴⁵⁶⁷⁸⁹]+)", r"^\1", text)).translate(SIGNS)
     mark = rf"[{thousands}\s'\u2019]"
@@ -46,12 +46,12 @@ def in_python(text: str, point: str, thousands: str) -> str:
     return " ".join(text.replace(point, ".").split())
 
 
-def read_number(text: str) -> Given:
+def read_number(text: str) -> WrittenNumber:
     if text.endswith("%"):
         return read_number(text[:-1].strip()).scaled(Fraction(1, 100))
     if plain := re.fullmatch(r"-?(?=\.?\d)\d*\.?(\d*)", text):
-        return Given(Fraction(text), Fraction(1, 10 ** len(plain[1])))
-    return Given(calculate(ast.parse(text, mode="eval").body), Fraction(0))
+        return WrittenNumber(Fraction(text), Fraction(1, 10 ** len(plain[1])))
+    return WrittenNumber(calculate(ast.parse(text, mode="eval").body), Fraction(0))
 
 
 def calculate(node: ast.expr) -> Fraction:

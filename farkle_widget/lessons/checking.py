@@ -7,12 +7,12 @@ from functools import partial
 
 from ..inputs import folded, one_of, show
 from ..reports.markup import report, tag
-from .answers import Given, readings
+from .answers import WrittenNumber, parse_answer
 from .questions import QUESTIONS, Kind, Question
 
 FORMS = 'Write a fraction, a decimal, a percentage or a short calculation, such as 3/8, 0.375, "37.5%" or "2^5".'
 FEWEST_DIGITS = {"chance": 2, "amount": 3}
-SLACK = Fraction(5, 10_000)  # of the answer, for a student who worked from rounded figures
+TOLERANCE = Fraction(5, 10_000)  # of the answer, for a student who worked from rounded figures
 
 
 @dataclass(frozen=True)
@@ -36,30 +36,30 @@ RIGHT = Verdict(True, "✓ Right.")
 BLANK = Verdict(False, "Put your answer in place of the three dots, and run the cell again.")
 
 
-def with_enough_digits(given: Given, digits: int) -> Given:
+def with_enough_digits(given: WrittenNumber, digits: int) -> WrittenNumber:
     """Zeros at the end are unsure: Python turns 0.40 into 0.4, and 1070 may be three figures or four."""
     value, place = given
     while value > 0 and place and value / place < 10 ** (digits - 1):
         place /= 10
-    return Given(value, Fraction(10) if place == 1 and value >= 1000 and value % 10 == 0 else place)
+    return WrittenNumber(value, Fraction(10) if place == 1 and value >= 1000 and value % 10 == 0 else place)
 
 
-def rounds_to(truth: Fraction, given: Given) -> bool:
-    return given.value > 0 and abs(given.value - truth) <= max(given.last_place / 2, SLACK * truth)
+def rounds_to(truth: Fraction, given: WrittenNumber) -> bool:
+    return given.value > 0 and abs(given.value - truth) <= max(given.last_place / 2, TOLERANCE * truth)
 
 
-def mark(question: Question, given: Given) -> Verdict | None:
+def mark(question: Question, given: WrittenNumber) -> Verdict | None:
     """None if there is nothing to say about this answer in particular."""
     truth = Fraction(exact := question.answer())
     if truth < 0:
-        truth, given = -truth, Given(-given.value, given.last_place)
+        truth, given = -truth, WrittenNumber(-given.value, given.last_place)
     if question.kind == "chance" and given.value > 1:
         given = given.scaled(Fraction(1, 100))
     miss = abs(given.value - truth)
     if miss <= truth / 10**9:
         return RIGHT
-    if given.value in question.slips:
-        return Verdict(False, question.slips[int(given.value)])
+    if given.value in question.special_replies:
+        return Verdict(False, question.special_replies[int(given.value)])
     if question.kind != "whole":
         precise = with_enough_digits(given, FEWEST_DIGITS[question.kind])
         if rounds_to(truth, precise) and not (question.kind == "chance" and given.value == 1):
@@ -80,7 +80,7 @@ def judge(question: Question, answer: object, *after_a_comma: object) -> Verdict
         return Verdict(False, "Python reads a comma as the start of another number. Write 1200, or 0.25.")
     if is_blank(answer):
         return BLANK
-    if not (numbers := readings(answer)):
+    if not (numbers := parse_answer(answer)):
         return Verdict(False, f"{show(answer)} is not a number that this check can read. {FORMS}")
     verdicts = [verdict for given in numbers if (verdict := mark(question, given)) is not None]
     return max(verdicts, key=bool, default=not_yet(question.nudge))
@@ -106,7 +106,7 @@ def exercise(answer: object, nudge: str = "") -> Callable[..., Verdict]:
     """
     if not isinstance(nudge, str):
         raise ValueError(f"nudge must be text, not {show(nudge)}.")
-    values = {given.value for given in readings(answer)}
+    values = {given.value for given in parse_answer(answer)}
     if len(values) > 1:
         raise ValueError(f"The answer {show(answer)} can be read in two ways. Give it as a number, without quotes.")
     if not (values or (isinstance(answer, str | bool) and not is_blank(answer))):

@@ -39,12 +39,12 @@ def luck_and_skill(seed: Seed = "lesson 1") -> None:
     }
     everything = [points for scores in rows.values() for points in scores]
     stacks = [stack_dots(scores, max(everything) - min(everything)) for scores in rows.values()]
-    storey = 2 + max(height for dots in stacks for _, height in dots)
+    row_height = 2 + max(height for dots in stacks for _, height in dots)
     ax = axes(None, height=4.2, xlabel="Score after ten turns", title="What spreads the scores more?")
-    for floor, dots, colour in zip((storey, 0), stacks, (GREEN, BLUE), strict=True):
+    for floor, dots, colour in zip((row_height, 0), stacks, (GREEN, BLUE), strict=True):
         ax.scatter([middle for middle, _ in dots], [floor + height for _, height in dots], color=colour, s=45)
         ax.axhline(floor + 0.3, color=GREY, linewidth=0.5)
-    ax.set_yticks([storey + 2, 2], list(rows))
+    ax.set_yticks([row_height + 2, 2], list(rows))
 
 
 def two_dice_grid() -> None:

@@ -27,7 +27,7 @@ class Question(NamedTuple):
     kind: Kind
     answer: Callable[[], float | Fraction]
     nudge: str
-    slips: Mapping[int, str] = {}  # answers that come from sound thinking, and what to say to each
+    special_replies: Mapping[int, str] = {}  # answers that come from sound thinking, and what to say to each
 
 
 def without_one_or_five() -> int:

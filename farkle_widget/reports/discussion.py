@@ -13,7 +13,7 @@ MOST_THROWS, MOST_MOVES = 3, 4
 
 
 def luck_against_skill(games: Mapping[str, Judged], names: bool, missing: int) -> Html:
-    dots = [(name * names, game.luck, -game.loss) for name, game in games.items()]
+    dots = [(name if names else "", game.luck, -game.loss) for name, game in games.items()]
     lucks, losses = [game.luck for game in games.values()], [game.loss for game in games.values()]
     description = (
         f"Luck ran from {min(lucks):,.0f} to {max(lucks):,.0f} points, "

@@ -50,7 +50,7 @@ class Review(Analysis):
             f"mistakes {self._signed(-player.loss)}"
             for name, player in self.players.items()
         ]
-        return "\n".join(lines + [ESTIMATE_NOTE] * self.estimated)
+        return "\n".join([*lines, ESTIMATE_NOTE] if self.estimated else lines)
 
     def _repr_html_(self) -> str:
         return report(self.html(retry_buttons=False))
@@ -154,7 +154,7 @@ class Review(Analysis):
 
         scores = " v ".join(f"{score:,}" for score in decision.state.scores_from_mover)
         where = f", turn {decision.turn} · score {scores} · {decision.turn_points:,} in the turn"
-        cost = tag("b", f"Cost {'about ' * self.estimated}{self._cost(decision.loss)}")
+        cost = tag("b", f"Cost {'about ' if self.estimated else ''}{self._cost(decision.loss)}")
         button = tag("button", "Try again", type="button", data_retry=number) if retry_button else ""
         best = line("Best", decision.best)
         return tag(
