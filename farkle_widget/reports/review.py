@@ -134,18 +134,20 @@ class Review(Analysis):
 
     def _table(self) -> Html:
         players = self.players.values()
+        dice = [["Own dice", *(self._signed(player.luck) for player in players)]]
+        mistakes = [["Own mistakes", *(self._signed(-player.loss) for player in players)]]
+        if not self.solo:
+            dice.append(["Rivals' dice", *(self._signed(player.rivals_luck) for player in players)])
+            mistakes.append(["Rivals' mistakes", *(self._signed(player.rivals_loss) for player in players)])
         rows = [
             ["At the start", *(self._amount(player.start) for player in players)],
-            ["Own dice", *(self._signed(player.luck) for player in players)],
-            ["Rivals' dice", *(self._signed(player.rivals_luck) for player in players)],
-            ["Own mistakes", *(self._signed(-player.loss) for player in players)],
-            ["Rivals' mistakes", *(self._signed(player.rivals_loss) for player in players)],
+            *dice,
+            *mistakes,
             ["Result" if self.finished else "Now", *(self._amount(player.result) for player in players)],
             ["Accuracy", *("–" if player.accuracy is None else f"{player.accuracy:.1%}" for player in players)],
             ["Grade", *(tag("b", player.grade or "–", class_="fk-grade") for player in players)],
         ]
-        shown = [row for row in rows if not (self.solo and row[0].startswith("Rivals"))]
-        return table("Luck and skill", [self._measure(), *self.names], shown)
+        return table("Luck and skill", [self._measure(), *self.names], rows)
 
     def _card(self, decision: Decision, number: int, retry_button: bool) -> Html:
         def line(label: str, move: Advice) -> Html:

@@ -60,8 +60,8 @@ def game_line(game: PastGame) -> Html:
     result = f"{mine:,} points" if state.solo else f"{outcome}, {mine:,} to {max(others):,}"
     kind = (
         ("Ten turns" if setup.is_class_game else setup.mode.title())
-        + ", house rules" * setup.has_house_rules
-        + ", real dice" * setup.real_dice
+        + (", house rules" if setup.has_house_rules else "")
+        + (", real dice" if setup.real_dice else "")
     )
     row = tag(
         "button",
