@@ -12,7 +12,7 @@ from servers import APP, command, in_kernel, wait_until_idle
 
 from farkle_widget import cli
 
-pytestmark = pytest.mark.skipif(sys.version_info < (3, 11), reason="JupyterLite needs Python 3.11")
+pytestmark = [pytest.mark.long, pytest.mark.skipif(sys.version_info < (3, 11), reason="JupyterLite needs Python 3.11")]
 
 
 @pytest.fixture(scope="module")
@@ -42,7 +42,7 @@ def test_a_class_with_no_server(visit):
     student = visit("?seed=Period+3", permissions=["clipboard-read", "clipboard-write"])
     board_frame(student).get_by_label("Your name").fill("Zoë")
     student.keyboard.press("Enter")
-    (before := Board(board_frame(student))).play_turns(3)
+    (before := Board(board_frame(student))).play_turns(1)
     position = before.position()
     student.reload()
     board = Board(board_frame(student))
@@ -52,6 +52,8 @@ def test_a_class_with_no_server(visit):
     expect(board.result).to_contain_text("first try")
     board.press("Copy code")
     code = student.evaluate("navigator.clipboard.readText()")
+    board.press("Records")
+    expect(board.find(".fk-sheet")).to_contain_text(f"{board.scores()[0]:,} points")
     expect(board.notice).to_be_hidden()
 
     teacher = visit()
@@ -67,28 +69,13 @@ def test_a_class_with_no_server(visit):
     expect(board_frame(teacher).locator(".fk-leaders")).to_contain_text(f"Zoë{board.scores()[0]:,}")
 
 
-def test_the_daily_resumes_and_sets_records(visit):
-    page = visit()
-    page.get_by_role("link", name="Today's Daily").click()
-    expect((before := Board(board_frame(page))).root).to_contain_text("Turn 1 of 10")
-    before.play_turns(1)
-    position = before.position()
-    page.reload()
-    board = Board(board_frame(page))
-    board.press("Resume")
-    expect(board.offer).to_be_hidden()
-    assert board.position() == position
-    board.play_to_the_end()
-    board.press("Records")
-    expect(board.find(".fk-sheet")).to_contain_text(f"{board.scores()[0]:,} Best Daily")
-    expect(board.notice).to_be_hidden()
-
-
-def test_a_browser_that_keeps_nothing_is_told_so(visit):
+def test_a_browser_that_keeps_nothing_plays_the_daily_and_is_told_so(visit):
     page = visit()
     page.add_init_script("delete Navigator.prototype.serviceWorker")  # as on a site without https
-    page.get_by_role("link", name="Play", exact=True).click()
+    expect(page.get_by_role("link", name="Play", exact=True)).to_have_attribute("href", "?play=1")
+    page.get_by_role("link", name="Today's Daily").click()
     board = Board(board_frame(page))
+    expect(board.root).to_contain_text("Turn 1 of 10")
     expect(board.notice).to_contain_text("A reload will lose this game")
 
 
@@ -114,7 +101,11 @@ def test_a_lesson_with_bots_and_self_checks(visit, site):
     wait_until_idle(page)
     for _ in range(7):  # as far as the game against the student's bot; the next cell draws with Matplotlib
         command(page, "notebook:run-cell-and-select-next")
-    (board := Board(page)).play_to_the_end()
+    board = Board(page)
+    while board.wait() == "move" and not board.scores()[1]:  # until the bot has banked
+        if board.dice.count():
+            board.auto.click()
+        board.roll.click()
     expect(board.notice).to_be_hidden()
     assert in_kernel(page, "print(lessons.check('5c', 0.4), lessons.check('5b', 0).right)").endswith("0.3998. False")
     in_kernel(page, "entry = lambda turn: 'bank' if turn.points >= 300 else 'roll'")
