@@ -146,7 +146,9 @@ def test_a_lesson_shows_its_figures_and_asks_for_every_answer(name, run):
     assert all("in place of the three dots" in cell.text and not cell.value for cell in checks(cells).values())
 
 
-@pytest.mark.parametrize("name", SOLUTIONS)
+@pytest.mark.parametrize(
+    "name", [pytest.param(name, marks=pytest.mark.long) if "contest" in name else name for name in SOLUTIONS]
+)
 def test_a_solution_shows_its_figures_and_every_answer_is_right(name, run):
     cells, (answers, *expected) = run(f"solutions/{name}"), SOLUTIONS[name]
     assert_shows(cells, expected)
