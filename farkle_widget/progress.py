@@ -1,9 +1,11 @@
 """A progress bar that appears only when the wait is long enough to notice."""
 
+import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from contextvars import ContextVar
+from functools import partial
 from typing import Protocol
 
 PATIENCE = 1.0  # seconds
@@ -50,8 +52,11 @@ def progress(label: str, total: int) -> Iterator[Report]:
         elif time.monotonic() - began > PATIENCE:
             # Made late because, in a notebook, even a hidden bar leaves an output behind. It stays when it is
             # full because voila, and Lab after a reload, show an error in place of a widget that was closed.
-            from tqdm.auto import tqdm
+            from tqdm import auto, std
 
+            # VS Code puts a widget in a white box, even in a dark theme. Plain text follows the theme.
+            in_vs_code = hasattr(sys.modules.get("__main__"), "__vsc_ipynb_file__")
+            tqdm = partial(std.tqdm, file=sys.stdout) if in_vs_code else auto.tqdm
             layout = "{l_bar}{bar}| {elapsed}{postfix}"
             bar = stack.enter_context(tqdm(desc=label, total=100, initial=shown, miniters=0, bar_format=layout))
 

@@ -13,10 +13,10 @@ from ..engine.scoring import read_dice
 from ..engine.setup import Setup, setup_as_json, setup_from_json
 from ..engine.state import Move
 from ..engine.transcript import ASIDES, Event, Transcript
-from ..inputs import items, player_name, show, yes_or_no
+from ..inputs import items, player_name, show, whole_number, yes_or_no
 from ..play.bots import ACTIONS
 from ..play.game import Game
-from .format import inline, load_json, name_key, section
+from .format import LARGEST_COUNT, inline, load_json, name_key, section
 
 VERSION = 1
 MOST_BYTES = 2_000_000
@@ -25,6 +25,10 @@ ID = re.compile(r"\d{4}-\d\d-\d\d-\d{6}-[0-9a-f]{8}")
 
 def now() -> datetime:
     return datetime.now(timezone.utc)
+
+
+def new_id() -> str:
+    return f"{now():%Y-%m-%d-%H%M%S}-{secrets.token_hex(4)}"
 
 
 @lru_cache(maxsize=4096)
@@ -41,8 +45,9 @@ class SavedGame:
     setup: Setup
     owner: str  # whose records it counts toward: the first seat's name, or a guest's
     opened_with: dict[str, str] = field(default_factory=dict)  # what the cell or the link asked for
-    id: str = field(default_factory=lambda: f"{now():%Y-%m-%d-%H%M%S}-{secrets.token_hex(4)}")
+    id: str = field(default_factory=new_id)
     given_up: bool = False
+    attempt: int = 0  # at its seed's dice, noted as it ends; 0 until then, and in files from older releases
     saves: list[list[Any]] = field(default_factory=list)  # a time and then events in words, for each
     path: str = ""  # where it was read
     on_disk: bytes | None = None  # its file as it was last read or written
@@ -105,6 +110,7 @@ class SavedGame:
     def serialise(self) -> bytes:
         head = {"version": VERSION, "id": self.id, "owner": self.owner, "setup": setup_as_json(self.setup)}
         head |= {"opened_with": self.opened_with, "given_up": self.given_up}
+        head |= {"attempt": self.attempt} if self.attempt else {}
         lines = "".join(f'  "{key}": {inline(value)},\n' for key, value in head.items())
         events = inline(self.saves)[1:-1].replace("], [", "],\n    [")
         return f'{{\n{lines}  "events": [\n    {events}\n  ]\n}}\n'.encode()
@@ -139,6 +145,7 @@ def parse_game(content: bytes, name: str) -> SavedGame:
         opened_with=section("opened_with", written.get("opened_with", {})),
         id=named[0] if named else name,
         given_up=yes_or_no("given_up", written.get("given_up", False)),
+        attempt=whole_number("attempt", written.get("attempt", 0), 0, LARGEST_COUNT),
         saves=saves,  # type: ignore[arg-type]
         on_disk=content,
     )

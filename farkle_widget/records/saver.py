@@ -2,10 +2,12 @@
 
 import atexit
 import threading
+from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from ..engine.state import IllegalMove
 from ..engine.transcript import Transcript
@@ -13,14 +15,15 @@ from . import files
 from .files import IN_BROWSER, Unreadable
 from .format import COUNTED, Damaged, Records, empty_document, name_key, records_of, set_minimum
 from .location import lacks_its_drive
-from .players import save_settings
+from .players import save_settings, settings
 from .saved_games import MOST_BYTES, SavedGame, folder_name
 from .store import CLOSED, OPEN, Store, Wanted
 from .summary import catch_up, read_summary, update_summary
-from .updates import count
+from .updates import count, dice_key
 
 # A records file within these takes a millisecond or two to update. A larger one waits for a pause in play.
 FEW_BYTES, FEW_GAMES, PAUSE = 20_000, 100, 2.0
+FEW_BOARDS = 4  # A file is named when its board is laid, so the last game played may not be the last by name.
 NO_DRIVE = "A reload will lose this game: saving needs https, outside a private window."
 
 
@@ -58,6 +61,8 @@ def write_game(store: Store, game: SavedGame) -> None:
 
 def reopen(store: Store, game: SavedGame) -> None:
     """Takes a game that has ended out of everyone's history."""
+    if files.read(path_of(store, CLOSED, game), MOST_BYTES) not in (None, game.on_disk):
+        raise LeftBehind  # Another board has given it another ending.
     with suppress(FileNotFoundError):
         files.move(path_of(store, CLOSED, game), path_of(store, OPEN, game))
     for copy in copies_for_others(store, game):
@@ -69,6 +74,7 @@ class Saver:
         self.store, self._summary = Store(path) if path else None, empty_document()
         self._unsaved: dict[str, SavedGame] = {}  # by id
         self._to_sum_up: set[str] = set()  # players
+        self._settings: dict[str, dict[str, Any]] = {}  # by player, where there is no store
         self._timer: threading.Timer | None = None
         self._problems = dict.fromkeys(("games", "reading", "writing", "damage"), "")
         self._problems["drive"] = NO_DRIVE if path and lacks_its_drive() else ""
@@ -100,6 +106,27 @@ class Saver:
                 found = self.store.latest_unfinished(player, lambda game: suits(game) and game.id not in self._unsaved)
         return found
 
+    def last_played(self, player: str) -> SavedGame | None:
+        if not self.store:
+            return None
+        newest = self.store.read(self.store.paths_of(player)[-FEW_BOARDS:])
+        own = [game for game in newest if name_key(game.owner) == name_key(player)]
+        return next(self.store.legal(sorted(own, key=lambda game: str(game.saves[-1][0]), reverse=True)), None)
+
+    def earlier_starts(self, player: str) -> dict[str, int]:
+        """By seed, the games that this player began under another name, or none."""
+        written = self.recall(player).get("earlier_starts")
+        return {key: n for key, n in written.items() if type(n) is int and n > 0} if isinstance(written, dict) else {}
+
+    def carry_starts(self, old: str, new: str, moving: SavedGame | None = None) -> None:
+        """Dice that were seen under the old name are no first try under the new. One `moving` is counted there."""
+        starts = Counter({key: result.get("starts", 0) for key, result in self.records(old).seeds.items()})
+        starts.update(self.earlier_starts(old))
+        starts.subtract([dice_key(moving.setup) or ""] if moving else [])
+        known = self.records(new).seeds
+        if fresh := {key: n for key, n in starts.items() if key and key not in known}:
+            self.remember(new, earlier_starts=self.earlier_starts(new) | fresh)
+
     def follow(self, game: SavedGame, transcript: Transcript) -> SavedGame:
         """A copy that a game in play is saved into."""
         copy = replace(game, saves=list(game.saves), path="")
@@ -121,6 +148,10 @@ class Saver:
         length = game.length
         game.add_new_events()
         self._unsaved.pop(game.id, None)
+        if game.transcript.state.finished and not game.attempt and (key := dice_key(game.setup)):
+            starts = self.records(game.owner).seeds.get(key, {}).get("starts", 0)
+            starts += game.key not in self._summary[COUNTED]
+            game.attempt = max(starts, 1) + self.earlier_starts(game.owner).get(key, 0)
         try:
             if not self._attempt("games", lambda store: write_game(store, game)):
                 self._unsaved[game.id] = game
@@ -161,7 +192,12 @@ class Saver:
         self._to_sum_up.add(player)
 
     def remember(self, player: str, **changes: object) -> None:
+        if not self.store:
+            self._settings.setdefault(name_key(player), {}).update(changes)
         self._attempt("games", lambda store: save_settings(store, player, **changes))
+
+    def recall(self, player: str) -> dict[str, Any]:
+        return settings(self.store, player) if self.store else self._settings.get(name_key(player), {})
 
     def follow_up(self, exiting: bool = False) -> None:
         """Does all that is outstanding. What still is by the time that Python exits is tried once more then."""

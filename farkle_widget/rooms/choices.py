@@ -4,13 +4,14 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from ..engine.setup import setup_as_json
+from ..engine.setup import Rival, Setup, setup_as_json
 from ..inputs import player_name
 from ..play.seats import as_opponents
 from ..records.players import claim_name, last_set_up
-from .messages import Hello, NameAnswer, SetName
+from ..records.saved_games import SavedGame
+from .messages import CorrectName, Hello, NameAnswer, SetName
 from .options import GAME_OPTIONS, SET_UP, YOU, Values, Wishes, is_free, link_options, read_options, resolve
-from .resuming import game_to_offer
+from .resuming import game_to_offer, just_finished, todays_daily
 
 if TYPE_CHECKING:
     from .room import Room
@@ -28,6 +29,7 @@ def greet(room: "Room", hello: Hello) -> None:
         wishes = wishes._replace(link={} if room.options.position else link_options(hello))
     finally:
         seat_player(room, wishes)
+        offer_result(room)
 
 
 def rename(room: "Room", request: SetName) -> NameAnswer:
@@ -36,9 +38,24 @@ def rename(room: "Room", request: SetName) -> NameAnswer:
     wishes = with_player(room, name := player_name(request.name.strip() or YOU))
     if room.many_players and name != YOU and not claim_name(room.saver.store, name, request.browser, request.sure):
         return {"taken": True}
-    if name != room.options.player:
+    if isinstance(request, CorrectName) and room.in_progress:
+        room.rename(wishes)
+        remember_set_up(room)
+    elif name != room.options.player:
+        old, unnamed, waiting = room.owner, room.options.player == YOU, game_waiting(room)
         seat_player(room, wishes)
+        if unnamed:  # It is most likely the same person, unless the name is that of another seat.
+            room.saver.carry_starts(old, room.owner)
+            room.offered = room.offered or (waiting if waiting and waiting.seat_of(name) == 0 else None)
+        offer_result(room)
+    if room.options.coach and "coach" not in room.wishes.cell:
+        room.saver.remember(room.owner, coach=True)
     return {"taken": False}
+
+
+def game_waiting(room: "Room") -> SavedGame | None:
+    """An unfinished game that is on offer."""
+    return room.offered if room.offered and not (room.offered.over or room.left_behind) else None
 
 
 def with_player(room: "Room", name: str) -> Wishes:
@@ -49,13 +66,23 @@ def with_player(room: "Room", name: str) -> Wishes:
 def seat_player(room: "Room", wishes: Wishes) -> None:
     """Gives the board to the player that `wishes` name, with their last set-up and their unfinished game."""
     room.start(wishes)
+    coach = room.saver.recall(room.owner).get("coach")
+    # Not where it could not be switched off, nor where it would give a puzzle away.
+    if isinstance(coach, bool) and room.options.hints and not (room.options.compact or room.options.position):
+        room.play_on(wishes := wishes._replace(remembered=wishes.remembered | {"coach": coach}))
     if wishes.chosen.keys() & SET_UP:  # A name may be typed after the table has been laid.
         remember_set_up(room)
     elif has_memory(room) and room.saver.store and (last := last_set_up(room.saver.store, room.owner)):
         remembered = {name: getattr(last, name) for name in SET_UP} | {"opponents": as_opponents(last)}
         with suppress(ValueError):  # Someone at that table may have this player's name by now.
-            room.start(wishes._replace(remembered=remembered))
+            room.start(wishes._replace(remembered=wishes.remembered | remembered))
     room.offered = game_to_offer(room.saver, room.owner, room.setup, room.said, "mode" in room.locked)
+
+
+def offer_result(room: "Room") -> None:
+    """With no game to resume, a result that a reload would otherwise have taken away."""
+    whose = room.saver, room.owner, room.setup
+    room.offered = room.offered or just_finished(*whose, room.said, "mode" in room.locked) or todays_daily(*whose)
 
 
 def choose(room: "Room", given: Values) -> None:
@@ -67,13 +94,25 @@ def choose(room: "Room", given: Values) -> None:
         room.switch_minimum(values["require_minimum"])
     elif "coach" in values:
         room.play_on(room.wishes.choosing(values))
+        room.saver.remember(room.owner, coach=values["coach"])
     else:
         wishes = room.wishes._replace(remembered={}, chosen=room.wishes.remembered | room.wishes.chosen | values)
-        if replace(resolve(*wishes).game().transcript.setup, day=room.setup.day) == room.setup:
+        wanted = replace(resolve(*wishes).game().transcript.setup, day=room.setup.day)
+        if wanted == room.setup:
             room.play_on(wishes)
+        elif room.in_progress and without_names(wanted) == without_names(room.setup):
+            room.rename(wishes)
         else:
+            waiting = game_waiting(room)
             room.start(wishes, give_up=True)
+            room.offered = waiting or todays_daily(room.saver, room.owner, room.setup)
         remember_set_up(room)
+
+
+def without_names(setup: Setup) -> Setup:
+    if isinstance(setup.opponents, int):
+        return setup
+    return replace(setup, opponents=tuple(Rival(rival.kind) for rival in setup.opponents))
 
 
 def assign(room: "Room", name: str, value: Any) -> None:
@@ -84,7 +123,7 @@ def assign(room: "Room", name: str, value: Any) -> None:
     of_no_account = name in ("difficulty", "opponents") and room.options.mode == "daily" and not wishes.remembered
     if name == "require_minimum":
         room.switch_minimum(value)
-    elif value == getattr(room.options, name):
+    elif value == getattr(room.options, name) and name != "coach":  # which may be only remembered
         return
     elif name in ("player", "records"):
         room.start(wishes)

@@ -87,6 +87,7 @@ class DailyResult(TypedDict):
     summary: str
     code: str | None  # to hand in, after a class game
     bestPlay: int | None
+    firstHere: Score | None  # after a replay
     bestHere: Score | None
     bestEver: Score | None
     dayEnds: int | None  # for a Daily played on its date, in milliseconds since 1970
@@ -109,6 +110,7 @@ class Offer(TypedDict):
     dice: Sequence[int]
     note: str
     canResume: bool
+    finished: bool  # Then it is the result that is offered, and nothing is given up.
     canRestart: bool
 
 
@@ -161,14 +163,19 @@ class Opponent(TypedDict):
     name: str
 
 
-class TablePanel(TypedDict):
+class RulesPanel(TypedDict):
+    houseRules: bool
+    scoring: list[ScoringRow]
+    howToPlay: list[str]
+
+
+class TablePanel(RulesPanel):
     """What holds for a whole game."""
 
     title: str
     seats: list[SeatCard]
     customOpponents: bool
     rivals: list[Opponent]
-    houseRules: bool
     ruleBook: HouseRules
     realDice: bool
     estimated: bool
@@ -176,8 +183,6 @@ class TablePanel(TypedDict):
     turns: int | None
     minimum: int
     measure: str
-    scoring: list[ScoringRow]
-    howToPlay: list[str]
     locked: list[str]  # the options that the board may not change
     whyFixed: str
     saved: bool
@@ -224,7 +229,8 @@ class RecordsPanel(TypedDict):
     more: bool  # Some games are still to be reviewed: ask again.
 
 
-class Retry(TypedDict):
+class Retry(RulesPanel):
+    title: str
     seats: list[SeatCard]
     target: int | None
     turns: int | None
@@ -270,7 +276,7 @@ class Download(TypedDict):
     csv: str
 
 
-Answer = Hint | RecordsPanel | ReviewPanel | Drill | NameAnswer | ClassPanel | Receipt | Download | None
+Answer = Hint | HouseRules | RecordsPanel | ReviewPanel | Drill | NameAnswer | ClassPanel | Receipt | Download | None
 
 
 class Reply(TypedDict):
@@ -335,6 +341,7 @@ class SetOption(Request):
 
 @dataclass
 class SetRules(Request):
+    answer = HouseRules
     typed: dict[str, str | bool]
 
 
@@ -349,6 +356,11 @@ class SetName(Request):
     name: str
     browser: str
     sure: bool  # that this is the person who uses the name in another browser
+
+
+@dataclass
+class CorrectName(SetName):
+    """The game in progress goes on under the new name."""
 
 
 @dataclass
@@ -461,7 +473,7 @@ class Assign(Request):
 
 REQUESTS: dict[str, type[Request]] = {
     kind.__name__: kind
-    for kind in (*Request.__subclasses__(), *ForSeat.__subclasses__())
+    for kind in (*Request.__subclasses__(), *ForSeat.__subclasses__(), CorrectName)
     if kind not in (ForSeat, Assign)
 }
 

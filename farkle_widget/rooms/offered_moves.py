@@ -7,6 +7,7 @@ from ..engine.position import Position, state_at
 from ..engine.rules import Rules
 from ..engine.scoring import ALL_DICE, Dice, options, reading
 from ..engine.state import DAILY_TURNS, IllegalMove, Move, State, may_select, why_not_kept, why_not_played
+from ..engine.transcript import Transcript
 from ..inputs import items, whole_number
 from ..play.game import Game
 from ..reports.review import Review
@@ -15,6 +16,7 @@ from ..solver.odds import farkle_chance
 from ..solver.turn_values import is_estimate, opening_bonus
 from .frames import picture, positions, shown_names
 from .messages import Hint, KeepChoice, Odds, Prompt, Retry, ReviewPanel, SeatCard, Statistic
+from .reference import how_to_play, scoring_table, title_of_game
 
 CERTAIN = {"wins": "Win", "draws": "Draw", "loses": "Loss"}
 
@@ -100,14 +102,26 @@ def coached_prompt(state: State) -> Prompt:
     return by_selection(state, described)
 
 
-def retry(position: Position, rules: Rules, names: Sequence[str], text: str) -> Retry:
-    """A position with a verdict for each move, to be tried in the browser alone."""
+def retry(
+    position: Position,
+    rules: Rules,
+    names: Sequence[str],
+    text: str,
+    tray: Dice | None = None,
+    game: Transcript | None = None,
+) -> Retry:
+    """A position with a verdict for each move, to be tried in the browser alone. It may be from a `game`."""
     state = state_at(position, rules)
+    state = state if tray is None else state._replace(tray=tray)
     described, best, values = choices(state), best_move(state), move_values(state)
     for move, value in values.items():
         right = hardly_matters(max(values.values()) - value, state.solo)
         described[move.keep]["verdicts"][move.action] = {"text": verdict(state, move), "right": right}
     return Retry(
+        title=title_of_game(game) if game else "Practice",
+        houseRules=bool(game and game.setup.has_house_rules),
+        scoring=scoring_table(rules),
+        howToPlay=how_to_play(state, shared_dice=False),
         seats=[SeatCard(name=name, level=None) for name in names[: len(state.scores)]],
         target=None if state.solo else rules.target,
         turns=DAILY_TURNS if state.solo else None,
@@ -123,5 +137,6 @@ def review_panel(game: Game) -> ReviewPanel:
     for made in review.costliest:
         from_mover = names[made.state.seat :] + names[: made.state.seat]
         text = f"Turn {made.turn} again: find the best move. This is only practice."
-        retries.append(retry(made.position, made.state.rules_in_force, from_mover, text))
+        rules, tray = made.state.rules_in_force, made.state.tray
+        retries.append(retry(made.position, rules, from_mover, text, tray, game.transcript))
     return ReviewPanel(html=str(review.html(retry_buttons=True)), retries=retries)  # marimo sends no subclass of str

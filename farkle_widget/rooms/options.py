@@ -81,8 +81,9 @@ def link_options(hello: Hello) -> Values:
 
 
 def resolve(defaults: Values, remembered: Values, link: Values, cell: Values, chosen: Values) -> Options:
-    """Each wins over those before it. A board that a cell or a link has set up, as in a lesson, has no memory."""
-    return Options(**defaults | (remembered if is_free(link | cell) else {}) | link | cell | chosen)
+    """Each wins over those before it. A board that a cell or a link has set up, as in a lesson, recalls no set-up."""
+    recalled = {name: value for name, value in remembered.items() if name not in SET_UP or is_free(link | cell)}
+    return Options(**defaults | recalled | link | cell | chosen)
 
 
 def is_free(asked_for: Values) -> bool:
@@ -93,7 +94,7 @@ class Wishes(NamedTuple):
     """The arguments of `resolve`."""
 
     defaults: Values  # and whatever has been played on this board
-    remembered: Values  # the player's last set-up, until it is played or changed
+    remembered: Values  # the player's last set-up and coach, until they are played or changed
     link: Values
     cell: Values  # what Python has given or assigned
     chosen: Values  # on the board
@@ -104,7 +105,11 @@ class Wishes(NamedTuple):
 
     def assigning(self, values: Values) -> "Wishes":
         chosen = {name: value for name, value in self.chosen.items() if name not in values}
-        return self._replace(cell=self.cell | values, chosen=chosen)
+        return self.for_a_program()._replace(cell=self.cell | values, chosen=chosen)
+
+    def for_a_program(self) -> "Wishes":
+        """It gets no coach that it did not ask for."""
+        return self._replace(remembered={name: value for name, value in self.remembered.items() if name != "coach"})
 
     def choosing(self, values: Values) -> "Wishes":
         return self._replace(chosen=self.chosen | values)

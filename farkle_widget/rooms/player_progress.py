@@ -4,20 +4,30 @@ import time
 from contextlib import suppress
 from dataclasses import replace
 
-from ..coach.practice import Attempt, Exercise, next_exercise
+from ..coach.practice import Attempt, Exercise, exercise_of, next_exercise
 from ..coach.track_record import PastGame, own_decisions
 from ..engine.rules import STANDARD
 from ..play.game import Game
 from ..records.files import Unreadable
+from ..records.format import Records
 from ..records.players import add_attempt, read_attempts
 from ..records.saved_games import SavedGame
 from ..records.store import Store
+from ..records.updates import result_key
 from ..solver.duel import is_shipped
 from .messages import Drill
 from .offered_moves import retry
 
 LATEST = 50  # games
 BUDGET = 0.15  # seconds of reviewing for each answer; the browser asks again for the rest
+
+
+def attempt_of(game: SavedGame, records: Records) -> int:
+    """Which of its owner's games on these dice a finished game was. An older release's file does not say."""
+    if game.attempt or not (key := result_key(game.setup)):
+        return game.attempt or 1
+    result = records.seeds.get(key, {})
+    return result.get("attempt" if game.transcript.state.scores[0] == result.get("first") else "starts", 1)
 
 
 class PlayerProgress:
@@ -48,14 +58,17 @@ class PlayerProgress:
 
     def deal(self) -> Drill:
         games, _ = self.latest_games(budget=2)
-        exercise, source = next_exercise((made for game in games for made in game.decisions), self._attempts())
+        decisions = [made for game in games for made in game.decisions]
+        exercise, source = next_exercise(decisions, self._attempts())
         self._dealt.append(exercise)
         rivals = range(1, len(exercise.position.scores))
         names = ["You", *(f"Rival {seat}" if len(rivals) > 1 else "Rival" for seat in rivals)]
         aim = "for the most points" if len(exercise.position.scores) == 1 else f"in a race to {exercise.rules.target:,}"
         house = replace(exercise.rules, target=STANDARD.target, opening_minimum=STANDARD.opening_minimum) != STANDARD
         text = f"Find the best move {aim}{', by your house rules' if house else ''}."
-        return Drill(number=len(self._dealt), source=source, retry=retry(*exercise, names, text))
+        played = (made for made in decisions if made.dice == exercise.position.dice and exercise_of(made) == exercise)
+        tray = next((made.state.tray for made in played), None)
+        return Drill(number=len(self._dealt), source=source, retry=retry(*exercise, names, text, tray))
 
     def note_answer(self, number: int, right: bool) -> None:
         for exercise in self._dealt[max(number - 1, 0) : number]:

@@ -1,17 +1,22 @@
 """Which saved game a board should take up, and how it offers it."""
 
 from collections.abc import Mapping
+from datetime import timedelta
 
 from ..engine.dice import seed_key
 from ..engine.rules import STANDARD, Rules
 from ..engine.setup import Rival, Setup, rules_as_json
 from ..play.game import Game
 from ..play.seats import as_opponents, as_rival
-from ..records.saved_games import SavedGame
+from ..records.leaderboard import first_game
+from ..records.saved_games import SavedGame, now
 from ..records.saver import Saver
+from ..records.updates import result_key
 from .frames import score_line
 from .messages import Offer
-from .panels import title_of_game
+from .reference import title_of_game
+
+JUST_NOW = timedelta(hours=1)
 
 
 def in_words(option: object) -> str:
@@ -41,17 +46,34 @@ def fits(saved: SavedGame, said: Mapping[str, str]) -> bool:
     return all(word in (seeds if name == "seed" else [in_words(getattr(setup, name))]) for name, word in said.items())
 
 
-def game_to_offer(saver: Saver, player: str, here: Setup, said: Mapping[str, str], locked: bool) -> SavedGame | None:
-    """The latest that this board could have dealt. `said` is what the cell or the link asked for.
+def could_deal(game: SavedGame, here: Setup, said: Mapping[str, str], locked: bool) -> bool:
+    """`said` is what the cell or the link asked for.
 
-    Unless Set-up is `locked`, that includes whatever was set up on a board that opened in the same way.
+    Unless Set-up is `locked`, a board could deal whatever was set up on one that opened in the same way.
     """
+    as_it_stands = same_table(game.setup, here) and fits(game, {"seed": "", **said})
+    return same_start(game.setup, here) and (as_it_stands or (game.opened_with == said and not locked))
 
-    def could_deal(game: SavedGame) -> bool:
-        as_it_stands = same_table(game.setup, here) and fits(game, {"seed": "", **said})
-        return same_start(game.setup, here) and (as_it_stands or (game.opened_with == said and not locked))
 
-    return saver.latest_unfinished(player, could_deal)
+def game_to_offer(saver: Saver, player: str, here: Setup, said: Mapping[str, str], locked: bool) -> SavedGame | None:
+    return saver.latest_unfinished(player, lambda game: could_deal(game, here, said, locked))
+
+
+def just_finished(saver: Saver, player: str, here: Setup, said: Mapping[str, str], locked: bool) -> SavedGame | None:
+    """The last game, if its end has something that Records does not: a summary to copy, or Undo."""
+    game = saver.last_played(player)
+    if not (game and game.transcript.state.finished and could_deal(game, here, said, locked)):
+        return None
+    has_summary = game.transcript.state.solo and not game.setup.position
+    return game if (has_summary or game.setup.real_dice) and now() - game.times[-1] < JUST_NOW else None
+
+
+def todays_daily(saver: Saver, player: str, here: Setup) -> SavedGame | None:
+    """The first that this player finished, if that is what the board is about to deal again."""
+    if not (saver.store and here.dice_seed == here.day and (key := result_key(here))):
+        return None
+    result = saver.records(player).seeds.get(key, {})
+    return first_game(saver.store, player, key, result) if "first" in result else None
 
 
 def game_to_resume(saver: Saver, player: str, here: Setup, said: Mapping[str, str]) -> SavedGame | None:
@@ -75,19 +97,25 @@ def options_of(setup: Setup, here: Setup) -> dict[str, object]:
 
 
 def offer(saved: SavedGame | None, left_behind: bool) -> Offer | None:
-    if saved is None and left_behind:
-        over = "This game was finished, or given up, in another tab or window."
-        return Offer(title="Left behind", detail=over, scores="", dice=(), note="", canResume=False, canRestart=True)
-    if saved is None:
+    if not (saved or left_behind):
         return None
-    game = Game.from_transcript(saved.transcript)
-    at_stake = f", with {game.turn_points:,} at stake" if game.turn_points else ""
-    return Offer(
+    shown = Offer(
         title="Left behind" if left_behind else "Welcome back",
-        detail=f"{title_of_game(saved.transcript)} · turn {game.state.round}{at_stake}",
-        scores=score_line(game),
-        dice=game.dice,
-        note="This game went on in another tab or window." if left_behind else "Starting afresh gives this game up.",
-        canResume=True,
-        canRestart=not left_behind,
+        detail="This game was finished, or given up, in another tab or window.",
+        scores="",
+        dice=(),
+        note="",
+        canResume=saved is not None,
+        finished=False,
+        canRestart=not (saved and left_behind),
     )
+    if saved:
+        game, title = Game.from_transcript(saved.transcript), title_of_game(saved.transcript)
+        at_stake = f", with {game.turn_points:,} at stake" if game.turn_points else ""
+        shown["detail"] = f"{title} · finished" if game.finished else f"{title} · turn {game.state.round}{at_stake}"
+        shown.update({"scores": score_line(game), "dice": game.dice, "finished": game.finished})
+        if left_behind:
+            shown["note"] = "This game went on in another tab or window."
+        elif not game.finished:
+            shown["note"] = "Starting afresh gives this game up."
+    return shown

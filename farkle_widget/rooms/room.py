@@ -3,14 +3,16 @@
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from ..coach.hints import hint
 from ..engine.setup import Setup, listed_rivals
 from ..engine.state import IllegalMove, Move, why_not_kept
+from ..engine.transcript import Transcript
 from ..play.game import NO_UNDO, Game
 from ..records.format import name_key
-from ..records.saved_games import SavedGame
+from ..records.saved_games import SavedGame, new_id
 from ..records.saver import LeftBehind, Saver
 from ..solver.advice import best_move
 from ..solver.turn_values import outlook
@@ -23,7 +25,7 @@ from .options import SET_UP, YOU, Values, Wishes, read_options, resolve
 from .panels import records_panel, result_panel, table_panel
 from .player_progress import PlayerProgress
 from .resuming import game_to_resume, in_words, latest_copy, offer, options_of
-from .set_up import seating_options, typed_rules
+from .set_up import house_rules, rule_options, seating_options, typed_rules
 
 GAME_VALUES = ("dice", "tray", "turn_points", "scores", "finished", "winner")
 
@@ -118,6 +120,13 @@ class Room:
         """Whose records the game counts toward."""
         return self.saved.owner
 
+    def owner_for(self, player: str) -> str:
+        return self.guest if self.guest and player == YOU else player
+
+    @property
+    def in_progress(self) -> bool:
+        return self.game.transcript.started and not (self.left_behind or self.game.finished)
+
     @property
     def said(self) -> dict[str, str]:
         """What the cell or the link asked for, as a saved game remembers it."""
@@ -162,7 +171,8 @@ class Room:
             case ask.SetOption(name, value):
                 choices.choose(self, {name: value})
             case ask.SetRules(typed):
-                choices.choose(self, {"rules": typed_rules(typed)})
+                choices.choose(self, rule_options(typed_rules(typed), self.setup))
+                return house_rules(self.setup.rules, self.setup.mode)
             case ask.SetSeats(rivals):
                 choices.choose(self, seating_options(listed_rivals(rivals)))
             case ask.SetName():
@@ -250,10 +260,7 @@ class Room:
         if options.records != self.options.records:
             self.saver = Saver(options.records)
         self.wishes, self.options = wishes, options
-        owner = self.guest if self.guest and options.player == YOU else options.player
-        self._hold(game, SavedGame(game.transcript.setup, owner, self.said))
-        if (self._progress.store, self._progress.owner) != (self.saver.store, owner):
-            self._progress = PlayerProgress(self.saver.store, owner)
+        self._hold(game, SavedGame(game.transcript.setup, self.owner_for(options.player), self.said))
         # The switch stays as it is from game to game, until the player or the kind of game changes.
         given, usual = options.require_minimum, self._has_usual_minimum
         if (occasion := (self.saver, name_key(self.owner), options.rules, usual)) != self._minimum_is_for:
@@ -265,6 +272,25 @@ class Room:
     def play_on(self, wishes: Wishes) -> None:
         self.wishes, self.options = wishes, resolve(*wishes)
 
+    def rename(self, wishes: Wishes) -> None:
+        """The game goes on, with the names that `wishes` give. The first seat's name says whose game it is."""
+        named, old, selection = resolve(*wishes).game().transcript.setup, self.saved, self.selection
+        setup = replace(self.setup, player=named.player, opponents=named.opponents)
+        game = Game.from_transcript(Transcript(setup, self.game.transcript.events))
+        game.bots, saved = self.game.bots, replace(old, owner=self.owner_for(named.player))
+        if self.saver.is_behind(old):
+            self._fall_behind()
+            raise LeftBehind
+        if changes_hands := name_key(saved.owner) != name_key(old.owner):
+            self.saver.carry_starts(old.owner, saved.owner, moving=old)
+            saved = replace(saved, id=new_id(), path="", on_disk=None)
+        self.play_on(wishes)
+        self._hold(game, saved)
+        self.selection = selection
+        self.saver.save(self.saved)
+        if changes_hands:
+            self.saver.give_up(old)
+
     def take_up(self, saved: SavedGame) -> None:
         game = Game.from_transcript(saved.transcript)
         self.play_on(self.wishes.choosing(options_of(saved.setup, self.setup)).played())
@@ -274,14 +300,22 @@ class Room:
     def _hold(self, game: Game, saved: SavedGame, remark: str = "") -> None:
         self.game, self.saved, self._games = game, self.saver.follow(saved, game.transcript), self._games + 1
         self.offered, self.selection = None, ()
+        if (self._progress.store, self._progress.owner) != (self.saver.store, saved.owner):
+            self._progress = PlayerProgress(self.saver.store, saved.owner)
         self.left_behind, self._events_shown, self._remark = False, len(game.transcript.events), remark
 
     def _resume(self, visitor: Visitor) -> None:
         saved = latest_copy(self.saver, self.offered or self.saved)
         if not visitor.view:
             saved = saved or game_to_resume(self.saver, self.owner, self.setup, self.said)
+            self.wishes = self.wishes.for_a_program() if saved else self.wishes
+        elif not saved and self.offered and self.offered.over:
+            saved = self.offered
         if saved:
+            owner = self.owner
             self.take_up(saved)
+            if name_key(saved.owner) != name_key(owner):  # It was begun before a name was given.
+                self.rename(self.wishes)
         elif visitor.view:
             self.start(self.wishes)
             raise ValueError("That game was finished, or given up, in another tab or window.")
@@ -327,12 +361,12 @@ class Room:
                 game=self._games,
                 revision=self.revision,
                 seat=game.state.seat,
-                inProgress=transcript.started and playing and not game.finished,
+                inProgress=self.in_progress,
                 canUndo=transcript.started and playing and self.setup.real_dice,
                 frames=frames(game, start, self._remark),
                 awaited=self.announcer.is_waiting,
                 prompt=None if game.finished else coached_prompt(game.state) if odds else prompt(game.state),
-                result=result_panel(game, self.saver, self.owner, self._is_ranked) if game.finished else None,
+                result=result_panel(game, self.saved, self.saver, self._is_ranked) if game.finished else None,
                 offer=offer(self.offered, self.left_behind),
             )
             self._remark = ""

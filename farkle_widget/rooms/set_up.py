@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from functools import lru_cache
 
-from ..engine.rules import Rules, name_of_rules, read_rule
-from ..engine.setup import DIFFICULTIES, Rival
+from ..engine.rules import STANDARD, Rules, name_of_rules, read_rule
+from ..engine.setup import DIFFICULTIES, Mode, Rival, Setup, rules_for
 from ..play.seats import Human
 from .messages import HouseRules, RuleField, RuleSet
 
@@ -45,8 +45,9 @@ THOUSANDS = re.compile(r"\d{1,3}([,.\s'\u2019]\d{3})+|\d{0,9}")
 
 
 @lru_cache(maxsize=16)
-def house_rules(rules: Rules) -> HouseRules:
-    values = asdict(rules) | {"multiples": next(words for words, kind in MULTIPLES.items() if kind == rules.multiples)}
+def house_rules(rules: Rules, mode: Mode) -> HouseRules:
+    values = asdict(rules_for(mode, rules))
+    values["multiples"] = next(words for words, kind in MULTIPLES.items() if kind == rules.multiples)
     return HouseRules(
         chosen=name_of_rules(rules) or "custom",
         sets=[RuleSet(name=name, line=line) for name, line in RULE_SETS.items()],
@@ -74,6 +75,14 @@ def typed_rules(typed: Mapping[str, str | bool]) -> Rules:
 
     checked = {name: read_rule(name, value(name, typed[name]), f"“{LABELS[name]}”") for name in LABELS if name in typed}
     return Rules(**checked)  # type: ignore[arg-type]
+
+
+def rule_options(rules: Rules, setup: Setup) -> dict[str, object]:
+    """A typed target is the one that is played to, though Quick lowers the standard one."""
+    if rules_for(setup.mode, rules) != rules:
+        return {"rules": rules, "mode": "classic"}
+    untouched = setup.rules.target == STANDARD.target and rules.target == rules_for(setup.mode, setup.rules).target
+    return {"rules": replace(rules, target=STANDARD.target) if untouched else rules}
 
 
 def seating_options(rivals: Sequence[Rival]) -> dict[str, object]:

@@ -50,7 +50,7 @@ class FarkleWidget(anywidget.AnyWidget):
     rules: "standard", "box", "zilch", "tavern", "simple", or Rules(...).
     player: the name on the first seat and in the records.
     records: the records file, relative to the notebook's folder; None saves nothing.
-    coach: show the odds for each selection, and a Hint button.
+    coach: show the odds for each selection, and a Hint button; None leaves it to the player's saved switch.
     hints: False takes away the Hint button and the board's switch for the coach.
     position: a Position to start from; such a game sets no records.
     compact: show the table alone, without the menu.
@@ -82,7 +82,7 @@ class FarkleWidget(anywidget.AnyWidget):
         rules: GivenRules = None,
         player: str = UNNAMED,
         records: FileName | None = DEFAULT_FILE,
-        coach: bool = False,
+        coach: bool | None = None,
         hints: bool = True,
         position: Position | None = None,
         compact: bool = False,

@@ -27,7 +27,7 @@ class UnsaidNumber(int):
 
 def said_in_the_cell(given: Values) -> Values:
     """The constructor's arguments, checked, without those that leave the choice to a link or to the player."""
-    unsaid = [name for name in ("rules", "require_minimum") if given[name] is None]
+    unsaid = [name for name in ("rules", "require_minimum", "coach") if given[name] is None]
     unsaid += [name for name, value in given.items() if isinstance(value, Unsaid | UnsaidNumber)]
     try:
         said = read_options({name: value for name, value in given.items() if name not in unsaid})

@@ -30,7 +30,7 @@ const isAtRisk = (frame: Frame, seat: number) => Boolean(frame.atRisk[seat]) && 
 
 /** In two parts, of which a small card has room for the first. */
 function remark(board: Seating, frame: Frame, seat: number): [string, string] {
-  const last = board.log.findLast((line) => line.turn < frame.turnsDone && line.seat === seat);
+  const last = board.log.filter((line) => line.turn < frame.turnsDone && line.seat === seat).pop();
   const needs = frame.needs[seat] && frame.kind !== "over" ? `needs ${points(frame.needs[seat])}` : "";
   if (isAtRisk(frame, seat)) return ["2 Farkles", " in a row"];
   if (last)

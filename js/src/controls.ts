@@ -1,6 +1,7 @@
 /** The controls that Set-up and Settings are made of. Each is made once, and then shown a value. */
 
 import { h, uniqueId } from "./dom";
+import { isComposing } from "./keys";
 import { capital } from "./words";
 
 export function segments<Value extends string | number>(
@@ -35,18 +36,20 @@ export function toggle(description: string, onChange: (on: boolean) => void) {
   return { element, show };
 }
 
-/** Text that is refused stays, to be mended. Esc takes it back. */
+/** Text that is being typed is never overwritten. Text that is refused stays, to be mended. Esc takes it back. */
 export function textField(label: string, longest: number, onEnter: (text: string) => void) {
   const input = h("input", { type: "text", maxlength: longest, autocomplete: "off" });
-  let accepted = "";
-  const revert = () => (input.value = accepted);
-  input.addEventListener("change", () => input.value !== accepted && onEnter(input.value));
-  input.addEventListener("keydown", ({ key }) => key === "Escape" && revert());
+  let [accepted, entered] = ["", ""];
+  const set = (text: string) => (input.value = entered = accepted = text);
+  const revert = () => set(accepted);
+  input.addEventListener("change", () => input.value !== entered && onEnter((entered = input.value)));
+  input.addEventListener("keydown", (event) => event.key === "Escape" && !isComposing(event) && revert());
   function show(text: string, placeholder: string) {
-    if (text !== accepted) input.value = accepted = text;
+    if (text !== accepted && input.value === entered && input.value !== text) set(text);
+    accepted = text;
     input.placeholder = placeholder;
   }
-  return { element: h("label", "fk-field", h("span", {}, label), input), input, show, revert };
+  return { element: h("label", "fk-field", h("span", {}, label), input), input, show, set, revert };
 }
 
 export function menuOf(label: string, values: string[], onPick: (value: string) => void) {

@@ -60,14 +60,14 @@ export function createDice(onTap: (position: number) => void, onTrayTap: () => v
   let shown: Frame | undefined;
 
   function drawTray(frame: Frame) {
-    const raised = dice.filter((die) => die.holder.ariaPressed === "true").map((die) => die.cube);
+    const raised = dice.filter((die) => die.holder.getAttribute("aria-pressed") === "true").map((die) => die.cube);
     raised.sort((a, b) => Number(a.dataset.face) - Number(b.dataset.face));
     const earlier = shown?.tray.length ?? 0;
     const origins =
       mayMove() && frame.tray.length - earlier === raised.length ? raised.map((d) => d.getBoundingClientRect()) : [];
     const faces = frame.tray.map(face);
     kept.replaceChildren(...faces);
-    kept.ariaLabel = `Set aside: ${frame.tray.map((pips) => pips || "a die").join(", ") || "nothing"}`;
+    setAttribute(kept, "aria-label", `Set aside: ${frame.tray.map((pips) => pips || "a die").join(", ") || "nothing"}`);
     faces.slice(earlier).forEach((die, index) => origins[index] && slide(die, origins[index]));
   }
 

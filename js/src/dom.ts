@@ -26,6 +26,35 @@ export function button(className: string, onPress: () => void, ...children: Chil
   return element;
 }
 
+/**
+ * For a button that is pressed several times running, as Undo is. Each further click on the spot repeats the action,
+ * even if the first has put something else there.
+ */
+export function repeatable(within: HTMLElement, action: () => void) {
+  let last = false;
+  function onClick(event: MouseEvent) {
+    last &&= event.detail > 1;
+    if (!last) return;
+    event.stopPropagation();
+    action();
+  }
+  within.addEventListener("click", onClick, { capture: true });
+  return () => {
+    last = true;
+    action();
+  };
+}
+
+/** Before Safari 15.5, `inert` is only a word. */
+export function enforceInert(root: HTMLElement) {
+  function onClick(event: Event) {
+    if (!(event.target as Element).closest("[inert]")) return;
+    event.stopPropagation();
+    event.preventDefault();
+  }
+  root.addEventListener("click", onClick, { capture: true });
+}
+
 /** Markup that the kernel has built and escaped. */
 export function fromKernel(html: string) {
   const element = h("div", "fk-report");

@@ -1,6 +1,6 @@
 /** A board: it turns traits into a State, draws that, and turns taps into requests. */
 
-import { focused, h, setText } from "./dom";
+import { enforceInert, focused, h, repeatable, setText } from "./dom";
 import { fitInto } from "./fit";
 import { themedRoot } from "./host";
 import type { Kernel } from "./kernel";
@@ -20,6 +20,7 @@ import { diceCount, points } from "./words";
 
 const MOVES_THE_GAME = [
   "Hello",
+  "CorrectName",
   "MakeMove",
   "NewGame",
   "Resume",
@@ -45,6 +46,9 @@ export function mountBoard(kernel: Kernel, el: HTMLElement, signal: AbortSignal)
   };
 
   const root = themedRoot("fk-game", "Farkle", kernel.host, signal);
+  const stage = h("div", "fk-stage");
+  const pressUndo = repeatable(stage, undo);
+  let undosWaiting = 0;
   const playback = createPlayback(signal, onFrame);
   const tries = createSecondTries(kernel, state, {
     sheet: () => menu.sheet,
@@ -53,19 +57,28 @@ export function mountBoard(kernel: Kernel, el: HTMLElement, signal: AbortSignal)
     announce,
     goHome,
   });
-  const table = createTable({ tap, act, autoSelect, hint, say, undo, leaveRetry: tries.leave, skip: playback.skip });
+  const table = createTable({
+    tap,
+    act,
+    autoSelect,
+    hint,
+    say,
+    undo: pressUndo,
+    leaveRetry: tries.leave,
+    skip: playback.skip,
+  });
   const result = createResult(
     signal,
     () => menu.newGame(),
     () => tries.review(null),
-    undo,
+    pressUndo,
   );
   const offer = createOffer(
     () => kernel.ask("Resume", {}),
     () => kernel.ask("NewGame", {}),
   );
-  const keypad = createKeypad(enterFace, deleteFace, cancelEntry);
-  const stage = h("div", "fk-stage", table.play, result.element, offer.element, keypad.element);
+  const keypad = createKeypad(enterFace, repeatable(stage, deleteFace), cancelEntry);
+  stage.append(table.play, result.element, offer.element, keypad.element);
   const felt = h("div", "fk-felt", table.cards, stage);
   const voice = h("div", { class: "fk-voice", role: "log", "aria-live": "polite", "aria-label": "Commentary" });
   const menu = createMenu(kernel, state, felt, {
@@ -132,6 +145,10 @@ export function mountBoard(kernel: Kernel, el: HTMLElement, signal: AbortSignal)
       if (menu.sheet.current() === "Review") menu.sheet.close();
       playback.jumpTo(board);
     } else if (!moved || !playback.add(board)) update();
+    if (undosWaiting && !kernel.awaits("Undo")) {
+      undosWaiting = board.canUndo && !board.offer ? undosWaiting - 1 : 0;
+      undo();
+    }
   }
 
   const forSeat = () => ({ revision: state.board.revision, seat: state.board.seat });
@@ -198,7 +215,9 @@ export function mountBoard(kernel: Kernel, el: HTMLElement, signal: AbortSignal)
   }
 
   function undo() {
-    if (state.board.canUndo && !state.waiting && !state.retry) kernel.ask("Undo", forSeat());
+    if (kernel.awaits("Undo"))
+      undosWaiting++; // Each must name the position that the last one leads to.
+    else if (state.board.canUndo && !kernel.awaits(...MOVES_THE_GAME) && !state.retry) kernel.ask("Undo", forSeat());
   }
 
   function hint() {
@@ -211,7 +230,7 @@ export function mountBoard(kernel: Kernel, el: HTMLElement, signal: AbortSignal)
   function shortcuts(): Record<string, (() => void) | undefined> {
     const digits = (use: (digit: number) => void) =>
       Object.fromEntries([1, 2, 3, 4, 5, 6].map((n) => [n, () => use(n)]));
-    if (menu.sheet.current() || menu.sheet.asking()) return { escape: menu.sheet.close };
+    if (menu.sheet.current() || menu.sheet.asking()) return { escape: menu.sheet.dismiss };
     if (state.entry) return { ...digits(enterFace), backspace: deleteFace, escape: cancelEntry };
     return {
       ...digits((digit) => tap(digit - 1)),
@@ -232,6 +251,7 @@ export function mountBoard(kernel: Kernel, el: HTMLElement, signal: AbortSignal)
   }
 
   guardKeys(root, signal, onKey);
+  enforceInert(root);
   kernel.onUpdate(signal, sync);
   const notice = createNotice(kernel, signal);
   root.append(

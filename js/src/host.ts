@@ -1,6 +1,7 @@
 /** What differs from one page to the next: the theme, the link, storage and the clipboard. */
 
 import { h } from "./dom";
+import { foldByWidth } from "./fit";
 
 export type Host = "notebook" | "voila" | "site" | "marimo" | "export";
 
@@ -31,6 +32,7 @@ export function themedRoot(className: string, label: string, host: Host, signal:
   darkDevice.addEventListener("change", follow, { signal });
   signal.addEventListener("abort", () => observer.disconnect());
   follow();
+  foldByWidth(root, signal);
   return root;
 }
 

@@ -2,67 +2,102 @@
 
 import { menuOf, segments } from "./controls";
 import { button, h, setText } from "./dom";
+import { remembered } from "./host";
 import type { HouseRules, RuleField } from "./messages";
+import { capital } from "./words";
 
 const CUSTOM = "custom";
 
-function fieldFor({ label, value, choices }: RuleField) {
+type Typed = Record<string, string | boolean>;
+
+/** Custom rules that a named set has replaced, as a query string. Custom brings them back. */
+const setAside = remembered("farkle-custom-rules", "localStorage");
+
+export interface RuleChanges {
+  chooseRules(name: string): void;
+  setRules(typed: Typed, onAccepted: (book: HouseRules) => void): void;
+}
+
+function fieldFor({ name, label, value, choices }: RuleField) {
   if (typeof value === "boolean") {
     const box = h("input", { type: "checkbox" });
-    box.checked = value;
-    return { element: h("label", "fk-toggle", box, h("span", {}, label)), read: () => box.checked };
+    const write = (text: string) => (box.checked = text === "true");
+    return { name, element: h("label", "fk-toggle", box, h("span", {}, label)), read: () => box.checked, write };
   }
   const input = choices.length
     ? menuOf(label, choices, () => {})
     : h("input", { type: "text", inputmode: "numeric", maxlength: 12, autocomplete: "off" });
-  input.value = value;
-  const kind = choices.length ? "fk-field fk-wide" : "fk-field";
-  return { element: h("label", kind, h("span", {}, label), input), read: () => input.value };
+  const element = h("label", choices.length ? "fk-field fk-wide" : "fk-field", h("span", {}, label), input);
+  return { name, element, read: () => input.value, write: (text: string) => (input.value = text) };
 }
 
-export function createHouseRules(
-  { sets }: HouseRules,
-  choose: (name: string) => void,
-  apply: (typed: Record<string, string | boolean>) => void,
-) {
-  const picker = segments(
-    "Rules",
-    [...sets.map(({ name }) => name), CUSTOM],
-    (name) => {
-      editing = name === CUSTOM;
-      if (editing) draw();
-      else choose(name);
-    },
-    [...sets.map(({ line }) => line), "Set every rule yourself."],
-  );
-  const [line, form] = [h("p", "fk-note"), h("div", "fk-rule-fields")];
-  const element = h("div", "fk-rule-book", picker.element, line, form);
-  let [book, editing]: [HouseRules | null, boolean] = [null, false];
+const inWords = ({ fields }: HouseRules) => String(new URLSearchParams(fields.map((f) => [f.name, String(f.value)])));
 
-  function draw() {
-    const chosen = editing || !book ? CUSTOM : book.chosen;
-    const remark = editing ? "Nothing changes until you use these rules." : "These are the rules in play.";
+export function createHouseRules(book: HouseRules, { chooseRules, setRules }: RuleChanges) {
+  const picker = segments("Rules", [...book.sets.map(({ name }) => name), CUSTOM], pick, [
+    ...book.sets.map(({ line }) => line),
+    "Set every rule yourself.",
+  ]);
+  const fields = book.fields.map(fieldFor);
+  const copy = button("fk-quiet", () => [fill(inWords(book)), draw()]);
+  const submit = button("fk-quiet fk-primary", () => use(), "Use these rules");
+  const line = h("p", "fk-note");
+  const form = h("div", "fk-rule-fields", copy, ...fields.map((field) => field.element), submit);
+  const element = h("div", "fk-rule-book", picker.element, line, form);
+  /** Whether the form is the player's, and so does not follow the game. */
+  let editing = false;
+
+  const typed = () => String(new URLSearchParams(fields.map(({ name, read }) => [name, String(read())])));
+  const hasDraft = () => editing && typed() !== inWords(book);
+
+  function fill(words: string) {
+    const values = new URLSearchParams(words);
+    for (const { name, read, write } of fields) {
+      const value = values.get(name);
+      if (value !== null && value !== String(read())) write(value);
+    }
+  }
+
+  function pick(name: string) {
+    if (name !== CUSTOM && !form.hidden && (hasDraft() || book.chosen === CUSTOM)) setAside.set(typed());
+    editing = name === CUSTOM;
+    if (editing) fill(setAside.get() ?? "");
+    else chooseRules(name);
+    draw(name);
+  }
+
+  function use(then?: () => void) {
+    const sent = typed();
+    setRules(Object.fromEntries(fields.map(({ name, read }) => [name, read()])), (accepted) => {
+      editing &&= typed() !== sent;
+      show(accepted);
+      then?.();
+    });
+  }
+
+  function draw(chosen = editing ? CUSTOM : book.chosen) {
+    const remark = hasDraft() ? "Nothing changes until you use these rules." : "These are the rules in play.";
     picker.show(chosen);
     setText(line, `${remark} 0 turns a rule off.`);
+    setText(copy, `Start from ${capital(book.chosen)}`);
+    copy.hidden = book.chosen === CUSTOM || !setAside.get();
     line.hidden = form.hidden = chosen !== CUSTOM;
   }
 
   function show(latest: HouseRules) {
-    if (JSON.stringify(latest) !== JSON.stringify(book)) {
-      const fields = latest.fields.map((field) => ({ name: field.name, ...fieldFor(field) }));
-      const use = () => apply(Object.fromEntries(fields.map(({ name, read }) => [name, read()])));
-      form.replaceChildren(
-        ...fields.map((field) => field.element),
-        button("fk-quiet fk-primary", use, "Use these rules"),
-      );
-      [book, editing] = [latest, false];
-    }
+    book = latest;
+    if (!editing) fill(inWords(book));
     draw();
+  }
+
+  function discard() {
+    editing = false;
+    show(book);
   }
 
   form.addEventListener("input", () => {
     editing = true;
     draw();
   });
-  return { element, show };
+  return { element, show, hasDraft, use, discard };
 }

@@ -5,6 +5,9 @@ export const SUPPRESS = "data-lm-suppress-shortcuts";
 const forTheHost = (event: KeyboardEvent) =>
   event.ctrlKey || event.metaKey || event.altKey || (event.shiftKey && event.key === "Enter");
 
+/** Safari ends a composition before the key that ends it, which only its code then gives away. */
+export const isComposing = (event: KeyboardEvent) => event.isComposing || event.keyCode === 229;
+
 /** Latin letters go by their label. Digits, which need Shift in France, and other alphabets go by their position. */
 function shortcutOf({ key, code }: KeyboardEvent) {
   const otherAlphabet = /^[\p{L}\p{M}]$/u.test(key) && !/\p{Script=Latin}/u.test(key);
@@ -26,8 +29,10 @@ export function guardKeys(root: HTMLElement, signal: AbortSignal, onKey: (key: s
     if (forTheHost(event)) return;
     event.stopPropagation(); // VS Code and marimo ignore the attribute.
     const typing = event.target instanceof HTMLInputElement && event.target.type === "text";
-    if (event.repeat && event.key === "Enter") event.preventDefault(); // A held key must not press a button again.
-    if (event.repeat || (typing && event.key !== "Escape")) return;
+    const composing = typing && isComposing(event);
+    // A held key must not press a button again, nor may the end of a composition submit half a name.
+    if (event.key === "Enter" && (event.repeat || (composing && !event.isComposing))) event.preventDefault();
+    if (event.repeat || composing || (typing && event.key !== "Escape")) return;
     if (onKey(shortcutOf(event))) event.preventDefault();
   });
 }

@@ -3,6 +3,7 @@
 import { button, h, setAttribute, setText } from "./dom";
 import { browserId, ownName } from "./host";
 import type { Kernel } from "./kernel";
+import type { Opponent } from "./messages";
 import { createRecords, type RecordsHooks } from "./records";
 import { logPanel, rulesPanel } from "./reference";
 import { createGear, createSetup, type Change } from "./settings";
@@ -11,7 +12,7 @@ import type { State } from "./state";
 import { nameInUse } from "./words";
 
 const GIVE_UP = "Give up the game in progress?";
-const LEAVE_SAVED = "A new name starts a new game. This one stays saved, and comes back with the old name.";
+const SET_UP_REQUESTS = ["SetOption", "SetName", "CorrectName", "SetRules", "SetSeats"] as const;
 
 const ICONS: Record<string, string> = {
   "Turn log": "M9 6h11M9 12h11M9 18h11M4 6h1M4 12h1M4 18h1",
@@ -36,48 +37,78 @@ export interface MenuHooks extends Omit<RecordsHooks, "isOpen"> {
 }
 
 export function createMenu(kernel: Kernel, state: State, covered: HTMLElement, hooks: MenuHooks) {
-  const sheet = createSheet(covered, hooks.goHome, draw);
+  const sheet = createSheet(covered, { home: hooks.goHome, onChange: draw, beforeLeaving });
   const set: Change = (name, value) => kernel.ask("SetOption", { name, value });
-  const restart = (change: () => void) => afterAsking(GIVE_UP, "Change and restart", change);
+  const seat = (rivals: Opponent[]) => kernel.ask("SetSeats", { rivals: rivals.map(({ kind, name }) => [kind, name]) });
+  const restart = (change: () => void) => afterAsking(state.board.inProgress && GIVE_UP, "Change and restart", change);
   const setup = createSetup(kernel, {
-    change: (name, value) => restart(() => set(name, value)),
-    setRules: (typed) => restart(() => kernel.ask("SetRules", { typed })),
-    setSeats: (rivals) =>
-      restart(() => kernel.ask("SetSeats", { rivals: rivals.map(({ kind, name }) => [kind, name]) })),
-    rename: (name) => afterAsking(state.board.saved ? LEAVE_SAVED : GIVE_UP, "Change name", () => rename(name, false)),
+    change: (name, value, onSent) => restart(() => [set(name, value), onSent?.()]),
+    chooseRules: (name) => restart(() => set("rules", name)),
+    setRules: (typed, onAccepted) => restart(() => kernel.ask("SetRules", { typed }, onAccepted)),
+    setSeats: (rivals, onSent) => restart(() => [seat(rivals), onSent()]),
+    renameRivals: seat,
+    rename: (name) => (state.board.inProgress ? askWhoItIs(name) : rename("SetName", name, false)),
   });
+  let restarting = false;
   const gear = createGear(kernel, set);
   const records = createRecords(kernel, { ...hooks, isOpen: () => sheet.current() === "Records" });
   const panels: { [name in Panel]?: () => HTMLElement } = {
     "Set-up": () => setup.element,
     "Turn log": () => logPanel(state.board, state.frame.turnsDone),
     Records: () => records.element,
-    Rules: () => rulesPanel(state.board),
+    Rules: () => rulesPanel(state.retry ?? state.board, state.board.realDice && !state.retry),
     Settings: () => gear.element,
   };
 
-  function afterAsking(question: string, yes: string, restart: () => void) {
-    if (state.board.inProgress) sheet.confirm(question, { yes, no: "Keep playing" }, restart, setup.revert);
-    else restart();
+  function afterAsking(question: string | false, yes: string, restart: () => void) {
+    // Behind a change that restarts the game, there is nothing left to give up.
+    if (!question || restarting) return restart();
+    if (sheet.asking()) return; // One tap has left a text box and pressed a control. The text is asked about first.
+    sheet.confirm(
+      question,
+      [state.board.offer ? "Keep it" : "Keep playing", setup.revert],
+      [yes, () => [(restarting = true), restart()]],
+    );
   }
 
-  function rename(name: string, sure: boolean) {
-    kernel.ask("SetName", { name, browser: browserId(), sure }, ({ taken }) => {
+  function askWhoItIs(name: string) {
+    const whose = name.trim() ? `“${name.trim()}”` : "the unnamed player";
+    const fate = state.board.saved ? "leaves it saved under the old name" : "gives it up";
+    sheet.confirm(
+      `Change the name, and this game goes on and counts for ${whose}. A new player ${fate}.`,
+      ["Cancel", setup.revert],
+      ["New player", () => [(restarting = true), rename("SetName", name, false)]],
+      ["Change name", () => rename("CorrectName", name, false)],
+    );
+  }
+
+  function rename(type: "SetName" | "CorrectName", name: string, sure: boolean) {
+    kernel.ask(type, { name, browser: browserId(), sure }, ({ taken }) => {
       if (!taken) return ownName.set(name.trim());
-      sheet.confirm(
-        nameInUse(name),
-        { yes: "That's me", no: "Add an initial" },
-        () => rename(name, true),
-        setup.editName,
-      );
+      sheet.confirm(nameInUse(name), ["Add an initial", setup.editName], ["That's me", () => rename(type, name, true)]);
     });
   }
 
+  function beforeLeaving(leave: () => void) {
+    const { rules } = setup;
+    if (sheet.current() !== "Set-up" || !rules.hasDraft() || kernel.awaits("SetRules")) return leave();
+    sheet.confirm(
+      "Your custom rules are not in use yet.",
+      ["Keep editing", () => {}],
+      ["Discard", () => [rules.discard(), leave()]],
+      ["Use these rules", () => rules.use(leave)],
+    );
+  }
+
   function newGame() {
-    afterAsking(GIVE_UP, "Start a new game", () => {
-      kernel.ask("NewGame", {});
-      sheet.close();
-      hooks.goHome();
+    beforeLeaving(() => {
+      const { offer, inProgress } = state.board;
+      const saved = offer?.canResume && offer.canRestart && !offer.finished && "Give up the saved game?";
+      afterAsking(inProgress ? GIVE_UP : (saved ?? false), "Start a new game", () => {
+        kernel.ask("NewGame", {});
+        sheet.close();
+        hooks.goHome();
+      });
     });
   }
 
@@ -94,22 +125,30 @@ export function createMenu(kernel: Kernel, state: State, covered: HTMLElement, h
 
   const label = h("span");
   const openers = (Object.keys(panels) as Panel[]).map((name) => {
-    const open = () => toggle(name);
+    const open = () => sheet.asking() || beforeLeaving(() => toggle(name));
     const element = name in ICONS ? iconButton(name, open) : button("fk-chip", open, h("small", {}, name), " ", label);
     return { name, element };
   });
   const logo = h("span", "fk-logo", "Farkle");
-  const element = h("div", "fk-bar", logo, ...openers.map((opener) => opener.element), iconButton("New game", newGame));
+  const element = h(
+    "div",
+    "fk-bar",
+    logo,
+    ...openers.map((opener) => opener.element),
+    iconButton("New game", () => sheet.asking() || newGame()),
+  );
 
   function draw() {
-    setText(label, state.board.title);
-    for (const { name, element } of openers) setAttribute(element, "aria-expanded", name === sheet.current());
-    const current = sheet.current();
+    const [current, pending] = [sheet.current(), kernel.awaits(...SET_UP_REQUESTS)];
+    restarting &&= pending;
+    // These two panels are about the game on the board, even while another is being tried again.
+    setText(label, (current === "Set-up" || current === "Turn log" ? state.board : (state.retry ?? state.board)).title);
+    for (const { name, element } of openers) setAttribute(element, "aria-expanded", name === current);
     const content = current && panels[current];
     if (!content) return;
     sheet.replace(content());
     // While a change is in question or on its way, the control shows the wish and not yet the trait.
-    if (sheet.asking() || kernel.awaits("SetOption", "SetName", "SetRules", "SetSeats")) return;
+    if (sheet.asking() || pending) return;
     setup.show();
     gear.show();
   }

@@ -70,6 +70,7 @@ export interface DailyResult {
   summary: string;
   code?: string | null;
   bestPlay?: number | null;
+  firstHere?: Score | null;
   bestHere?: Score | null;
   bestEver?: Score | null;
   dayEnds?: number | null;
@@ -90,6 +91,7 @@ export interface Offer {
   dice: number[];
   note: string;
   canResume: boolean;
+  finished: boolean;
   canRestart: boolean;
 }
 
@@ -140,12 +142,20 @@ export interface Opponent {
   name: string;
 }
 
+export interface RulesPanel {
+  houseRules: boolean;
+  scoring: ScoringRow[];
+  howToPlay: string[];
+}
+
 export interface TablePanel {
+  houseRules: boolean;
+  scoring: ScoringRow[];
+  howToPlay: string[];
   title: string;
   seats: SeatCard[];
   customOpponents: boolean;
   rivals: Opponent[];
-  houseRules: boolean;
   ruleBook: HouseRules;
   realDice: boolean;
   estimated: boolean;
@@ -153,8 +163,6 @@ export interface TablePanel {
   turns?: number | null;
   minimum: number;
   measure: string;
-  scoring: ScoringRow[];
-  howToPlay: string[];
   locked: string[];
   whyFixed: string;
   saved: boolean;
@@ -199,6 +207,10 @@ export interface RecordsPanel {
 }
 
 export interface Retry {
+  houseRules: boolean;
+  scoring: ScoringRow[];
+  howToPlay: string[];
+  title: string;
   seats: SeatCard[];
   target?: number | null;
   turns?: number | null;
@@ -246,7 +258,7 @@ export interface Download {
 
 export interface Reply {
   id: number;
-  data?: Hint | RecordsPanel | ReviewPanel | Drill | NameAnswer | ClassPanel | Receipt | Download | null;
+  data?: Hint | HouseRules | RecordsPanel | ReviewPanel | Drill | NameAnswer | ClassPanel | Receipt | Download | null;
   error?: string | null;
 }
 
@@ -280,7 +292,7 @@ export interface Requests {
   Hello: { details: { browser: string; name: string | null; reloaded: boolean; seed: string | null; daily: string | null }; answer: null };
   Refresh: { details: Record<string, never>; answer: null };
   SetOption: { details: { name: "mode" | "difficulty" | "opponents" | "seed" | "rules" | "real_dice" | "require_minimum" | "coach"; value: string | number | boolean }; answer: null };
-  SetRules: { details: { typed: Record<string, string | boolean> }; answer: null };
+  SetRules: { details: { typed: Record<string, string | boolean> }; answer: HouseRules };
   SetSeats: { details: { rivals: string[][] }; answer: null };
   SetName: { details: { name: string; browser: string; sure: boolean }; answer: NameAnswer };
   NewGame: { details: Record<string, never>; answer: null };
@@ -299,4 +311,5 @@ export interface Requests {
   MakeMove: { details: { revision: number; seat: number; action: "roll" | "bank"; selection: number[]; faces: number[] | null }; answer: null };
   Undo: { details: { revision: number; seat: number }; answer: null };
   GetHint: { details: { revision: number; seat: number }; answer: Hint };
+  CorrectName: { details: { name: string; browser: string; sure: boolean }; answer: NameAnswer };
 }

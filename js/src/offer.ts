@@ -8,12 +8,13 @@ export function createOffer(onResume: () => void, onNewGame: () => void) {
   const element = h("div", { class: "fk-overlay fk-offer", role: "group", "aria-label": "Saved game", hidden: "" });
   let shown = "";
 
-  function build({ title, detail, scores, dice, note, canResume, canRestart }: Offer) {
+  function build({ title, detail, scores, dice, note, canResume, canRestart, finished }: Offer) {
     const onTable = h("div", { class: "fk-dice-row", role: "img", "aria-label": `On the table: ${dice.join(", ")}` });
     onTable.append(...dice.map(face));
     const buttons = [
-      canResume && button("fk-action fk-roll", onResume, "Resume"),
-      canRestart && button(`fk-action ${canResume ? "" : "fk-roll"}`, onNewGame, "Start afresh"),
+      canResume && button("fk-action fk-roll", onResume, finished ? "See the result" : "Resume"),
+      canRestart &&
+        button(`fk-action ${canResume ? "" : "fk-roll"}`, onNewGame, finished ? "Play again" : "Start afresh"),
     ];
     const parts = [
       h("b", "fk-headline", title),

@@ -1,7 +1,7 @@
 /** Asking which faces came up, when the dice are real. */
 
 import { face } from "./dice";
-import { button, h, setText } from "./dom";
+import { button, h, setAttribute, setText } from "./dom";
 
 export interface Entry {
   count: number;
@@ -32,7 +32,7 @@ export function createKeypad(add: (pips: number) => void, takeBack: () => void, 
       entry.count > 1 ? `Throw ${entry.count} dice, and tap their faces` : "Throw one die, and tap its face",
     );
     slots.replaceChildren(...Array.from({ length: entry.count }, (_, place) => face(entry.faces[place] ?? 0)));
-    slots.ariaLabel = `So far: ${entry.faces.join(", ") || "none"}`;
+    setAttribute(slots, "aria-label", `So far: ${entry.faces.join(", ") || "none"}`);
   }
 
   return { element, draw };

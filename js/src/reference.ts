@@ -2,6 +2,7 @@
 
 import { face } from "./dice";
 import { h } from "./dom";
+import type { RulesPanel } from "./messages";
 import type { Board } from "./state";
 import { points } from "./words";
 
@@ -14,13 +15,13 @@ export function table(className: string, header: string[], rows: Cell[][]) {
   return h("table", className, h("thead", {}, head), h("tbody", {}, ...rows.map(line)));
 }
 
-export function rulesPanel(board: Board) {
+export function rulesPanel(board: RulesPanel, realDice: boolean) {
   const example = (dice: number[]) =>
     h("span", { class: "fk-dice-row", role: "img", "aria-label": dice.join(" ") }, ...dice.map(face));
   const scoring = board.scoring.map((row) => [row.name, example(row.dice), row.points]);
   const keys =
     "Keys: 1 to 6 pick a die, R rolls, B banks, A auto-selects, S skips, and H asks the coach." +
-    (board.realDice ? " U undoes." : "");
+    (realDice ? " U undoes." : "");
   return h(
     "div",
     "fk-columns fk-report",

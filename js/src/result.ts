@@ -74,11 +74,12 @@ export function createResult(signal: AbortSignal, onAgain: () => void, onReview:
     if (daily.dayEnds) timer = setInterval(() => drawStatistics(daily), 1000);
   }
 
-  function drawStatistics({ bestPlay = null, bestHere, bestEver, dayEnds = null }: DailyResult) {
+  function drawStatistics({ bestPlay = null, firstHere, bestHere, bestEver, dayEnds = null }: DailyResult) {
     const stillToday = dayEnds !== null && Date.now() < dayEnds;
     const when = dayEnds === null ? "here" : stillToday ? "today" : "that day";
     const figures = present([
       bestPlay !== null && statistic("Best play, same dice", plain(points(bestPlay))),
+      firstHere && statistic(`Your first ${when}`, firstHere),
       bestHere && statistic(`Your best ${when}`, bestHere),
       bestEver && statistic("Your best ever", bestEver),
       dayEnds !== null &&

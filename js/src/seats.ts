@@ -1,41 +1,60 @@
-/** Set-up's list of who else is at the table. */
+/** Set-up's list of who else is at the table. It shows each change at once, and the next one builds on that. */
 
 import { menuOf, textField } from "./controls";
-import { button, h } from "./dom";
+import { button, h, setAttribute } from "./dom";
 import type { Opponent } from "./messages";
 
 export const LEVELS = ["easy", "medium", "hard", "optimal"];
 const [MOST_RIVALS, MOST_COMPUTERS] = [5, 3];
 
-export function createSeats(change: (rivals: Opponent[]) => void) {
-  let rivals: Opponent[] = [];
-  const edit = (place: number, ...instead: Opponent[]) => change(rivals.toSpliced(place, 1, ...instead));
+export interface SeatChanges {
+  /** `onSent` is not called if the player would rather keep their game. */
+  setSeats(rivals: Opponent[], onSent: () => void): void;
+  renameRivals(rivals: Opponent[]): void;
+}
+
+export function createSeats({ setSeats, renameRivals }: SeatChanges) {
+  let kinds: string[] = [];
 
   // All are made at once and only hidden, so that an update never takes the focus away.
   const rows = Array.from({ length: MOST_RIVALS }, (_, place) => {
     const seat = `Seat ${place + 2}`;
-    const name = textField(`${seat}: name`, 100, (text) => edit(place, { kind: "human", name: text }));
+    const name = textField(`${seat}: name`, 100, () => renameRivals(onScreen()));
     const level = menuOf(`${seat}: computer`, LEVELS, (kind) => edit(place, { kind, name: "" }));
     const computer = h("label", "fk-field", h("span", {}, `${seat}: computer`), level);
     const remove = button("fk-quiet", () => edit(place), "Remove");
-    remove.ariaLabel = `Remove ${seat.toLowerCase()}`;
+    setAttribute(remove, "aria-label", `Remove ${seat.toLowerCase()}`);
     return { element: h("div", "fk-seat", name.element, computer, remove), name, level, computer, remove };
   });
 
+  function onScreen(): Opponent[] {
+    return kinds.map((kind, place) => ({ kind, name: (kind === "human" && rows[place]?.name.input.value) || "" }));
+  }
+
+  function edit(place: number, instead?: Opponent) {
+    const rivals = onScreen();
+    rivals.splice(place, 1, ...(instead ? [instead] : []));
+    setSeats(rivals, () => {
+      rows.forEach((row, seat) => row.name.set(rivals[seat]?.name ?? ""));
+      show(rivals);
+      if (instead?.kind !== "human") return;
+      rows[place]?.name.input.focus();
+      rows[place]?.name.input.select();
+    });
+  }
+
   function addPerson() {
-    let number = rivals.length + 2;
-    while (rivals.some(({ name }) => name === `Player ${number}`)) number++;
-    wantsName = rivals.length;
-    edit(rivals.length, { kind: "human", name: `Player ${number}` });
+    let number = kinds.length + 2;
+    while (onScreen().some(({ name }) => name === `Player ${number}`)) number++;
+    edit(kinds.length, { kind: "human", name: `Player ${number}` });
   }
 
   const person = button("fk-quiet", addPerson, "Add a person");
-  const computer = button("fk-quiet", () => edit(rivals.length, { kind: "medium", name: "" }), "Add a computer");
+  const computer = button("fk-quiet", () => edit(kinds.length, { kind: "medium", name: "" }), "Add a computer");
   const element = h("div", "fk-seats", ...rows.map((row) => row.element), h("div", "fk-pair", person, computer));
-  let wantsName: number | null = null;
 
-  function show(latest: Opponent[]) {
-    rivals = latest;
+  function show(rivals: Opponent[]) {
+    kinds = rivals.map(({ kind }) => kind);
     rows.forEach((row, place) => {
       const { kind = "", name = "" } = rivals[place] ?? {};
       row.element.hidden = !kind;
@@ -45,13 +64,13 @@ export function createSeats(change: (rivals: Opponent[]) => void) {
       row.remove.hidden = rivals.length < 2;
     });
     person.hidden = rivals.length >= MOST_RIVALS;
-    computer.hidden = person.hidden || rivals.filter(({ kind }) => kind !== "human").length >= MOST_COMPUTERS;
-    if (wantsName !== null && rivals[wantsName]) {
-      rows[wantsName]?.name.input.focus();
-      rows[wantsName]?.name.input.select();
-      wantsName = null;
-    }
+    computer.hidden = person.hidden || kinds.filter((kind) => kind !== "human").length >= MOST_COMPUTERS;
   }
 
-  return { element, show, revert: () => rows.forEach((row) => row.name.revert()) };
+  /** For Difficulty and Opponents, which change the same seats. */
+  function showComputers(kind = kinds[0] ?? "medium", count = kinds.length) {
+    if (!kinds.includes("human")) show(Array.from({ length: count }, () => ({ kind, name: "" })));
+  }
+
+  return { element, show, showComputers, revert: () => rows.forEach((row) => row.name.revert()) };
 }

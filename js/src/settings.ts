@@ -2,34 +2,37 @@
 
 import { segments, textField, toggle } from "./controls";
 import { h } from "./dom";
-import { createHouseRules } from "./house_rules";
+import { createHouseRules, type RuleChanges } from "./house_rules";
 import type { Kernel } from "./kernel";
-import type { Opponent, Requests } from "./messages";
+import type { Requests } from "./messages";
 import { speed, SPEEDS } from "./playback";
-import { createSeats, LEVELS } from "./seats";
+import { createSeats, LEVELS, type SeatChanges } from "./seats";
 import { points } from "./words";
 
 type Setting = Requests["SetOption"]["details"];
 
 export type Change = (name: Setting["name"], value: Setting["value"]) => void;
 
-export interface SetupChanges {
-  change: Change;
+export interface SetupChanges extends SeatChanges, RuleChanges {
+  change(name: Setting["name"], value: Setting["value"], onSent?: () => void): void;
   rename(name: string): void;
-  setRules(typed: Requests["SetRules"]["details"]["typed"]): void;
-  setSeats(rivals: Opponent[]): void;
 }
 
-export function createSetup({ trait }: Kernel, { change, rename, setRules, setSeats }: SetupChanges) {
+export function createSetup({ trait }: Kernel, changes: SetupChanges) {
+  const { change, rename } = changes;
   const name = textField("Your name", 100, rename);
   const mode = segments<string>("Game", ["classic", "quick", "daily"], (value) => change("mode", value));
-  const difficulty = segments("Difficulty", LEVELS, (value) => change("difficulty", value));
-  const opponents = segments<number>("Opponents", [1, 2, 3], (value) => change("opponents", value));
+  const difficulty = segments("Difficulty", LEVELS, (value) =>
+    change("difficulty", value, () => seats.showComputers(value)),
+  );
+  const opponents = segments<number>("Opponents", [1, 2, 3], (value) =>
+    change("opponents", value, () => seats.showComputers(undefined, value)),
+  );
   const seed = textField("Seed: the same dice for all", 200, (text) => change("seed", text));
   const about = h("p", "fk-note");
   const texts = h("div", "fk-pair", name.element, seed.element);
-  const rules = createHouseRules(trait("_table").ruleBook, (chosen) => change("rules", chosen), setRules);
-  const seats = createSeats(setSeats);
+  const rules = createHouseRules(trait("_table").ruleBook, changes);
+  const seats = createSeats(changes);
   const real = toggle("Throw your own, and the board keeps the score.", (on) => change("real_dice", on));
   const more = h(
     "details",
@@ -59,7 +62,7 @@ export function createSetup({ trait }: Kernel, { change, rename, setRules, setSe
     seats.element.hidden = Boolean(turns) || rivals.some(({ kind }) => kind === "bot");
     const caveat =
       estimated && rivals.some(({ kind }) => kind === "optimal") ? " Here Optimal plays by an estimate." : "";
-    about.textContent = howToPlay.at(-1) + caveat + (fixed ? ` ${whyFixed}` : "");
+    about.textContent = howToPlay[howToPlay.length - 1] + caveat + (fixed ? ` ${whyFixed}` : "");
   }
 
   function revert() {
@@ -69,7 +72,7 @@ export function createSetup({ trait }: Kernel, { change, rename, setRules, setSe
     [name, seed, seats].forEach((part) => part.revert());
   }
 
-  return { element, show, revert, editName: () => name.input.focus() };
+  return { element, rules, show, revert, editName: () => name.input.focus() };
 }
 
 export function createGear({ trait }: Kernel, change: Change) {

@@ -1,11 +1,21 @@
 /** The one panel that slides over the table, and the question that can come over that. */
 
-import { button, focused, h } from "./dom";
+import { button, focused, h, setAttribute } from "./dom";
 
 export type Panel = "Set-up" | "Turn log" | "Records" | "Rules" | "Settings" | "Review";
 
-/** `covered` is made inert while the sheet is open. `home` takes the focus when nothing better can. */
-export function createSheet(covered: HTMLElement, home: () => void, onChange: () => void) {
+type Choice = [label: string, onChosen: () => void];
+
+export interface SheetHooks {
+  /** Takes the focus when nothing better can. */
+  home(): void;
+  onChange(): void;
+  /** Calls `leave`, unless the player would rather stay. */
+  beforeLeaving(leave: () => void): void;
+}
+
+/** `covered` is made inert while the sheet is open. */
+export function createSheet(covered: HTMLElement, { home, onChange, beforeLeaving }: SheetHooks) {
   const title = h("b", "fk-sheet-title");
   const body = h("div", { class: "fk-sheet-body", tabindex: 0, role: "group" });
   // Close is drawn at the top but comes last, so that Tab reaches it on the way out.
@@ -14,7 +24,7 @@ export function createSheet(covered: HTMLElement, home: () => void, onChange: ()
     { class: "fk-sheet", role: "dialog", hidden: "" },
     title,
     body,
-    button("fk-quiet fk-close", close, "Close"),
+    button("fk-quiet fk-close", dismiss, "Close"),
   );
   const question = h("div", { class: "fk-question", hidden: "" });
   let name: Panel | null = null;
@@ -22,11 +32,12 @@ export function createSheet(covered: HTMLElement, home: () => void, onChange: ()
 
   function open(wanted: Panel, content: HTMLElement) {
     cancel?.();
-    title.textContent = panel.ariaLabel = name = wanted;
-    body.ariaLabel = `${wanted} contents`;
+    title.textContent = name = wanted;
+    setAttribute(panel, "aria-label", wanted);
+    setAttribute(body, "aria-label", `${wanted} contents`);
     body.replaceChildren(content);
     panel.hidden = false;
-    covered.inert = true;
+    covered.toggleAttribute("inert", true);
     body.scrollTop = 0;
     body.focus({ preventScroll: true });
     onChange();
@@ -38,19 +49,25 @@ export function createSheet(covered: HTMLElement, home: () => void, onChange: ()
     const hadFocus = panel.contains(focused(panel));
     name = null;
     panel.hidden = true;
-    covered.inert = false;
+    covered.toggleAttribute("inert", false);
     onChange();
     if (hadFocus) home();
   }
 
-  function confirm(text: string, { yes, no }: { yes: string; no: string }, onYes: () => void, onNo: () => void) {
+  function dismiss() {
+    if (cancel) cancel();
+    else beforeLeaving(close);
+  }
+
+  /** The first choice is the safe one, which Esc takes too. */
+  function confirm(text: string, [no, onNo]: Choice, ...others: Choice[]) {
     cancel?.();
     const asker = focused(panel);
     function answer(then: () => void) {
       cancel = null;
       question.hidden = true;
-      panel.inert = false;
-      covered.inert = Boolean(name);
+      panel.toggleAttribute("inert", false);
+      covered.toggleAttribute("inert", Boolean(name));
       if (name && asker instanceof HTMLElement && panel.contains(asker)) asker.focus();
       else if (name) body.focus();
       else home();
@@ -58,15 +75,12 @@ export function createSheet(covered: HTMLElement, home: () => void, onChange: ()
     }
     cancel = () => answer(onNo);
     const stay = button("fk-quiet", cancel, no);
-    const buttons = h(
-      "div",
-      {},
-      stay,
-      button("fk-quiet fk-primary", () => answer(onYes), yes),
-    );
+    const rest = others.map(([label, onChosen]) => button("fk-quiet", () => answer(onChosen), label));
+    rest[rest.length - 1]?.classList.add("fk-primary");
+    const buttons = h("div", {}, stay, ...rest);
     question.replaceChildren(h("div", { role: "alertdialog", "aria-label": text }, h("p", {}, text), buttons));
     question.hidden = false;
-    panel.inert = covered.inert = true;
+    for (const behind of [panel, covered]) behind.toggleAttribute("inert", true);
     stay.focus({ preventScroll: true });
   }
 
@@ -74,6 +88,7 @@ export function createSheet(covered: HTMLElement, home: () => void, onChange: ()
     elements: [panel, question],
     open,
     close,
+    dismiss,
     confirm,
     current: () => name,
     asking: () => Boolean(cancel),

@@ -2,7 +2,7 @@
 
 import { createCards } from "./cards";
 import { createDice } from "./dice";
-import { button, h, setEnabled, setText } from "./dom";
+import { button, h, setAttribute, setEnabled, setText } from "./dom";
 import type { KeepChoice, Statistic, Frame, Traits } from "./messages";
 import { completion, toMask } from "./selection";
 import { frameOf, phaseOf, promptOf, type Action, type Phase, type State } from "./state";
@@ -29,7 +29,7 @@ function actionButton(label: string, key: string, onPress: () => void) {
   const [title, detail] = [h("b", {}, label), h("small")];
   const letter = h("kbd", { "aria-hidden": "true" }, key);
   const element = button(`fk-action fk-${label.toLowerCase()}`, onPress, title, " ", detail, letter);
-  element.ariaKeyShortcuts = key;
+  setAttribute(element, "aria-keyshortcuts", key);
   return { element, title, detail, letter };
 }
 
@@ -94,7 +94,9 @@ export function createTable(moves: Moves) {
     const live = phase === "move" || phase === "retry";
     const atStake = frame.turnPoints + (choice?.points ?? 0);
     setText(helper.title, phase === "playback" ? "Skip" : "Auto-select");
-    setText(helper.letter, (helper.element.ariaKeyShortcuts = phase === "playback" ? "S" : "A"));
+    const key = phase === "playback" ? "S" : "A";
+    setText(helper.letter, key);
+    setAttribute(helper.element, "aria-keyshortcuts", key);
     setEnabled(helper.element, phase === "playback" || (live && frame.dice.length > 0));
     setEnabled(roll.element, live && (Boolean(choice) || !frame.dice.length));
     setEnabled(bank.element, Boolean(choice && !choice.noBank));

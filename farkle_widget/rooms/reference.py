@@ -1,0 +1,84 @@
+"""A game's title and its rules, in words."""
+
+from functools import lru_cache
+
+from ..engine.rules import Rules, name_of_rules
+from ..engine.scoring import ALL_DICE, NUMBER_WORDS, Dice, of_a_kind, score
+from ..engine.state import DAILY_TURNS, State
+from ..engine.transcript import Transcript
+from .messages import ScoringRow
+
+
+@lru_cache(maxsize=16)
+def scoring_table(rules: Rules) -> list[ScoringRow]:
+    def row(name: str, dice: Dice, points: int | str) -> ScoringRow:
+        return ScoringRow(name=name, dice=dice, points=points if isinstance(points, str) else f"{points:,}")
+
+    rows = [
+        row("Each 1", (1,), score([1], rules)),
+        row("Each 5", (5,), score([5], rules)),
+        row("Three 1s", (1, 1, 1), rules.three_ones),
+        row("Three of a kind", (4, 4, 4), f"{of_a_kind(2, 3, rules) // 2} × face"),
+    ]
+    for count in (4, 5, 6) if rules.multiples else ():
+        points, word = of_a_kind(3, count, rules), NUMBER_WORDS[count].title()
+        worth = points if rules.multiples == "flat" else f"{points // of_a_kind(3, 3, rules)} × triple"
+        rows.append(row(f"{word} of a kind", (3,) * count, worth))
+        if (ones := score([1] * count, rules)) > of_a_kind(1, count, rules):
+            rows.append(row(f"{word} 1s", (1,) * count, ones))
+    rows += [
+        row("Straight", (1, 2, 3, 4, 5, 6), rules.straight),
+        row("Low straight", (1, 2, 3, 4, 5), rules.low_straight),
+        row("High straight", (2, 3, 4, 5, 6), rules.high_straight),
+        row("Three pairs", (2, 2, 4, 4, 6, 6), rules.three_pairs),
+        row("Four and a pair", (2, 2, 2, 2, 6, 6), rules.four_and_pair),
+        row("Two triplets", (2, 2, 2, 3, 3, 3), rules.two_triplets),
+        row("Six dice with no score", (2, 2, 3, 3, 4, 6), rules.no_score),
+    ]
+    if (six := score([2] * 6, rules)) == rules.three_pairs > of_a_kind(2, 6, rules):
+        rows.append(row("Six of a kind, as three pairs", (2,) * 6, six))
+    return [line for line in rows if line["points"] != "0"]
+
+
+def how_to_play(state: State, shared_dice: bool) -> list[str]:
+    rules = state.rules_in_force
+    if state.solo:
+        goal = f"Score as much as you can in {DAILY_TURNS} turns."
+        goal += " Everyone gets the same dice." if shared_dice else ""
+    elif rules.last_round:
+        goal = (
+            f"The first bank to reach {rules.target:,} gives everyone else one more turn. "
+            "The highest total wins, and a tie for it is a draw."
+        )
+    else:
+        goal = f"The first to bank a total of {rules.target:,} wins."
+    may, every = "must" if rules.must_roll_hot_dice else "may", NUMBER_WORDS[ALL_DICE]
+    extras = {
+        f"Your first bank must be {rules.opening_minimum:,} or more.": rules.opening_minimum > rules.bank_minimum,
+        f"Every bank must be {rules.bank_minimum:,} or more.": rules.bank_minimum,
+        f"Every third Farkle in a row costs {rules.three_farkles:,}, even below 0.": rules.three_farkles,
+    }
+    return [
+        "Roll, and pick at least one scoring die or set. Then bank the turn's points, or roll the rest for more.",
+        "A throw with nothing to keep is a Farkle: the turn scores 0.",
+        f"Keep every die and you have hot dice: you {may} roll all {every} again. Sets never span two throws.",
+        *(line for line, applies in extras.items() if applies),
+        goal,
+    ]
+
+
+def title_of_game(game: Transcript) -> str:
+    setup = game.setup
+    house = (name_of_rules(setup.rules) or "").title() or "house rules"
+    if setup.position:
+        parts = ["From a position", "" if game.state.solo else f"to {game.state.rules.target:,}"]
+    elif setup.mode != "daily":
+        parts = [f"{setup.mode.title()} to {game.state.rules.target:,}", f"seed {setup.seed}" if setup.seed else ""]
+    elif setup.real_dice:
+        parts = ["Ten turns"]
+    elif setup.is_class_game:
+        parts = ["Ten turns", f"seed {setup.seed}"]
+    else:  # Until the first throw, the date is not settled.
+        parts = [f"Daily {setup.dice_seed}" if setup.seed or game.started else "Daily"]
+    parts += [house if setup.has_house_rules else "", "real dice" if setup.real_dice else ""]
+    return " · ".join(filter(None, parts))
