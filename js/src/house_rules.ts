@@ -50,9 +50,9 @@ export function createHouseRules(book: HouseRules, { chooseRules, setRules }: Ru
   const typed = () => String(new URLSearchParams(fields.map(({ name, read }) => [name, String(read())])));
   const hasDraft = () => editing && typed() !== inWords(book);
 
-  function fill(words: string) {
+  function fill(words: string, which = fields) {
     const values = new URLSearchParams(words);
-    for (const { name, read, write } of fields) {
+    for (const { name, read, write } of which) {
       const value = values.get(name);
       if (value !== null && value !== String(read())) write(value);
     }
@@ -85,8 +85,14 @@ export function createHouseRules(book: HouseRules, { chooseRules, setRules }: Ru
   }
 
   function show(latest: HouseRules) {
+    // Quick changes the target. A draft follows, unless it has a target of its own.
+    const follows = (name: string, value: unknown) =>
+      name === "target" && book.fields.some((field) => field.name === name && field.value === value);
+    fill(
+      inWords(latest),
+      fields.filter(({ name, read }) => !editing || follows(name, read())),
+    );
     book = latest;
-    if (!editing) fill(inWords(book));
     draw();
   }
 

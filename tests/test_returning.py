@@ -1,0 +1,217 @@
+"""What outlasts a reload, a change in Set-up or a change of name, and what a score is marked with."""
+
+import sys
+from datetime import timedelta
+from pathlib import Path
+
+import pytest
+from helpers import FARKLE, THOUSAND, ask, hello, opened, play_best, play_out, take_turn
+
+import farkle_widget as fk
+from farkle_widget import progress
+from farkle_widget.records import saved_games
+from farkle_widget.rooms import resuming
+
+RECKLESS = 10**6  # a line that is never reached, so every turn is a Farkle
+
+
+def choose(board, **options):
+    assert not any(ask(board, "SetOption", name=name, value=value)["error"] for name, value in options.items())
+    return board
+
+
+def name(board, text, request="SetName"):
+    assert ask(board, request, name=text, browser="a" * 16, sure=False)["error"] is None
+    return board
+
+
+def reloaded(player=None, **options):
+    hello(board := fk.FarkleWidget(**options), name=player)
+    return board
+
+
+def remarks(board):
+    return board._play["result"]["detail"].split(" · ")[1]
+
+
+def figures(board):
+    return ask(board, "GetRecords")["data"]["figures"]
+
+
+def kitchen(rival="Bne", **options):
+    board = opened(real_dice=True, rules=fk.Rules(target=1000), **options)
+    ask(board, "SetSeats", rivals=[["human", rival]])
+    board.roll(THOUSAND)
+    board.auto_select()
+    return board
+
+
+def finish(board):
+    board.auto_select()
+    board.bank()
+    board.roll(FARKLE)
+    return board
+
+
+def again(player=None):
+    board = reloaded(player, real_dice=True, rules=fk.Rules(target=1000))
+    ask(board, "Resume")
+    return board
+
+
+def test_a_rivals_name_is_corrected_in_the_game_its_file_and_the_history():
+    ask(board := kitchen(), "SetSeats", rivals=[["human", "Ben"]])
+    assert (board.scores, board.dice, board.selection) == ({"You": 0, "Ben": 0}, THOUSAND, [0, 1, 2])
+    assert len(list(Path().glob("*/*/*/*.json"))) == 1
+    assert finish(again()).scores == {"You": 1000, "Ben": 0}
+    assert [len(fk.history(player=who)) for who in ("You", "Ben", "Bne")] == [1, 1, 0]
+
+
+def test_after_the_end_another_name_is_another_person():
+    ask(board := finish(kitchen("Ben")), "SetSeats", rivals=[["human", "Cy"]])
+    assert (board.finished, len(fk.history(player="Ben")), fk.history(player="Cy")) == (False, 1, [])
+
+
+@pytest.mark.parametrize("typed", ["Ann", "anna"])
+def test_the_first_seat_takes_its_game_to_the_corrected_name(typed):
+    take_turn(board := name(opened(mode="daily"), typed))
+    scores = list(board.scores.values())
+    ask(later := reloaded(name(board, "Anna", "CorrectName").player, mode="daily"), "Resume")
+    assert (later.code, list(later.scores.values())) == (board.code, scores)
+    assert remarks(play_out(later, RECKLESS)) == "first try, no hints"
+    assert (len(fk.history(player="Anna")), fk.history(player="Ann"), reloaded("Ann")._play["offer"]) == (1, [], None)
+
+
+def test_a_board_left_behind_renames_nobody():
+    stale = kitchen()
+    finish(again())
+    ask(stale, "SetSeats", rivals=[["human", "Ben"]])
+    name(stale, "Ana", "CorrectName")
+    assert [len(fk.history(player=who)) for who in ("Bne", "Ben", "Ana")] == [1, 0, 0]
+
+
+def test_the_offer_outlasts_set_up_and_a_first_name():
+    (first := opened(mode="daily")).roll()
+    board = choose(opened(mode="daily"), mode="quick", rules="box", difficulty="hard")
+    ask(board, "SetSeats", rivals=[["human", "Ben"]])
+    ask(name(board, "Ana"), "Resume")
+    assert (board.dice, board.mode, board.rules, list(board.scores)) == (first.dice, "daily", fk.Rules(), ["Ana"])
+    assert remarks(play_out(board, RECKLESS)) == "first try, no hints"
+
+
+@pytest.mark.parametrize(
+    ("mode", "target", "title", "in_classic"),
+    [
+        ("quick", "10,000", "Classic to 10,000", 10_000),
+        ("quick", "4,000", "Quick to 4,000", 10_000),
+        ("quick", "5,000", "Quick to 5,000", 5000),
+        ("classic", "4,000", "Classic to 4,000", 4000),
+    ],
+)
+def test_the_target_on_the_form_is_the_one_played_to(mode, target, title, in_classic):
+    book = ask(board := opened(mode=mode), "SetRules", typed={"target": target, "straight": "0"})["data"]
+    assert (board._table["title"], book["fields"][0]["value"]) == (f"{title} · house rules", target)
+    assert choose(board, mode="classic")._table["target"] == in_classic
+
+
+def test_a_daily_comes_back_as_the_attempt_that_it_was(monkeypatch):
+    first = play_out(opened(mode="daily"), RECKLESS)
+    summary = first._play["result"]["daily"]["summary"]
+    ask(board := opened(mode="daily"), "Resume")
+    assert (board.code, board._play["result"]["daily"]["summary"]) == (first.code, summary)
+    board.new_game()
+    play_out(board, RECKLESS)
+    ask(board := opened(mode="daily"), "Resume")
+    assert remarks(board) == "replay (attempt 2)"
+
+    monkeypatch.setattr(resuming, "now", lambda: saved_games.now() + timedelta(hours=2))
+    assert (board := opened(mode="quick"))._play["offer"] is None
+    ask(choose(board, mode="daily"), "Resume")
+    assert board._play["result"]["daily"]["summary"] == summary
+    assert not opened(mode="daily").resume()
+    (program := opened(mode="daily")).roll()
+    assert (program.finished, program._play["offer"]) == (False, None)
+
+
+def test_a_released_file_has_no_attempt_and_the_records_tell_it():
+    play_out(board := fk.FarkleWidget("daily", seed="a"), RECKLESS)
+    (path,) = Path().glob("*/closed/*/*.json")
+    path.write_text(path.read_text().replace('"attempt": 1,', ""))
+    board.new_game()
+    ask(board := opened(mode="daily", seed="a"), "Resume")
+    assert remarks(board) == "first try, no hints"
+
+
+def test_undo_outlasts_a_reload_after_the_end_and_never_forks_the_game():
+    stale = finish(kitchen("Ben"))
+    (board := again()).undo()
+    assert (board.finished, fk.history(player="Ben")) == (False, [])
+    board.roll(THOUSAND)
+    board.auto_select()
+    board.bank()
+    with pytest.raises(fk.IllegalMove, match="another board"):
+        stale.undo()
+    assert [game.scores for game in fk.history(player="Ben")] == [{"You": 1000, "Ben": 1000}]
+
+
+def test_records_show_the_first_score_and_mark_a_replay():
+    play_out(board := opened(mode="daily"), RECKLESS).new_game()
+    best = {"value": f"{play_best(board).scores['You']:,}", "remark": "replay"}
+    shown, daily = figures(board), board._play["result"]["daily"]
+    assert shown["Today's Daily"] == daily["firstHere"] == {"value": "0", "remark": ""}
+    assert shown["Best Daily"] == daily["bestHere"] == daily["bestEver"] == best
+    assert fk.load_records().best_daily == board.scores["You"]
+
+
+def test_a_first_finish_is_marked_with_its_hints_and_a_start_given_up():
+    (board := opened(mode="daily")).roll()
+    board.new_game()
+    play_best(board)
+    shown = figures(board)
+    assert shown["Today's Daily"] == shown["Best Daily"]
+    assert shown["Best Daily"]["remark"] == f"replay, {board._room.game.transcript.hints} hints"
+
+
+@pytest.mark.parametrize("where", ["files", "memory", "voila"])
+def test_typing_a_name_does_not_make_seen_dice_a_first_try(where, monkeypatch):
+    if where == "voila":
+        monkeypatch.setenv("VOILA_PREHEAT", "False")
+    board = play_out(opened(mode="daily", **{"records": None} if where == "memory" else {}), RECKLESS)
+    assert remarks(play_out(name(board, "Ana"), RECKLESS)) == "replay (attempt 2)"
+    assert figures(board)["Today's Daily"]["remark"] == "replay"
+    assert remarks(play_out(name(board, "Ben"), RECKLESS)) == "first try, no hints"
+
+
+def test_the_coach_is_remembered_for_its_player_where_it_may_be():
+    ask(board := choose(opened(), coach=True), "MakeMove", action="roll", selection=[])
+    name(board, "Ana")
+    assert [reloaded(who, mode="quick").coach for who in (None, "Ana", "Ben")] == [True, True, False]
+    for options in {"hints": False}, {"coach": False}, {"compact": True}, {"position": fk.Position()}:
+        assert not opened(**options).coach
+    rolled, assigned, asked, resumed = (opened() for _ in range(4))
+    resumed.resume()
+    rolled.roll()
+    assigned.hints, asked.coach = False, True
+    asked.roll()
+    assert [one.coach for one in (fk.FarkleWidget(), rolled, assigned, resumed, asked)] == [False] * 4 + [True]
+    choose(opened(), coach=False)
+    assert not opened().coach
+
+
+def test_a_past_game_is_tried_again_with_its_own_title_rules_and_dice():
+    past = play_out(fk.FarkleWidget("daily", seed="a", rules="box"), RECKLESS)
+    ask(board := opened(mode="quick"), "GetRecords")
+    (path,) = Path().glob("*/closed/*/*.json")
+    retries = ask(board, "GetReview", game=path.stem)["data"]["retries"]
+    trays = [made.state.tray for made in past.review().costliest]
+    assert [tuple(retry["frame"]["tray"]) for retry in retries] == trays != [()] * 3
+    assert (retries[0]["title"], retries[0]["scoring"]) == (past._table["title"], past._table["scoring"])
+    assert tuple(ask(board, "GetDrill")["data"]["retry"]["frame"]["tray"]) == trays[0]
+
+
+def test_in_vs_code_a_progress_bar_is_text(monkeypatch, capsys):
+    monkeypatch.setattr(sys.modules["__main__"], "__vsc_ipynb_file__", "game.ipynb", raising=False)
+    monkeypatch.setattr(progress, "PATIENCE", -1)
+    with progress.progress("Solving", 2) as reach:
+        reach(1)
+    assert "Solving: 100%" in capsys.readouterr().out
