@@ -1,7 +1,6 @@
 """How soon the Records panel opens, in a new kernel, for a player with 2,000 saved games."""
 
 import os
-import shutil
 import tempfile
 from pathlib import Path
 
@@ -32,7 +31,8 @@ def fill(games):
         play_out(fk.FarkleWidget(("classic", "quick", "daily")[seed % 3], opponents=1 + seed % 5 // 2, seed=seed))
     played = sorted(Path().glob("farkle_records_games/closed/*/*.json"))
     for number in range(games - DIFFERENT):
-        shutil.copy(original := played[number % DIFFERENT], original.with_name(f"2000-{number}.json"))
+        original, older = played[number % DIFFERENT], f"2000-01-01-000000-{number:08x}"
+        original.with_stem(older).write_text(original.read_text().replace(original.stem, older))
 
 
 if __name__ == "__main__":

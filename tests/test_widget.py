@@ -305,3 +305,16 @@ def test_closed_widgets_are_freed():
         widgets.pop().close()
     gc.collect()
     assert [widget() for widget in alive] == [None] * 20
+
+
+def test_traits_are_set_in_every_way_that_traitlets_allows(game):
+    game.selection += [1]
+    game.set_trait("selection", [*game.selection, 0])
+    assert game._room.selection == (0, 1)
+    seen = []
+    game.observe(lambda change: seen.append((change.name, change.old, change.new)), ["mode", "opponents"])
+    with game.hold_trait_notifications():
+        game.mode, game.opponents = "quick", 2
+        assert seen == []
+    assert seen == [("mode", "classic", "quick"), ("opponents", 1, 2)]
+    assert (len(game.scores), game.trait_defaults("mode")) == (3, "classic")

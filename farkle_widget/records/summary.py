@@ -91,8 +91,8 @@ def keep_damaged_file(store: Store) -> Path:
     return copy
 
 
-def warn_of_games_left_out(store: Store) -> None:
-    for words in store.left_out.values():
+def warn_of_games_left_out(store: Store | None) -> None:
+    for words in store.left_out.values() if store else ():
         warnings.warn(words, stacklevel=3)
 
 

@@ -18,6 +18,7 @@ from ..engine.state import IllegalMove, why_not_kept
 from ..inputs import refuse_unknown, show
 from ..play.seats import Opponents
 from ..records.location import DEFAULT_FILE, FileName
+from ..records.summary import warn_of_games_left_out
 from ..reports.markup import STATIC
 from ..reports.review import Review
 from ..rooms import messages as ask
@@ -137,6 +138,7 @@ class FarkleWidget(anywidget.AnyWidget):
         with self._room.lock:
             before = self._room.game
             self._ask(ask.Resume())
+            warn_of_games_left_out(self._room.saver.store)
             return self._room.game is not before
 
     def on_event(self, callback: Callable[[GameEvent], object], remove: bool = False) -> None:
