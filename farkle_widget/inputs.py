@@ -2,6 +2,7 @@
 
 import difflib
 import numbers
+import re
 import reprlib
 import sys
 import unicodedata
@@ -11,6 +12,8 @@ from typing import TypeVar
 Word = TypeVar("Word", bound=str)
 
 LONGEST_NAME = 100
+# Marks with no width, which come with text that is copied from a chat or a page.
+UNSEEN = re.compile("[\xad\u034f\u061c\u180e\u200b-\u200f\u202a-\u202e\u2060-\u2069\u3164\ufe00-\ufe0f\ufeff]")
 
 _brief = reprlib.Repr()
 _brief.maxstring = _brief.maxother = 80

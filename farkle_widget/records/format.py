@@ -2,6 +2,7 @@
 
 import json
 import re
+import unicodedata
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field, fields
@@ -10,7 +11,7 @@ from typing import Any
 
 from ..engine.dice import read_seed, seed_key
 from ..engine.setup import DIFFICULTIES
-from ..inputs import folded, show
+from ..inputs import UNSEEN, folded, show
 from .files import Unreadable
 
 VERSION = 1
@@ -24,6 +25,8 @@ RESULT_FLAGS = ("coach", "first_minimum_off", "best_minimum_off")
 RESULT_COUNTS = ("starts", "first", "attempt", "hints", "best")
 ADDED_UP = ("starts", *DIFFICULTIES)
 HIGHEST = ("best", "best_turn", "longest_farkle_streak", "best_daily")
+
+PLAIN_MARKS = str.maketrans("\u2018\u2019\u02bc\u2032`\xb4“”„\u2010\u2011\u2012–—−", "''''''" + '"""' + "------")
 
 Document = dict[str, Any]
 
@@ -60,7 +63,9 @@ def empty_document() -> Document:
 
 @lru_cache(maxsize=4096)
 def name_key(name: str) -> str:
-    return folded(" ".join(name.split()))
+    """The same for names, or seeds, that differ only in how a keyboard or a chat has typed them."""
+    seen = unicodedata.normalize("NFKC", UNSEEN.sub("", name).translate(PLAIN_MARKS))
+    return folded(" ".join(seen.split() or name.split()))
 
 
 @lru_cache(maxsize=4096)

@@ -1,25 +1,29 @@
 """Finding game codes in whatever a teacher pastes, and keeping those that the projector was given."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from contextlib import suppress
+from datetime import date
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ..engine.codes import LONGEST_CODE, full_length, name_in, read_code, unseal
 from ..engine.dice import Seed, seed_in_words, seed_key
 from ..engine.transcript import Transcript
-from ..inputs import items
+from ..inputs import UNSEEN, items
 from . import files
-from .saved_games import folder_name
+from .format import name_key
+from .saved_games import folder_names
 from .store import HANDED_IN, Store
-from .updates import result_key, why_no_records
+from .updates import why_no_records
 
-LONGEST_TEXT, MOST_CODES = 2_000_000, 2000
+LONGEST_TEXT, MOST_CODES = 2_000_000, 3000
 LONGEST_CLASS_CODE = 2000  # ten turns never come near it, even with the longest name and seed
+KEPT, REMOVED = "txt", "removed"  # a seed's two files
 NO_CODES = "That text has no game codes: each starts with FK1X."
-WORD = re.compile(r"(?i:FK\d{1,6}X)[A-Za-z0-9]*|(?<![A-Za-z0-9])(?=[A-Z]{0,60}[2-7])[A-Z2-7]{60,}")  # or its tail
-UNSEEN = re.compile("[\xad\u200b-\u200f\u2060\ufeff]")  # Chats put these in long words, so that lines can break.
+START = r"(?i:FK\d{1,6}X)"
+WORD = re.compile(rf"{START}(?:(?!{START})[A-Za-z0-9])*|(?:(?!{START})[A-Za-z0-9]){{20,}}")
+BASE32 = re.compile("[A-Z2-7]{20,}|[a-z2-7]{20,}")
 LINE_BREAK = re.compile(r"[\s>]*")  # with a mail's quotation marks
 
 
@@ -40,40 +44,49 @@ class Rejected(NamedTuple):
         return f"{', '.join(filter(None, [line, self.player]))}: {self.cause}"
 
 
-def read_text(codes: object) -> str:
-    """A list, such as a column of a data frame, has a code to a line."""
-    text = codes if isinstance(codes, str) else "\n".join(map(str, items("codes, unless text,", codes, '["FK1X…"]')))
+def read_text(codes: Any) -> str:
+    """A list has a code to a line. So has a data frame, after its headings, as in a spreadsheet."""
+    rows = [list(codes.columns), *codes.to_numpy().tolist()] if hasattr(codes, "columns") else codes
+    lines = [rows] if isinstance(rows, str) else items("codes, unless text,", rows, '["FK1X…"]')
+    text = "\n".join(" ".join(map(str, line)) if isinstance(line, list | tuple) else str(line) for line in lines)
     if len(text) > LONGEST_TEXT:
         raise ValueError(f"That is more than {LONGEST_TEXT:,} characters. Paste only the column with the codes.")
     return UNSEEN.sub("", text)
 
 
 def find_codes(text: str) -> list[HandedIn]:
-    """Each code once, broken ones too."""
-    found, line, place = dict[str, HandedIn](), 1, 0
+    """Broken ones too, and repeats."""
+    found, line, place = list[HandedIn](), 1, 0
     while word := WORD.search(text, place):
         code, end = whole_code(text, word.start()) or (word[0][: LONGEST_CODE + 1], word.end())
-        line += text.count("\n", place, word.start())
-        found.setdefault(code, HandedIn(code, line))
-        line, place = line + text.count("\n", word.start(), end), end
+        if re.match(START, code) or (is_part_of_a_code(code) and text[end : end + 1] != "@"):
+            found.append(HandedIn(code, line + text.count("\n", place, word.start())))
+        line, place = line + text.count("\n", place, end), end
         if len(found) > MOST_CODES:
             raise ValueError(f"That text has more than {MOST_CODES:,} codes. Hand in one class at a time.")
-    return list(found.values())
+    return found
+
+
+def is_part_of_a_code(word: str) -> bool:
+    """No ordinary word has so many letters of one case, with a digit among them."""
+    return any(len(run) >= 30 or not run.isalpha() for run in BASE32.findall(word))
 
 
 def whole_code(text: str, start: int) -> tuple[str, int] | None:
     """A sound code and its end. It says how long it is, so it may run over lines or into the next word."""
+    head = LINE_BREAK.sub("", text[start : start + 40]).upper()
     with suppress(ValueError):
-        length = min(full_length(LINE_BREAK.sub("", text[start : start + 40]).upper()), LONGEST_CLASS_CODE)
+        if not (re.match(START, head) and (length := full_length(head)) <= LONGEST_CLASS_CODE):
+            return None
         if letters := re.compile(rf"(?:[\s>]{{0,20}}[A-Za-z0-9]){{{length}}}").match(text, start):
             unseal(code := LINE_BREAK.sub("", letters[0]).upper())
             return code, letters.end()
     return None
 
 
-def class_game(code: str, seed: Seed) -> Transcript:
-    """The game in a code, if it is a whole one on this seed's dice. Raises ValueError with the cause."""
-    if not code.upper().startswith("FK"):
+def class_game(code: str) -> Transcript:
+    """The game in a code, if it is a whole one that a class could have played. Raises ValueError with the cause."""
+    if not re.match(START, code):
         raise ValueError("This looks like a code without its start. Copy the whole of it.")
     game = read_code(code)
     setup = game.setup
@@ -81,32 +94,61 @@ def class_game(code: str, seed: Seed) -> Transcript:
         raise ValueError(f"This is a {setup.mode.title()} race, not the class's ten turns.")
     if setup.is_arranged or setup.real_dice or setup.has_house_rules:
         raise ValueError(f"This game was played with {why_no_records(setup)}.")
-    assert setup.dice_seed is not None
-    if result_key(setup) != seed_key(seed):
-        raise ValueError(
-            f"This game is from another seed: {seed_in_words(setup.dice_seed)}, not {seed_in_words(seed)}."
-        )
     if not game.state.finished:
         raise ValueError(f"This game is not finished: it stops in turn {game.state.round}.")
     return game
+
+
+def why_other_dice(played: Seed, seed: Seed, score: int) -> str:
+    """Empty if the two seeds have the same dice."""
+    if name_key(str(played)) != name_key(str(seed)):
+        return f"This game is from another seed: {seed_in_words(played)}, not {seed_in_words(seed)}."
+    start = f"This game, of {score:,}, was played on other dice. Its seed"
+    if isinstance(played, date) != isinstance(seed, date):
+        return f"{start} is the text {seed_in_words(played)}, which is not {seed_in_words(seed)}."
+    if seed_key(played) != seed_key(seed):
+        return f"{start}, “{played}”, differs from “{seed}” in an apostrophe, a dash, a space or a hidden character."
+    return ""
 
 
 def rejection(handed: HandedIn, cause: object) -> Rejected:
     return Rejected(handed.code, str(cause), handed.name or name_in(handed.code.upper()), handed.line)
 
 
-def file_of(store: Store, seed: Seed) -> Path:
-    return store.games / HANDED_IN / f"{folder_name(seed_key(seed))}.txt"
+def files_of(store: Store, seed: Seed, kind: str) -> list[Path]:
+    """The one to write to, and then any others: a sync tool's copies, or those of another spelling."""
+    folder, names = store.games / HANDED_IN, folder_names(seed_key(seed))
+    others = (path for name in names for path in sorted(folder.glob(f"{name}*.{kind}")))
+    return [*dict.fromkeys([folder / f"{names[0]}.{kind}", *others])]
 
 
-def kept_codes(store: Store, seed: Seed) -> Iterator[HandedIn]:
-    """From a sync tool's copies of the file too."""
-    for path in sorted(file_of(store, seed).parent.glob(f"{file_of(store, seed).stem}*.txt")):
-        for line in (files.read(path, LONGEST_TEXT) or b"").decode("utf-8-sig", "replace").splitlines():
-            code, _, name = line.strip().partition(" ")
-            yield from [HandedIn(code, name=name)] if code else []
+def lines_of(path: Path) -> list[str]:
+    text = (files.read(path, LONGEST_TEXT) or b"").decode("utf-8-sig", "replace")
+    return [line.strip() for line in text.splitlines() if line.strip()]
+
+
+def change_lines(path: Path, add: Iterable[str] = (), drop: str = "") -> None:
+    files.rewrite(path, lambda: "".join(f"{line}\n" for line in [*lines_of(path), *add] if line != drop).encode())
+
+
+def kept_codes(store: Store, seed: Seed) -> list[HandedIn]:
+    lines = (line.partition(" ") for path in files_of(store, seed, KEPT) for line in lines_of(path))
+    return [HandedIn(code, name=name) for code, _, name in lines]
 
 
 def keep_codes(store: Store, seed: Seed, codes: Iterable[HandedIn]) -> None:
-    path, lines = file_of(store, seed), [f"{code} {name}".strip().encode() for code, _, name in codes]
-    files.rewrite(path, lambda: b"\n".join([*(files.read(path, LONGEST_TEXT) or b"").splitlines(), *lines, b""]))
+    change_lines(files_of(store, seed, KEPT)[0], [f"{code} {name}".strip() for code, _, name in codes])
+
+
+def removed_games(store: Store, seed: Seed) -> set[str]:
+    """Those that the teacher has taken off the leaderboard: each a code, or a name that has only a score."""
+    return {line for path in files_of(store, seed, REMOVED) for line in lines_of(path)}
+
+
+def remove_game(store: Store, seed: Seed, game: str) -> None:
+    change_lines(files_of(store, seed, REMOVED)[0], [game])
+
+
+def put_game_back(store: Store, seed: Seed, game: str) -> None:
+    for path in files_of(store, seed, REMOVED):
+        change_lines(path, drop=game)

@@ -1,19 +1,25 @@
 """A class's first games on one seed: those in the records, and those that were handed in as codes."""
 
 from bisect import bisect
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from datetime import date, timedelta
 from functools import lru_cache
 from typing import NamedTuple
 
 from ..engine.dice import Seed, seed_key
+from ..engine.transcript import Transcript
 from ..inputs import folded
 from .files import Unreadable
-from .format import Damaged, name_key
-from .hand_in import MOST_CODES, HandedIn, Rejected, class_game, kept_codes, rejection
-from .saved_games import SavedGame, folder_name
+from .format import Damaged, Document, name_key
+from .hand_in import MOST_CODES, HandedIn, Rejected, class_game, kept_codes, rejection, removed_games, why_other_dice
+from .saved_games import SavedGame, folder_name, now
 from .store import Store
 from .summary import catch_up, read_summary
 from .updates import count_result, dice_key, result_key
+
+STILL_PLAYING = timedelta(minutes=10)  # since the last move
 
 
 class Entry(NamedTuple):
@@ -30,45 +36,116 @@ class Entry(NamedTuple):
 
 class First(NamedTuple):
     name: str
+    seed: Seed
     result: dict[str, int]  # as the records file has it
-    code: str | None  # None where only the score was kept
+    code: str = ""  # empty where only the score was kept
+    day: date = date.min
+    moves: object = None  # equal for two games that went the same way
+
+    @property
+    def id(self) -> str:
+        return self.code or self.name
+
+    @property
+    def score(self) -> int:
+        return self.result["first"]
 
 
 class Leaderboard(NamedTuple):
-    seed: Seed
+    seed: Seed  # as the class spelt it
     entries: list[Entry]
-    games: dict[str, str]  # each name's first game, as a code
-    playing: int
+    firsts: dict[str, First]  # by name, in the order of the entries
+    removed: list[First]
+    playing: list[str]
+    stopped: list[str]  # who began, and has not moved for a while
+    same_moves: list[list[str]]  # groups of names whose games are the very same
     accepted: list[HandedIn]  # the codes that added a result, kept ones included
     rejected: list[Rejected]
     second_games: set[str]  # the rejected codes that are sound, and may be another student's of the same name
     warning: str  # for the teacher
 
+    @property
+    def games(self) -> dict[str, str]:
+        return {name: first.code for name, first in self.firsts.items() if first.code}
 
-def leaderboard(store: Store, seed: Seed, codes: Sequence[HandedIn] = ()) -> Leaderboard:
-    key = seed_key(seed)
+
+def leaderboard(store: Store, asked: Seed, codes: Sequence[HandedIn] = ()) -> Leaderboard:
     try:
-        document, damage = read_summary(store)
-        kept = list(kept_codes(store, seed))
+        (document, damage), kept, taken_off = read_summary(store), kept_codes(store, asked), removed_games(store, asked)
     except Unreadable as cause:
         raise ValueError(f"{store.name} cannot be read: {cause}.") from None
     store.left_out.clear()
-    catch_up(document, store, None, lambda game: dice_key(game.setup) == key)
-    results = {name: stored.get("seeds", {}).get(key, {}) for name, stored in document["players"].items()}
-    firsts, near = dict[str, First](), "9999"
-    for name, result in results.items():
+    catch_up(document, store, None, lambda game: name_key(dice_key(game.setup) or "") == name_key(str(asked)))
+    started = list(results_on(document, asked))
+    seed = spelling_in_use(asked, [played for _, played, _ in started], [*kept, *codes])
+    count = Count(seed, taken_off)
+    for first in saved_firsts(store, started):
+        count.add(first, HandedIn(first.code))
+    count.accepted.clear()
+    for batch in kept, codes:
+        count.add_codes(batch)
+    ranked = sorted(count.firsts.values(), key=lambda first: (-first.score, folded(first.name)))
+    scores = [first.score for first in ranked]
+    unfinished = [name for name, _, result in started if "first" not in result and name_key(name) not in count.firsts]
+    playing = [name for name in unfinished if is_playing(store, name, seed)]
+    return Leaderboard(
+        seed,
+        entries=[read_entry(scores.index(first.score) + 1, first.name, first.result) for first in ranked],
+        firsts={first.name: first for first in ranked},
+        removed=list(count.removed.values()),
+        playing=sorted(set(playing), key=folded),
+        stopped=sorted(set(unfinished) - set(playing), key=folded),
+        same_moves=same_moves(ranked),
+        accepted=count.accepted,
+        rejected=sorted(count.rejected, key=lambda refusal: refusal.line),
+        second_games=count.second_games,
+        warning=" ".join([damage_warning(store, damage), *store.left_out.values()]).strip(),
+    )
+
+
+Started = tuple[str, Seed, dict[str, int]]  # a name, the seed as they spelt it, and their result so far
+
+
+def results_on(document: Document, asked: Seed) -> Iterator[Started]:
+    """On this seed, and on any that only looks like it."""
+    seeds = {name: stored.get("seeds", {}) for name, stored in document["players"].items()}
+    for key in sorted(set().union(*seeds.values())):
+        if name_key(key) == name_key(str(asked)):
+            seed = asked if key == seed_key(asked) else key
+            yield from ((name, seed, results[key]) for name, results in seeds.items() if results.get(key))
+
+
+def spelling_in_use(asked: Seed, played: list[Seed], codes: Sequence[HandedIn]) -> Seed:
+    """The teacher's, unless nobody has played that and somebody has played one that looks like it."""
+    for handed in codes:
+        with suppress(ValueError):
+            played.append(replayed(handed.code).seed)
+    alike = Counter(seed for seed in played if name_key(str(seed)) == name_key(str(asked)))
+    if isinstance(asked, date) or not alike or seed_key(asked) in map(seed_key, alike):
+        return asked
+    return alike.most_common(1)[0][0]
+
+
+def saved_firsts(store: Store, started: list[Started]) -> Iterator[First]:
+    near = "9999"
+    for name, seed, result in started:
         if "first" in result:
-            game = first_game(store, name, key, result, near)
-            firsts[name_key(name)] = First(name, result, game.final_code if game else None)
+            game = first_game(store, name, seed_key(seed), result, near)
+            yield first_of(game.transcript, game.final_code, name, result) if game else First(name, seed, result)
             near = game.id if game else near
-    accepted, rejected, second_games = add_codes(firsts, seed, kept, codes)
-    scores = sorted((first.result["first"] for first in firsts.values()), reverse=True)
-    entries = [read_entry(scores.index(result["first"]) + 1, name, result) for name, result, _ in firsts.values()]
-    entries.sort(key=lambda entry: (entry.rank, folded(entry.name)))
-    games = {entry.name: code for entry in entries if (code := firsts[name_key(entry.name)].code)}
-    playing = sum(bool(result) and name_key(name) not in firsts for name, result in results.items())
-    warning = " ".join([damage_warning(store, damage), *store.left_out.values()]).strip()
-    return Leaderboard(seed, entries, games, playing, accepted, rejected, second_games, warning)
+
+
+def is_playing(store: Store, name: str, seed: Seed) -> bool:
+    game = store.latest_unfinished(name, lambda game: name_key(result_key(game.setup) or "") == name_key(str(seed)))
+    return bool(game and now() - game.times[-1] < STILL_PLAYING)
+
+
+def same_moves(firsts: Sequence[First]) -> list[list[str]]:
+    alike = defaultdict[object, list[str]](list)
+    for first in firsts:
+        if first.moves:
+            alike[first.moves].append(first.name)
+    return [names for names in alike.values() if names[1:]]
 
 
 def read_entry(rank: int, name: str, result: dict[str, int]) -> Entry:
@@ -94,40 +171,57 @@ def first_game(store: Store, name: str, key: str, result: dict[str, int], near: 
 
 
 @lru_cache(maxsize=MOST_CODES)
-def replayed(code: str, seed: Seed) -> tuple[int, First]:
-    """The day on which a code's game began, and its result."""
-    game, result = class_game(code, seed), dict[str, int]()
+def replayed(code: str) -> First:
+    game, result = class_game(code), dict[str, int]()
     count_result(result, game)
-    return game.setup.day.toordinal(), First(game.setup.player, result, code)
+    return first_of(game, code, game.setup.player, result)
 
 
-def add_codes(
-    firsts: dict[str, First], seed: Seed, *batches: Sequence[HandedIn]
-) -> tuple[list[HandedIn], list[Rejected], set[str]]:
-    """What is there stays first. Within a batch it is the earliest day, and then the order of the text."""
-    accepted, rejected, counted = list[HandedIn](), list[Rejected](), {first.code for first in firsts.values()}
-    second_games = set()
-    for batch in batches:
+def first_of(game: Transcript, code: str, name: str, result: dict[str, int]) -> First:
+    assert game.setup.dice_seed is not None
+    return First(name, game.setup.dice_seed, result, code, game.setup.day, tuple(play[:2] for play in game.plays))
+
+
+class Count:
+    """Sorts games into those that count and those that do not. What is counted already stays first."""
+
+    def __init__(self, seed: Seed, taken_off: set[str]) -> None:
+        self._seed, self._taken_off, self._seen = seed, taken_off, set[str]()
+        self.firsts, self.removed = dict[str, First](), dict[str, First]()
+        self.accepted, self.rejected, self.second_games = list[HandedIn](), list[Rejected](), set[str]()
+
+    def add_codes(self, batch: Sequence[HandedIn]) -> None:
+        """The earliest day first, and then in the order of the text."""
         sound = []
-        for handed in batch:
+        for handed in {handed.code: handed for handed in reversed(batch)}.values():  # each at its first line
             try:
-                sound.append((*replayed(handed.code, seed), handed))
+                first = replayed(handed.code)
+                sound.append((first.day, batch.index(handed), first, handed))
             except ValueError as error:
-                rejected.append(rejection(handed, error))
-        for _, game, handed in sorted(sound, key=lambda entry: entry[0]):
-            game = game._replace(name=handed.name or game.name)
-            earlier, score = firsts.get(name_key(game.name)), game.result["first"]
-            if handed.code in counted:
-                continue
-            if earlier and (earlier.code or earlier.result["first"] != score):
-                cause = f"That name already has a first game, of {earlier.result['first']:,}, so this one,"
-                rejected.append(rejection(handed, f"{cause} of {score:,}, is not counted."))
-                second_games.add(handed.code)
-            else:
-                firsts[name_key(game.name)] = earlier._replace(code=handed.code) if earlier else game
-                counted.add(handed.code)
-                accepted.append(handed)
-    return accepted, sorted(rejected, key=lambda refusal: refusal.line), second_games
+                self.rejected.append(rejection(handed, error))
+        for *_, first, handed in sorted(sound):
+            if handed.code not in self._seen:
+                self.add(first._replace(name=handed.name or first.name), handed)
+
+    def add(self, first: First, handed: HandedIn) -> None:
+        earlier = self.firsts.get(name_key(first.name))
+        if first.id in self._taken_off:
+            self.removed.setdefault(first.id, first)
+            cause = "This game was removed on the projector, where it can be put back." if handed.line else ""
+        elif cause := why_other_dice(first.seed, self._seed, first.score):
+            pass
+        elif earlier and (earlier.code or earlier.score != first.score):
+            cause = f"That name already has a first game, of {earlier.score:,}, so this one, of {first.score:,},"
+            cause += " is not counted."
+            self.second_games.add(handed.code)
+        else:
+            self.firsts[name_key(first.name)] = (
+                first._replace(name=earlier.name, result=earlier.result) if earlier else first
+            )
+            self.accepted.append(handed)
+            self._seen.add(handed.code)
+        if cause:
+            self.rejected.append(Rejected(handed.code, cause, first.name, handed.line))
 
 
 def damage_warning(store: Store, damage: Damaged | None) -> str:

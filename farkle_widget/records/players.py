@@ -12,7 +12,7 @@ from ..engine.setup import Setup, position_from_json, rules_as_json, rules_from_
 from ..inputs import show
 from . import files
 from .format import load_json
-from .saved_games import MOST_BYTES, folder_name
+from .saved_games import MOST_BYTES, folder_names
 from .store import Store
 
 VERSION = 1
@@ -21,7 +21,8 @@ MOST_KEPT = 5000  # answers
 
 
 def file_of(store: Store, kind: str, player: str) -> Path:
-    return store.games / kind.format(folder_name(player))
+    paths = [store.games / kind.format(name) for name in folder_names(player)]
+    return next((path for path in paths if files.fingerprint(path)), paths[0])
 
 
 def lines_of(path: Path) -> list[bytes]:
@@ -46,19 +47,23 @@ def last_set_up(store: Store, player: str) -> Setup | None:
     return None
 
 
-def claim_name(store: Store | None, name: str, browser: str, sure: bool) -> bool:
-    """Notes that a browser plays under this name. If only others do, it must be `sure` to be the same person."""
+def claim_name(store: Store | None, name: str, browser: str, sure: bool, seed: str = "", started: bool = False) -> bool:
+    """Notes that a browser plays under this name. If only others do, it must be `sure` to be the same person.
+
+    On a class's `seed`, only browsers on that seed count, unless the name has `started` it somewhere.
+    """
     if not re.fullmatch("[0-9a-z]{8,32}", browser):
         raise ValueError(f"This browser calls itself {show(browser)}. Clear this site's data, and reload the page.")
-    if not store:
-        return True
-    path, word = file_of(store, BROWSERS, name), browser.encode()
 
-    def with_this_browser() -> bytes | None:
-        return b"\n".join([*others, word]) if not (others := lines_of(path)) or sure else None
+    def with_this_browser(path: Path) -> bytes | None:
+        claims = [line.decode(errors="replace").partition(" ")[::2] for line in lines_of(path)]
+        users = [user for user, where in claims if not seed or where == seed or (started and not where)]
+        return b"\n".join([*lines_of(path), line]) if sure or not users or browser in users else None
 
+    line = f"{browser} {seed}".strip().encode()
     with suppress(ValueError, OSError):  # Where nothing can be saved, nothing can be mixed up.
-        return word in lines_of(path) or files.rewrite(path, with_this_browser)
+        if store and line not in lines_of(path := file_of(store, BROWSERS, name)):
+            return files.rewrite(path, lambda: with_this_browser(path), durable=False)
     return True
 
 

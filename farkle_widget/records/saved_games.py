@@ -9,11 +9,11 @@ from functools import cached_property, lru_cache
 from typing import Any
 
 from ..engine.codes import write_code
-from ..engine.scoring import read_dice
+from ..engine.scoring import Dice, read_dice
 from ..engine.setup import Setup, setup_as_json, setup_from_json
 from ..engine.state import Move
 from ..engine.transcript import ASIDES, Event, Transcript
-from ..inputs import items, player_name, show, yes_or_no
+from ..inputs import folded, items, player_name, show, yes_or_no
 from ..play.bots import ACTIONS
 from ..play.game import Game
 from .format import inline, load_json, name_key, section
@@ -27,11 +27,20 @@ def now() -> datetime:
     return datetime.now(timezone.utc)
 
 
-@lru_cache(maxsize=4096)
-def folder_name(player: str) -> str:
+def folder_of_key(key: str) -> str:
     """Readable where the name allows, and safe on every file system."""
-    key = name_key(player)
     return f"{re.sub('[^a-z0-9]', '', key)[:20] or 'player'}-{hashlib.sha256(key.encode()).hexdigest()[:10]}"
+
+
+@lru_cache(maxsize=4096)
+def folder_names(player: str) -> list[str]:
+    """The player's folder, and then those that release 1.1 may have used: it kept each spelling apart."""
+    key = name_key(player)
+    return [*dict.fromkeys(map(folder_of_key, (key, folded(" ".join(player.split())), key.replace("'", "\u2019"))))]
+
+
+def folder_name(player: str) -> str:
+    return folder_names(player)[0]
 
 
 @dataclass(eq=False)
@@ -45,6 +54,7 @@ class SavedGame:
     given_up: bool = False
     saves: list[list[Any]] = field(default_factory=list)  # a time and then events in words, for each
     path: str = ""  # where it was read
+    folder: str = ""  # its owner's, unless that is the usual one
     on_disk: bytes | None = None  # its file as it was last read or written
 
     @cached_property
@@ -64,7 +74,7 @@ class SavedGame:
 
     @cached_property
     def key(self) -> str:
-        return f"{folder_name(self.owner)}/{self.id}"
+        return f"{self.folder or folder_name(self.owner)}/{self.id}"
 
     @property
     def length(self) -> int:
@@ -114,14 +124,20 @@ def event_in_words(event: Event) -> str:
     return " ".join(["throw" if event.is_throw else event.kind, *map(str, event.dice)])
 
 
+@lru_cache(maxsize=4096)  # A class meets the same throws.
+def read_event(words: str) -> tuple[str, Dice]:
+    kind, *digits = words.split() or [""]
+    return kind, read_dice(map(int, digits)) if kind == "throw" or kind in ACTIONS else ()
+
+
 def add_event(game: Transcript, words: object) -> None:
-    kind, *digits = str(words).split() or [""]
+    kind, dice = read_event(str(words))
     if words in ASIDES:
         game.note(words)
     elif kind == "throw":
-        game.throw(read_dice(map(int, digits)))
+        game.throw(dice)
     elif kind in ACTIONS:
-        game.move(Move(read_dice(map(int, digits)), ACTIONS[kind]))
+        game.move(Move(dice, ACTIONS[kind]))
     else:
         raise ValueError(f"{show(words)} is not something that happens in a game.")
 

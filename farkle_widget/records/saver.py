@@ -30,7 +30,8 @@ class LeftBehind(IllegalMove):
 
 
 def path_of(store: Store, stage: str, game: SavedGame, player: str = "") -> Path:
-    return store.games / f"{stage}/{folder_name(player or game.owner)}/{game.id}.json"
+    key = f"{folder_name(player)}/{game.id}" if player else game.key
+    return store.games / f"{stage}/{key}.json"
 
 
 def copies_for_others(store: Store, game: SavedGame) -> list[Path]:

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from . import files
 from .location import FollowedFolder
-from .saved_games import MOST_BYTES, SavedGame, folder_name, parse_game
+from .saved_games import MOST_BYTES, SavedGame, folder_names, parse_game
 
 OPEN, CLOSED, HANDED_IN = "open", "closed", "handed_in"
 MOST_CACHED = 10_000  # games
@@ -34,6 +34,7 @@ def read_game(path: str) -> SavedGame | None:
     if (content := files.read(Path(path), MOST_BYTES)) is None:
         return None
     game = parse_game(content, Path(path).stem)
+    game.folder = folder if (folder := Path(path).parent.name) in folder_names(game.owner) else ""
     if len(_cache) > MOST_CACHED:
         _cache.clear()
     game.path, _cache[path] = path, (fingerprint, game)
@@ -89,14 +90,14 @@ class Store:
         """A player's game files, or everyone's, unread: the key that each one's name stands for, and its path."""
         for stage in stages:
             place = self.games / stage
-            for folder in names_in(place) if player is None else [folder_name(player)]:
+            for folder in names_in(place) if player is None else folder_names(player):
                 for name in names_in(inside := place / folder):
                     if name.endswith(".json"):
                         yield f"{folder}/{name[:-5]}", f"{inside}{os.sep}{name}"
 
     def paths_of(self, player: str) -> list[str]:
         """The first to be started first."""
-        return [path for _, path in sorted(self.listing(player))]
+        return [path for _, path in sorted(self.listing(player), key=lambda found: found[0].partition("/")[2])]
 
     def read(self, paths: Iterable[str]) -> Iterator[SavedGame]:
         for path in paths:
@@ -117,7 +118,7 @@ class Store:
     def latest_unfinished(self, player: str, wanted: Wanted) -> SavedGame | None:
         games = one_of_each(self.read(path for _, path in self.listing(player, [OPEN])))
         games.sort(key=lambda game: str(game.saves[-1][0]), reverse=True)
-        closed = " ".join(names_in(self.games / CLOSED / folder_name(player)))
+        closed = " ".join(key for key, _ in self.listing(player, [CLOSED]))
         playable = self.legal(game for game in games if wanted(game) and game.id not in closed)
         return next((game for game in playable if not game.over), None)
 

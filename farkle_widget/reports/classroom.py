@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from pandas import DataFrame
 
 
+MOST_NAMED = 8  # in one sentence on the projector
 DECISION_COLUMNS = (
     "player", "turn", "turn_points", "dice", "keep", "action", "best_keep", "best_action", "loss", "forced", "mistake"
 )  # fmt: skip
@@ -61,30 +62,44 @@ class ClassResults:
     def __repr__(self) -> str:
         lines = (f"{entry.rank}. {entry.name}: {entry.first:,}{remarks(entry, ' ({})')}" for entry in self._entries)
         refused = (f"Not counted. {refusal}" for refusal in self.rejected)
-        return "\n".join(filter(None, [self._board.warning, self._summary(), *lines, *refused]))
+        notes = self._notes(names=True, most=None)
+        return "\n".join(filter(None, [self._board.warning, f"{self._summary()} {notes}".strip(), *lines, *refused]))
 
     def _repr_html_(self) -> str:
         parts = self.score_parts(names=True) | self.discussion_parts(names=True)
-        refused = (tag("p", f"Not counted. {refusal}", class_="fk-problem") for refusal in self.rejected)
+        refused = (problem(f"Not counted. {refusal}") for refusal in self.rejected if refusal.line)
         return report(*refused, *(tag("div", part, data_part=name) for name, part in parts.items()))
 
     def _summary(self) -> str:
-        playing = f" {self._board.playing} still playing." if self._board.playing else ""
-        if not self.scores:
-            return f"Nobody has finished {seed_in_words(self._board.seed)} yet.{playing}"
-        scores = self.scores.values()
+        if not (scores := self.scores.values()):
+            return f"Nobody has finished {seed_in_words(self._board.seed)} yet."
         if min(scores) == max(scores):
-            return f"{len(scores)} finished, with {max(scores):,}.{playing}"
-        return (
-            f"{len(scores)} finished, from {min(scores):,} to {max(scores):,}; median {median(scores):,.0f}.{playing}"
-        )
+            return f"{len(scores)} finished, with {max(scores):,}."
+        return f"{len(scores)} finished, from {min(scores):,} to {max(scores):,}; median {median(scores):,.0f}."
+
+    def _notes(self, names: bool, most: int | None) -> str:
+        """Everyone who is not simply ranked."""
+        board = self._board
+        groups = [("still playing", board.playing), ("stopped without finishing", board.stopped)]
+        groups += [("made the very same moves", group) for group in board.same_moves]
+        sentences = [
+            f"{len(group)} {what}: {', '.join(group[:most])}{', …' if most and group[most:] else '.'}"
+            if names
+            else f"{len(group)} {what}."
+            for what, group in groups
+            if group
+        ]
+        return " ".join([*sentences, f"{len(board.removed)} removed."] if board.removed else sentences)
 
     def score_parts(self, names: bool) -> dict[str, Html]:
-        warning = tag("p", self._board.warning, class_="fk-problem") if self._board.warning else ""
-        parts = {"summary": join(warning, note(self._summary()))}
+        left_out = [f"Not counted. {refusal}" for refusal in self.rejected if not refusal.line]
+        if left_out and not names:
+            left_out = [f"{len(left_out)} not counted. Show names to see why."]
+        problems = map(problem, filter(None, [self._board.warning, *left_out]))
+        parts = {"summary": join(*problems, note(f"{self._summary()} {self._notes(names, MOST_NAMED)}".strip()))}
         if not self.scores:
             return parts
-        dots = [(name * names, score) for name, score in self.scores.items()]
+        dots = [(name if names else "", score) for name, score in self.scores.items()]
         lines = (leaderboard_line(entry, names) for entry in self._entries)
         return parts | {
             "dots": dot_plot(
@@ -103,6 +118,10 @@ class ClassResults:
             "mistakes": common_mistakes(list(games.values())),
             "throws": throws_that_split(list(games.values()), hidden),
         }
+
+
+def problem(words: str) -> Html:
+    return tag("p", words, class_="fk-problem")
 
 
 def decision_rows(board: Leaderboard) -> Rows:

@@ -4,6 +4,7 @@ import csv
 import importlib
 import io
 import os
+import re
 from collections.abc import Sequence
 from pathlib import Path
 from types import ModuleType
@@ -18,7 +19,8 @@ if TYPE_CHECKING:
 
 Rows = Sequence[Sequence[object]]
 
-FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+# Where a formula could start, also in a spreadsheet that takes the columns to end at semicolons or tabs.
+FORMULA = re.compile(r'(?:^|(?<=[;,|\t\r\n]))(?=[\s"]*[-=+@\uff1d\uff0b\uff0d\uff20])')
 
 
 def optional(module: str) -> ModuleType:
@@ -52,7 +54,7 @@ def faces(dice: Sequence[int]) -> str:
 def as_csv(header: Sequence[str], rows: Rows, path: str | os.PathLike[str] | None) -> str:
     def defused(cell: object) -> object:
         """An apostrophe stops a spreadsheet from running a name such as =1+1."""
-        return f"'{cell}" if isinstance(cell, str) and cell.lstrip().startswith(FORMULA_STARTS) else cell
+        return FORMULA.sub("'", cell) if isinstance(cell, str) else cell
 
     buffer = io.StringIO()
     csv.writer(buffer).writerows([header, *(map(defused, row) for row in rows)])

@@ -11,13 +11,13 @@ def invitation(link: str) -> Html:
     import segno  # Only a projector needs it.
 
     picture = segno.make_qr(link).svg_inline(omitsize=True, light="#fff", svgclass=None, lineclass=None)
-    private = urlsplit(link).hostname in THIS_COMPUTER
+    address, private = link.removeprefix("https://"), urlsplit(link).hostname in THIS_COMPUTER
     return join(
         tag("div", Html(picture), role="img", aria_label="The students' link as a QR code"),
         tag(
             "p",
             tag("small", "Play at"),
-            tag("b", link.removeprefix("https://")),
+            tag("b", address, style=f"--fk-letters:{len(address)}"),
             tag("small", "Only this computer can open that address.") if private else "",
         ),
     )

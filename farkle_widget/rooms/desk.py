@@ -34,6 +34,9 @@ class Desk:
                 return projector.standings(self._store, seed, request)
             case ask.HandIn():
                 return projector.hand_in(self._store, seed, request)
+            case ask.RemoveGame():
+                projector.remove(self._store, seed, request)
+                return None
             case ask.GetCsv():
                 return projector.download(self._store, seed, request)
             case ask.Hello() if not room.greeted:
@@ -71,7 +74,10 @@ class Desk:
 
     def _admit(self, request: ask.SetName) -> bool:
         room, name = self.room, player_name(request.name)
-        if not claim_name(self._store, name, request.browser, request.sure):
+        seed = (result_key(room.setup) or "") if room.for_class else ""
+        if not claim_name(
+            self._store, name, request.browser, request.sure, seed, seed in room.saver.records(name).seeds
+        ):
             return False
         # It may be the next student, who must not get this one's table.
         seat_player(room, Wishes({}, {}, room.wishes.link, room.wishes.cell | {"player": name}, {}))

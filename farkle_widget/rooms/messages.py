@@ -249,10 +249,17 @@ class NameAnswer(TypedDict):
     taken: bool  # by another browser, so nothing has changed
 
 
+class ListedGame(TypedDict):
+    id: str
+    label: str
+    removed: bool
+
+
 class ClassPanel(TypedDict):
     version: str
     title: str
     parts: dict[str, str]  # HTML, by name
+    games: list[ListedGame]  # for the teacher
 
 
 class Refusal(TypedDict):
@@ -443,6 +450,12 @@ class HandIn(Request):
     answer = Receipt
     text: str
     namesake: bool  # count it under a name of its own
+
+
+@dataclass
+class RemoveGame(Request):
+    game: str
+    removed: bool  # False puts it back
 
 
 @dataclass

@@ -2,9 +2,11 @@
 
 from ..engine.codes import name_in
 from ..engine.dice import Seed, seed_in_words
+from ..inputs import folded
 from ..play.seats import unused_name
-from ..records.hand_in import NO_CODES, find_codes, keep_codes, read_text
+from ..records.hand_in import NO_CODES, find_codes, keep_codes, put_game_back, read_text, remove_game
 from ..records.leaderboard import leaderboard
+from ..records.saved_games import now
 from ..records.store import Store
 from ..reports.classroom import DECISION_COLUMNS, ClassResults, decision_rows
 from ..reports.export import as_csv
@@ -13,15 +15,28 @@ from . import messages as ask
 
 
 def standings(store: Store, seed: Seed, request: ask.GetStandings) -> ask.ClassPanel | None:
-    """The projector asks every second, so the files are read only when they have changed."""
-    if (version := f"{seed} {request.names} {store.fingerprint()}") == request.seen:
+    """The projector asks every second, so the files are read only when they or the minute have changed."""
+    if (version := f"{seed} {request.names} {now():%H%M} {store.fingerprint()}") == request.seen:
         return None
-    results = ClassResults(leaderboard(store, seed))
+    results = ClassResults(board := leaderboard(store, seed))
     parts = results.score_parts(request.names)
     if request.projector:
         parts |= {"link": invitation(request.link)} if request.link else {}
         parts |= results.discussion_parts(request.names)
-    return {"version": version, "title": seed_in_words(seed), "parts": {name: str(parts[name]) for name in parts}}
+    games = [
+        ask.ListedGame(id=first.id, label=f"{first.name}: {first.score:,}", removed=first in board.removed)
+        for first in sorted([*board.firsts.values(), *board.removed], key=lambda first: folded(first.name))
+        if request.projector
+    ]
+    texts = {name: str(part) for name, part in parts.items()}
+    return ask.ClassPanel(version=version, title=seed_in_words(board.seed), parts=texts, games=games)
+
+
+def remove(store: Store, seed: Seed, request: ask.RemoveGame) -> None:
+    if not request.removed:
+        put_game_back(store, seed, request.game)
+    elif request.game in (first.id for first in leaderboard(store, seed).firsts.values()):
+        remove_game(store, seed, request.game)
 
 
 def hand_in(store: Store, seed: Seed, request: ask.HandIn) -> ask.Receipt:
@@ -39,7 +54,9 @@ def hand_in(store: Store, seed: Seed, request: ask.HandIn) -> ask.Receipt:
     except (ValueError, OSError) as cause:
         return {"summary": f"Nothing was added. {cause}", "refusals": [], "saved": False}
     refused = [refusal for refusal in board.rejected if refusal.line]
-    counts = {"already counted": len(found) - len(added) - len(refused), "not counted": len(refused)}
+    different = len({handed.code for handed in found})
+    counts = {"already counted": different - len(added) - len(refused), "not counted": len(refused)}
+    counts["pasted again"] = len(found) - different
     summary = ", ".join([f"{len(added)} added", *(f"{count} {what}" for what, count in counts.items() if count)])
     return {
         "summary": f"Counted as {added[0].name}." if request.namesake and added else f"{summary}.",

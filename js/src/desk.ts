@@ -16,6 +16,10 @@ import { nameInUse } from "./words";
 const lastName = remembered("farkle-student", "localStorage");
 const seatedInThisTab = remembered("farkle-seated", "sessionStorage");
 
+const NO_SEED =
+  "This address has no seed, so it deals an ordinary game. For the class's game, open the teacher's whole link, " +
+  "with the part after the question mark.";
+
 function nameForm(kernel: Kernel, { playing, remark, byCode }: DeskPanel, showResults: () => void) {
   const name = h("input", { type: "text", maxlength: 100, autocomplete: "off", value: lastName.get() ?? "" });
   const question = h("p", { class: "fk-name-question", role: "alert" });
@@ -46,7 +50,10 @@ function nameForm(kernel: Kernel, { playing, remark, byCode }: DeskPanel, showRe
     ask("");
   }
 
-  name.addEventListener("keydown", (event) => event.key === "Enter" && !event.isComposing && join(false));
+  name.addEventListener("keydown", ({ key, isComposing, keyCode }) => {
+    // Safari ends an input method's composition before its Enter, which only the old key code then gives away.
+    if (key === "Enter" && !isComposing && keyCode !== 229) join(false);
+  });
   name.addEventListener("input", () => ask(""));
   ask("");
   const whatCounts = `Your first finished game ${byCode ? "counts: hand in its code" : "goes on the leaderboard"}.`;
@@ -55,7 +62,7 @@ function nameForm(kernel: Kernel, { playing, remark, byCode }: DeskPanel, showRe
     "fk-welcome",
     h("div", { class: "fk-dice-row", "aria-hidden": "true" }, ...[1, 5, 1].map(face)),
     h("b", "fk-headline", "Farkle"),
-    playing && h("p", {}, `Ten turns on the dice of ${playing}. ${whatCounts}`),
+    h("p", {}, playing ? `Ten turns on the dice of ${playing}. ${whatCounts}` : NO_SEED),
     h("label", "fk-field", h("span", {}, "Your name"), name),
     byCode && playing && h("small", {}, "If a classmate has your first name, add an initial."),
     remark && h("small", {}, remark),
@@ -64,11 +71,15 @@ function nameForm(kernel: Kernel, { playing, remark, byCode }: DeskPanel, showRe
   );
 }
 
-function seatedLine(kernel: Kernel, { student, remark, firstCode, byCode }: DeskPanel, showResults: () => void) {
+function seatedLine(
+  kernel: Kernel,
+  { student, playing, remark, firstCode, byCode }: DeskPanel,
+  showResults: () => void,
+) {
   return h(
     "div",
     "fk-desk-line",
-    h("span", {}, "Playing as ", h("b", {}, h("bdi", {}, student))),
+    h("span", {}, "Playing as ", h("b", {}, h("bdi", {}, student)), !playing && ", outside the class's game"),
     !byCode && button("fk-quiet", showResults, "Leaderboard"),
     button("fk-quiet", () => kernel.ask("Leave", {}), "Change name"),
     remark && h("div", "fk-first-game", h("small", {}, remark), firstCode && codeToCopy(firstCode)),

@@ -223,10 +223,17 @@ export interface NameAnswer {
   taken: boolean;
 }
 
+export interface ListedGame {
+  id: string;
+  label: string;
+  removed: boolean;
+}
+
 export interface ClassPanel {
   version: string;
   title: string;
   parts: Record<string, string>;
+  games: ListedGame[];
 }
 
 export interface Refusal {
@@ -294,6 +301,7 @@ export interface Requests {
   Leave: { details: Record<string, never>; answer: null };
   GetStandings: { details: { seen: string | null; projector: boolean; names: boolean; link: string | null }; answer: ClassPanel };
   HandIn: { details: { text: string; namesake: boolean }; answer: Receipt };
+  RemoveGame: { details: { game: string; removed: boolean }; answer: null };
   GetCsv: { details: { of: "results" | "decisions" }; answer: Download };
   Select: { details: { revision: number; seat: number; selection: number[] }; answer: null };
   MakeMove: { details: { revision: number; seat: number; action: "roll" | "bank"; selection: number[]; faces: number[] | null }; answer: null };

@@ -1,7 +1,7 @@
 /** The class's results, kept fresh: a leaderboard for students, and all that there is to discuss for the projector. */
 
 import { button, fromKernel, h, setText } from "./dom";
-import { handInPanel } from "./hand_in";
+import { handInPanel, removalPanel } from "./hand_in";
 import { downloadCsv, remembered, studentsLink } from "./host";
 import type { Kernel } from "./kernel";
 
@@ -56,6 +56,7 @@ export function leaderboard(kernel: Kernel, signal: AbortSignal, back: (() => vo
       seen = standings.version;
       setText(title, `Leaderboard for ${standings.title}`);
       parts.draw(standings.parts);
+      removal.draw(standings.games);
     });
   }
 
@@ -67,16 +68,24 @@ export function leaderboard(kernel: Kernel, signal: AbortSignal, back: (() => vo
   function switchNames() {
     namesHidden.set(showsNames() ? "yes" : "");
     setText(names, namesLabel());
-    handIn.close(); // It lists names too.
+    handIn.close(); // They list names too.
+    removal.close();
     refresh();
   }
 
   const namesLabel = () => (showsNames() ? "Hide names" : "Show names");
   const names = button("fk-quiet", switchNames, namesLabel());
   const handIn = handInPanel(kernel, refresh);
+  const removal = removalPanel(kernel, refresh);
   const tools = back
     ? [download("Download CSV", "results"), button("fk-quiet", back, "Back")]
-    : [handIn.opener, names, download("Download CSV", "results"), download("Decisions CSV", "decisions")];
+    : [
+        handIn.opener,
+        removal.opener,
+        names,
+        download("Download CSV", "results"),
+        download("Decisions CSV", "decisions"),
+      ];
   const timer = setInterval(() => kernel.awaits("GetStandings") || refresh(), REFRESH_MS);
   signal.addEventListener("abort", () => clearInterval(timer));
   refresh();
@@ -85,6 +94,7 @@ export function leaderboard(kernel: Kernel, signal: AbortSignal, back: (() => vo
     "fk-projector",
     h("div", "fk-desk-line", title, ...tools),
     projector && handIn.element,
+    projector && removal.element,
     parts.element,
   );
 }

@@ -7,4 +7,4 @@ export const capital = (word: string) => word.charAt(0).toUpperCase() + word.sli
 export const diceCount = (count: number) => (count === 1 ? "1 die" : `${count} dice`);
 
 export const nameInUse = (name: string) =>
-  `Someone is playing as “${name.trim()}” in another browser. Is that you, or would you add an initial?`;
+  `Someone has joined as “${name.trim()}” in another browser. Is that you, or would you add an initial?`;
