@@ -9,7 +9,7 @@ import pytest
 from helpers import PROJECT, banks_at, play_randomly
 
 import farkle_widget as fk
-from farkle_widget.lessons import check, exercise, lines_beside_best
+from farkle_widget.lessons import bank_or_roll, check, exercise, lines_beside_best
 
 
 @pytest.mark.parametrize(
@@ -47,6 +47,24 @@ def test_the_self_check_takes_fractions_decimals_and_percentages(answer):
         ("2g", "1/43", "Not yet"),
         ("2d", 4100, "Close"),
         ("2d", 1296, "Not yet"),
+        ("2c", "...", "three dots"),
+        ("2g", "2e-2", "another digit"),
+        ("2g", "2.32e-2", "rounding"),
+        ("2g", "2.31e-3", "Not yet"),
+        ("2g", "1 in 50", "Not yet"),
+        ("2c", "1 in 4", "another digit"),
+        ("2a", "1 in 3", "opposite"),
+        ("2a", "0.6...", "another digit"),
+        ("2a", "0.64...", "Not yet"),
+        ("3d", "11/2", "Not yet"),
+        ("3d", "0.05(30)", "not a number"),
+        ("4a", "1:3", "not a number"),
+        ("4b", "125 thousand", "not a number"),
+        ("4e", "!= 250", "not a number"),
+        ("4e", "300", "hollow square"),
+        pytest.param("5b", "300", "neighbours", marks=pytest.mark.long),
+        ("4c", "(after_a_one + after_a_five) / 6", "take away the quotes"),
+        ("5c", "fk.win_chance(my_bot, 'medium')", "take away the quotes"),
     ],
 )
 def test_the_self_check_explains_a_wrong_answer(exercise, answer, words):
@@ -75,6 +93,40 @@ def test_the_self_check_reads_thousands():
 )  # fmt: skip
 def test_sound_answers_as_students_type_them(exercise, answer):
     assert check(exercise, answer)
+
+
+@pytest.mark.parametrize(
+    ("exercise", "answers"),
+    [
+        ("2g", ["2.31e-2", "2.31E-02", "2,31e-2", "2.31*10^-2", "2.31 X 10^(-2)", "2.3×10⁻²", 2.31 * 10**-2]),
+        ("2g", ["1 in 43", "1 in 43.2", "1,080 out of 46,656", "1080 over 6*6^5", "5/216 = 2.3%", "0.02314…"]),
+        (
+            "2a",
+            ["0.666...", "0,66…", "0.667...", "66.6...%", "0.(6)", "0.6\u0305", "0.6 recurring", "...2/3", "2/3..."],
+        ),
+        ("2a", ["66 2/3%", "66⅔ %", "66 and 2/3 percent", "200/3%", "4/6 * 100%", "2 in 3 chance", "1 - 0.333..."]),
+        ("2b", ["1 - 0.44", "1 - 44.4%", "100% - 44.4%", "100 - 44.4%", "56 out of 100", "56/100"]),
+        ("1b", ["3 out of 8", "3 Out Of 8", "3 in 8", "37 1/2 per cent", "0.375."]),
+        ("1c", ["about 1,070 points", "1074.5 points on average"]),
+        ("2d", ["4,096 throws", "4.096e3", "4.096 × 10³"]),
+        ("2e", ["4(90) + 6(180)"]),
+        ("3b", ["±0.044", "≈ 4.4%", "1.96√(0.28(1 − 0.28)/400)", "1.96 * sqrt 0.000504"]),
+        ("3d", ["1 1/2", "1½ intervals", "30 × 5%", "30(0.05)"]),
+        ("3e", ["0.214...", "95%^30", "p = 0.21", "~21%"]),
+        ("4a", ["1 in 3", "33%", "33 1/3 %"]),
+        ("4b", ["125 points", "125 pts.", "125points"]),
+        ("4e", ["from 250 points"]),
+        ("5a", ["439.5 points per turn"]),
+    ],
+)
+def test_a_right_answer_in_any_usual_notation(exercise, answers):
+    assert [answer for answer in answers if not check(exercise, answer)] == []
+
+
+def test_a_point_that_seems_to_lie_on_the_zero_line_has_its_value_beside_it():
+    bank_or_roll()
+    assert [text.get_text() for text in plt.gca().texts] == ["+3.2", "−1.3", "+3.2"]
+    plt.close()
 
 
 def test_every_board_in_the_lessons_takes_any_legal_move():
@@ -133,6 +185,10 @@ def test_a_bots_lines_are_drawn_beside_best_plays():
         (-1 / 37, ["-1/37", -0.027, "−2.7%"], [1 / 37, -0.03]),
         (-50, ["-50"], [50]),
         (fk.expected_points("medium"), [538, 537.6], [530]),
+        (-1.5, ["-1 1/2", "−1½"], ["-1/2"]),
+        ("1,440 throws", ["1,440 Throws"], ["1,441 throws"]),
+        ("1 in 6", ["1 in 6", "1/6"], ["1 in 7"]),
+        ("0.333...", ["0.333...", "1/3"], ["0.3"]),
         ("Bank", [" bank.", "BANK"], ["roll", 1, ...]),
     ],
 )

@@ -143,6 +143,7 @@ def test_a_lesson_shows_its_figures_and_asks_for_every_answer(name, run):
     cells = run(f"lessons/{name}")
     assert_shows(cells, LESSONS[name])
     assert list(checks(cells)) == exercises_of(name)
+    assert all(cell.source.endswith(', "...")') for cell in checks(cells).values())  # 33% needs the quotes.
     assert all("in place of the three dots" in cell.text and not cell.value for cell in checks(cells).values())
 
 

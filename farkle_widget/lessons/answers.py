@@ -6,6 +6,7 @@ import operator
 import re
 import unicodedata
 from contextlib import suppress
+from decimal import Decimal
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -14,12 +15,26 @@ MOST_BITS = 2000  # in a power
 SIGNS = str.maketrans(
     {"×": "*", "x": "*", "·": "*", "÷": "/", "\u2044": "/", "−": "-", "–": "-", "^": "**", "√": "sqrt"}
 )
+# The working, as in "5/216 = ", and words that do not change the number.
+BEFORE = re.compile(r"^(\.\.\.|.*((?<![<>!])=|≈))?\s*(about|around|roughly|approx(imately|\.)?|from|[~±])?")
+AFTER = re.compile(r"(\s*(points?|pts?|throws?|ways?|games?|miss(es)?|intervals?|chance|(per|a) turn|on average)\.?)+$")
+NOTATIONS = {  # and the same in Python, applied in this order
+    r" ?(%|per ?cent)": "%",
+    r"(?<![\d./*])(\d+) (?:and )?(\d+/\d+)": r"(\1+\2)",  # 1 1/2
+    r"(\.\d*)\((\d)\)(?=%?$)": r"\1\2 recurring",  # 0.(6)
+    r"(\d)(\u0305|\u0307| recurring| repeating)": r"\1" * 15,
+    r"^(-?[\d.]+) ?\* ?10 ?\*\* ?\(?(-?\d+)\)?$": r"\1e\2",  # 2.31*10**-2
+    r"^(.+?) (?:in|out of|over) (.+?)(%?)$": r"(\1)/(\2)\3",
+    r"sqrt ?([\d.]+)": r"sqrt(\1)",
+    r"(?<![\d.])(\d+) ?\(": r"\1*(",  # 4(90), but not 0.2(31), which may be a recurring decimal
+    r"(?<=[\d)]) ?(?=sqrt|\((?!\d+\)))": "*",  # 1.96√(0.28(1 - 0.28)/400)
+}
 OPERATORS = {ast.Add: operator.add, ast.Sub: operator.sub, ast.Mult: operator.mul, ast.Div: operator.truediv}
 
 
 class WrittenNumber(NamedTuple):
     value: Fraction
-    last_place: Fraction  # the size of its last written digit; 0 for a calculation, which claims to be exact
+    last_place: Fraction  # the size of its last written digit; 0 for a fraction, which claims to be exact
 
     def scaled(self, by: Fraction) -> "WrittenNumber":
         return WrittenNumber(self.value * by, self.last_place * by)
@@ -29,29 +44,48 @@ def parse_answer(answer: object) -> list[WrittenNumber]:
     """1.440 is a decimal in one country and thousands in the next, so an answer can have two readings."""
     found = []
     with suppress(ValueError):  # Python refuses to write out a huge number.
-        text = str(float(answer) if isinstance(answer, float) else answer).strip()
+        text = as_decimal(answer) if isinstance(answer, float) else str(answer).strip()
         for point, thousands in (".,", ",.") if len(text) <= LONGEST_ANSWER else ():
             with suppress(ValueError, SyntaxError, ArithmeticError):
                 found.append(read_number(as_python(text, point, thousands)))
     return found
 
 
+def as_decimal(number: float) -> str:
+    """Without the noise in a float's last digits: Python makes 2.31*10**-2 into 0.023100000000000002."""
+    return f"{number:.0f}" if number.is_integer() else f"{number:.15g}"
+
+
 def as_python(text: str, point: str, thousands: str) -> str:
-    text = re.sub(r"(?<![\d.,/])(\d+) ?([¼½¾\u2150-\u215e])", r"(\1+\2)", text)  # 3½ is not 31/2
-    text = unicodedata.normalize("NFKC", re.sub("([⁰¹²³⁴⁵⁶⁷⁸⁹]+)", r"^\1", text)).translate(SIGNS)
+    text = re.sub("([¼½¾\u2150-\u215e])", r" \1", text)  # 3½ is not 31/2
+    text = unicodedata.normalize("NFKC", re.sub("(⁻?[⁰¹²³⁴⁵⁶⁷⁸⁹]+)", r"^\1", text)).lower()
+    text = AFTER.sub("", BEFORE.sub("", text)).translate(SIGNS).replace("...", "…").removesuffix(".")
     mark = rf"[{thousands}\s'\u2019]"
     text = re.sub(rf"(?<![\d.,])[1-9]\d{{0,2}}({mark}\d{{3}})+(?!\d)", lambda number: re.sub(mark, "", number[0]), text)
     if thousands in text:
         raise ValueError
-    return " ".join(text.replace(point, ".").split())
+    text = " ".join(text.replace(point, ".").split())
+    for written, python in NOTATIONS.items():
+        text = re.sub(written, python, text)
+    return text
 
 
 def read_number(text: str) -> WrittenNumber:
-    if text.endswith("%"):
-        return read_number(text[:-1].strip()).scaled(Fraction(1, 100))
-    if plain := re.fullmatch(r"-?(?=\.?\d)\d*\.?(\d*)", text):
-        return WrittenNumber(Fraction(text), Fraction(1, 10 ** len(plain[1])))
-    return WrittenNumber(calculate(ast.parse(text, mode="eval").body), Fraction(0))
+    if text.endswith("%") and text.count("%") == 1 and not re.match("1 ?-", text):  # 1 - 44% is not (1 - 44)%
+        return read_number(text[:-1]).scaled(Fraction(1, 100))
+    if cut_short := re.fullmatch(r"(-?)(\d*\.\d+)…", text):  # It may have been rounded, or have lost its tail.
+        value, place = read_number(cut_short[2])
+        return WrittenNumber((value + place / 4) * (-1 if cut_short[1] else 1), place * 3 / 2)
+    if re.fullmatch(r"-?(?=\.?\d)\d*\.?\d*(e[-+]?\d\d?)?", text):
+        return WrittenNumber(Fraction(text), Fraction(10) ** int(Decimal(text).as_tuple().exponent))
+    if one_in := re.fullmatch(r"\(1\)/\(([\d.]+)\)", text):  # "1 in 43" rounds the 43.
+        value, place = read_number(one_in[1])
+        return WrittenNumber(1 / value, place / value**2)
+    python = re.sub(r"([\d.]+)%", r"(\1/100)", text.replace("…", "")).replace("%", "/100")
+    value = calculate(ast.parse(python, mode="eval").body)
+    if re.search(r"[.%]|/\(?10+\)?$", text):  # 1 - 0.44 is as rounded as 0.56, and 28/100 as 0.28.
+        return WrittenNumber(value, Fraction(10) ** int(Decimal(as_decimal(float(value))).as_tuple().exponent))
+    return WrittenNumber(value, Fraction(0))
 
 
 def calculate(node: ast.expr) -> Fraction:

@@ -1,5 +1,6 @@
 """Marking an answer, so that a student who reasoned correctly is never told otherwise."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
@@ -10,7 +11,7 @@ from ..reports.markup import report, tag
 from .answers import WrittenNumber, parse_answer
 from .questions import QUESTIONS, Kind, Question
 
-FORMS = 'Write a fraction, a decimal, a percentage or a short calculation, such as 3/8, 0.375, "37.5%" or "2^5".'
+FORMS = "Write a fraction, a decimal, a percentage or a short calculation, such as 3/8, 0.375, 37.5% or 2^5."
 FEWEST_DIGITS = {"chance": 2, "amount": 3}
 TOLERANCE = Fraction(5, 10_000)  # of the answer, for a student who worked from rounded figures
 
@@ -77,11 +78,13 @@ def mark(question: Question, given: WrittenNumber) -> Verdict | None:
 
 def judge(question: Question, answer: object, *after_a_comma: object) -> Verdict:
     if after_a_comma:
-        return Verdict(False, "Python reads a comma as the start of another number. Write 1200, or 0.25.")
+        return Verdict(False, "Python reads a comma as the start of another number. Put the answer in quotes.")
     if is_blank(answer):
         return BLANK
     if not (numbers := parse_answer(answer)):
-        return Verdict(False, f"{show(answer)} is not a number that this check can read. {FORMS}")
+        is_code = isinstance(answer, str) and re.search(r"[a-z](\(|[._][a-z])", answer.replace("sqrt", ""))
+        advice = "If it is Python code, take away the quotes around it." if is_code else FORMS
+        return Verdict(False, f"{show(answer)} is not a number that this check can read. {advice}")
     verdicts = [verdict for given in numbers if (verdict := mark(question, given)) is not None]
     return max(verdicts, key=bool, default=not_yet(question.nudge))
 
@@ -107,6 +110,8 @@ def exercise(answer: object, nudge: str = "") -> Callable[..., Verdict]:
     if not isinstance(nudge, str):
         raise ValueError(f"nudge must be text, not {show(nudge)}.")
     values = {given.value for given in parse_answer(answer)}
+    if len(values) > 1 and any(map(str.isalpha, str(answer))):
+        values = set()  # "1,440 throws" is then a word.
     if len(values) > 1:
         raise ValueError(f"The answer {show(answer)} can be read in two ways. Give it as a number, without quotes.")
     if not (values or (isinstance(answer, str | bool) and not is_blank(answer))):

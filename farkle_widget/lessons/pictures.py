@@ -105,6 +105,10 @@ def bank_or_roll() -> None:
         stakes, gains = bank[shown], roll[shown, dice - 1] - bank[shown]
         ax.plot(stakes, gains, color=colour, marker=marker, label=label)
         ax.plot(stakes[gains <= 0], gains[gains <= 0], marker, color=colour, markerfacecolor="white")
+        for stake, gain in zip(stakes, gains, strict=True):
+            if abs(gain) < 5:  # The eye cannot tell on which side of zero it is.
+                place = (stake + 16, 14) if gain > 0 else (stake - 16, -17)
+                ax.text(*place, f"{gain:+.1f}".replace("-", "−"), color=colour, ha="center", va="center")
     ax.axhline(0, color="black", linewidth=1)
     ax.set_title("Above zero (filled), roll. Below zero (hollow), bank.")
     ax.grid(alpha=0.25)

@@ -96,14 +96,13 @@ QUESTIONS = {
     ),
     "4c": Question("amount", one_die_played_on, "The same calculation as before, with the two values just printed."),
     "4d": Question("chance", lambda: hot_dice_chance(2), "Both dice must show a 1 or a 5."),
-    "4e": Question(
-        "whole", lambda: solve_turn().bank_at[2] or 0, "Find the first point where that line is below zero."
-    ),
+    "4e": Question("whole", lambda: solve_turn().bank_at[2] or 0, "Find the first hollow square on the two-dice line."),
     "5a": Question("amount", lambda: expected_points(bank_at(500)), "Change the bot's line, and use expected_points."),
     "5b": Question(
         "whole",
         lambda: max(range(50, 1050, 50), key=lambda line: expected_points(bank_at(line))),
         "Look for the top of the curve.",
+        {300: "Nearly: the top is too flat to judge by eye. Measure this line and its neighbours with my_bot."},
     ),
     "5c": Question(
         "chance",
@@ -111,7 +110,7 @@ QUESTIONS = {
         "Is your bot's line 300, and is it named first in win_chance?",
     ),
     "6a": Question("chance", lambda: Fraction(1, 6) + Fraction(1, 6) / 2, "A 1 wins, and a 5 draws, which is half."),
-    "6b": Question("chance", worth_of_banking_past_the_target, "Find the line for bank, in chance to win, at the top."),
+    "6b": Question("chance", worth_of_banking_past_the_target, "Look for bank in the table of chances to win."),
     "6c": Question("chance", lambda: solve_game().win_chance(0, 0), "At the start, both scores are 0."),
     "6d": Question("chance", lambda: solve_game().win_chance(0, 5000), "Your own score comes first."),
 }
