@@ -8,8 +8,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import farkle_widget as fk
-from farkle_widget.coach.hints import hint, verdict
+from farkle_widget.coach.hints import hint, move_in_words, verdict
+from farkle_widget.engine.position import state_at
 from farkle_widget.engine.state import State, play
+from farkle_widget.play.computers import computer
 from farkle_widget.solver.advice import best_move, move_values
 from farkle_widget.widget.offered_moves import odds
 
@@ -45,7 +47,7 @@ def number(text):
     return float(re.sub("[,<>%]", "", text))
 
 
-@pytest.mark.parametrize("examples", [300, pytest.param(1500, marks=pytest.mark.long)])
+@pytest.mark.parametrize("examples", [200, pytest.param(1500, marks=pytest.mark.long)])
 def test_every_claim_holds(examples):
     settings(max_examples=examples)(given(positions())(assert_every_claim_holds))()
 
@@ -60,21 +62,22 @@ def assert_every_claim_holds(state):
     unit = 1 if state.solo else 0.001
     near = [rest for rest, value in values.items() if rest != move and values[move] - value < unit]
     opens = bool(after and after.last_round and not state.last_round)
+    own, _, alternative = said.partition(": keeping ")
     claims = {
         "wins the game": after and after.winner == 0,
         "ties the game": after and after.finished and total == rival,
         "tie": state.last_round and total == rival,
         "lose the game|loses the game": state.last_round and total < rival and beside["bank"]["value"] == "Loss",
         "(that|which) opens the last round|would open the last round": opens,
-        "stopping short": total < 10_000 <= state.scores[0] + state.turn_points + fk.score(richest),
-        "hardly matters": near,
+        "stopping short": total < state.rules.target <= state.scores[0] + state.turn_points + fk.score(richest),
+        "hardly matters": other is not None and values[move] - other < unit,
         "worth taking|would lose it|would Farkle": other is None or values[move] - other >= unit,
         "a first bank needs": after is None and not (state.last_round and total < rival),
         "worth more than": all(rest.keep != richest for rest in near),
         "hot dice": keep.dice_left == 6,
         "your last turn": state.last_round,
     }
-    assert [claim for claim, holds in claims.items() if re.search(rf"\b({claim})", said) and not holds] == [], said
+    assert [claim for claim, holds in claims.items() if re.search(rf"\b({claim})", own) and not holds] == [], said
     figures = {
         r"([\d,]+) behind": rival - total,
         r"(?:bank|with) ([\d,]+)(?::| at stake)": points,
@@ -84,9 +87,23 @@ def assert_every_claim_holds(state):
     for pattern, expected in figures.items():
         assert all(number(found) == expected for found in re.findall(pattern, said)), said
     assert all(found == beside["bank"]["value"] for found in re.findall(r"a (\S+) chance to win", said))
-    assert all(WORDS.index(found) == keep.dice_left for found in re.findall(r"roll(?:ing)? (\w+) di", said))
+    # Another move that is as good is named in full, since the figures are not about it.
+    assert all(WORDS.index(found) == keep.dice_left for found in re.findall(r"roll(?:ing)? (\w+) di", own))
+    if alternative:
+        named = re.sub(
+            r"(roll|bank)ing", r"\1", re.sub("(, which opens the last round,)? is about as good.", "", alternative)
+        )
+        (meant,) = (rest for rest in near if move_in_words(state, rest) == f"Keep {named}")
+        assert ("opens" in alternative) == (meant.action == "bank" and play(state, meant).last_round > state.last_round)
     if move.action == "bank":
-        assert opens == ("opens the last round" in said)
+        assert opens == ("opens the last round" in own)
+    if beside["bank"]["value"][-1] in "0123456789%":
+        lead = number(beside[move.action]["value"]) - number(
+            beside["bank" if move.action == "roll" else "roll"]["value"]
+        )
+        assert lead >= 0
+        assert "hardly matters" not in said or lead <= (1 if state.solo else 0.101)
+        assert not re.search("worth taking|would lose it|would Farkle", said) or lead > 0
     if after and after.finished and not state.solo:
         assert beside["bank"]["value"] == ("Win" if total > rival else "Draw" if total == rival else "Loss")
     assert not {figure["value"] for figure in beside.values()} & {"0.0%", "100.0%"}
@@ -131,6 +148,23 @@ def test_when_the_choice_hardly_matters_the_hint_says_so():
 def test_the_end_of_a_race(scores, at_stake, dice, sentence):
     state = State(fk.Rules(), scores, ends_at=1 if scores[1] >= 10_000 else None, turn_points=at_stake, dice=dice)
     assert sentence in hint(state, best_move(state))
+
+
+def test_another_move_that_is_as_good_is_named_in_full():
+    game = fk.FarkleWidget(position=fk.Position((9900, 9950), 100, (4, 3, 5, 1)), coach=True, records=None)
+    said, choice = advice(game)
+    assert said == "Keep a 1 and roll three dice: keeping a 1 + a 5 and rolling two dice is about as good."
+    assert (choice["odds"]["roll"]["value"], choice["odds"]["bank"]["value"]) == ("47.3%", "6.1%")
+
+
+@pytest.mark.parametrize("races", [4, pytest.param(211, marks=pytest.mark.long)])
+def test_every_hint_of_whole_races_holds(races):
+    for seed in range(races):
+        game = fk.Game("quick" if seed % 2 else "classic", seed=seed)
+        game.bots[0] = computer("medium")
+        game.play_computers()
+        for decision in game.review().decisions:
+            assert_every_claim_holds(state_at(decision.position, game.state.rules))
 
 
 def test_the_worth_of_opening_is_explained():

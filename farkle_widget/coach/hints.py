@@ -78,6 +78,13 @@ def close_call(state: State, move: Move, other: Move) -> bool:
     return other in values and hardly_matters(values[move] - values[other], state.solo)
 
 
+def as_good(state: State, other: Move) -> str:
+    """For a move that keeps other dice. The figures on the board are not about it, so it is named in full."""
+    doing = action_in_words(state, other).replace(other.action, f"{other.action}ing")
+    opens = ", which opens the last round," if other.action == "bank" and bank_outcome(state, other) == "opens" else ""
+    return f"keeping {reading(other.keep, state.rules)} and {doing}{opens} is about as good"
+
+
 def risk_in_words(state: State, move: Move) -> str:
     return f"{float(farkle_chance(state.legal_moves[move].dice_left, state.rules)):.0%}"
 
@@ -94,7 +101,7 @@ def why_bank(state: State, move: Move) -> str:
         return f"{effect}the choice hardly matters, since rolling is worth about the same"
     if not outcome and top_keep in state.legal_moves and bank_outcome(state, top_keep) == "opens":
         if close_call(state, move, top_keep):
-            return "the choice hardly matters, since opening the last round is worth about the same"
+            return as_good(state, top_keep)
         return "stopping short of the target is safer than opening the last round"
     dice = dice_in_words(state.legal_moves[move].dice_left)
     if not farkle_chance(state.legal_moves[move].dice_left, state.rules):
@@ -112,17 +119,15 @@ def why_roll(state: State, move: Move) -> str:
     points, (mine, *rivals) = state.turn_points + keep.points, state.scores_from_mover
     gap, risk = max(rivals, default=0) - mine - points, risk_in_words(state, move)
     outcome = bank_outcome(state, bank) if bank in state.legal_moves else None
-    top_keep_is_worse = not any(close_call(state, move, Move(top_keep.faces, action)) for action in ("roll", "bank"))
-    if state.last_round and gap > 0 and not top_keep_is_worse:
+    richest = next(other for other in move_values(state) if other.keep == top_keep.faces)  # The best come first.
+    if state.last_round and gap > 0 and close_call(state, move, richest):
         behind = f"you are still {gap:,} behind"
         return f"banking now would lose the game, as {behind}" if outcome else f"{behind}, and this is your last turn"
     if close_call(state, move, bank) and outcome != "loses":
         effect = {"draws": ", which ties the game,", "opens": ", which opens the last round,"}.get(outcome or "", "")
         return f"the choice hardly matters, since banking{effect} is worth about the same"
     if keep.points < top_keep.points:
-        if top_keep_is_worse:
-            return why_pass_up(state, move)
-        return f"the choice hardly matters, since keeping {top_keep.points:,} is worth about the same"
+        return as_good(state, richest) if close_call(state, move, richest) else why_pass_up(state, move)
     if bank not in state.legal_moves:
         if points >= state.least_bank:
             return "hot dice must be rolled"
