@@ -1,18 +1,34 @@
 import csv
 import io
+import re
 import sys
+from datetime import datetime
 from statistics import median
 
 import pytest
-from helpers import FARKLE, FIFTY, STRAIGHT, THOUSAND, ask, play_best, play_out, prepared, snapshot, take_turn
+from helpers import (
+    FARKLE,
+    FIFTY,
+    STRAIGHT,
+    THOUSAND,
+    ask,
+    class_codes,
+    play_best,
+    play_out,
+    prepared,
+    snapshot,
+    take_turn,
+)
 
 import farkle_widget as fk
-from farkle_widget.coach.analysis import GRADES, analyse
+from farkle_widget.coach.analysis import GRADES, accuracy_of, analyse
 from farkle_widget.coach.hints import hint
+from farkle_widget.coach.track_record import PastGame, own_decisions
 from farkle_widget.engine.dice import Due
 from farkle_widget.engine.state import State, land
 from farkle_widget.engine.transcript import Event
 from farkle_widget.play.computers import computer
+from farkle_widget.reports.track_record import track_record
 from farkle_widget.solver.advice import best_move
 from farkle_widget.solver.odds import throws
 
@@ -47,9 +63,62 @@ def test_they_add_up_in_mid_game_and_when_the_minimum_is_switched():
 
 @pytest.mark.parametrize("mode", ["quick", "daily"])
 def test_best_play_loses_nothing(mode):
-    review = play_best(fk.FarkleWidget(mode, "optimal", seed=5)).review()
+    game = fk.Game(mode, "optimal", seed=5)
+    while not game.finished:
+        game.play(best_move(game.state)) if game.dice else game.roll()
+    review = game.review()
     assert {decision.loss for decision in review.decisions} == {0}
     assert {player.grade for player in review.players.values()} == {"A+"}
+    assert "hint" not in repr(review)
+
+
+def test_a_game_played_by_hints_has_no_grade():
+    review = play_best(fk.FarkleWidget("daily", seed=1)).review()
+    assert (review.players["You"].accuracy, review.players["You"].grade) == (None, None)
+    assert all("19 hinted moves are left out" in text for text in (repr(review), review._repr_html_()))
+
+
+def with_one_hint():
+    game = fk.Game("daily", rolls=[THOUSAND, STRAIGHT])
+    game.roll()
+    game.transcript.note("hint")
+    game.transcript.note("coach")
+    game.play(fk.Move([1, 1, 1], "bank"))
+    game.roll()
+    game.play(fk.Move(STRAIGHT, "bank"))
+    return game
+
+
+def test_only_the_move_after_a_hint_is_left_out_of_accuracy():
+    game = with_one_hint()
+    review = game.review()
+    _, unaided = review.decisions
+    assert review.players["You"].accuracy == pytest.approx(1 - unaided.loss / unaided.random_loss)
+    assert accuracy_of(own_decisions(game.transcript, 0)) == review.players["You"].accuracy
+    assert "1 hinted move is left out" in repr(review)
+
+
+def test_records_mark_replays_and_draw_no_dot_for_a_game_played_by_hints():
+    def past(game, **marks):
+        return PastGame("id", datetime(2026, 1, 2), game.transcript, 0, own_decisions(game.transcript, 0), **marks)
+
+    own = fk.Game.from_code(class_codes("a", ["Ana"])[0])
+    hinted = fk.Game.from_code(play_best(fk.FarkleWidget("daily", seed="a")).code)
+    page = track_record([past(hinted, replay=True), past(own, replay=True), past(own)], more_to_come=False)
+    assert (page.count("<circle"), page.count('fill="none"'), page.count(", replay")) == (2, 1, 2)
+    assert "Hinted moves are left out" in page
+    assert "○ replay" in page
+    assert not re.search("Hinted|replay", track_record([past(own), past(own)], more_to_come=False))
+
+
+def test_a_sum_of_changes_is_not_written_as_a_chance():
+    review = play_out(fk.FarkleWidget("quick", "easy", seed=8), line=2000).review()
+    luck = review.players["You"].luck + review.players["You"].rivals_luck
+    assert luck > 1
+    assert f"dice added {100 * luck:.1f} percentage points" in review._repr_html_()
+    for text in repr(review), re.sub("<style>.*</style>|<[^>]*>", " ", review._repr_html_(), flags=re.DOTALL):
+        assert "A total can pass 100" in text
+        assert max(map(float, re.findall(r"([\d.]+)%", text)), default=0) <= 100
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ A throw's luck is the value after it minus the value before it. A decision's los
 played move's.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import dropwhile
 from statistics import fmean
@@ -14,7 +14,7 @@ import numpy as np
 from ..engine.position import Position, position_of
 from ..engine.scoring import Dice
 from ..engine.state import State
-from ..engine.transcript import ASIDES, Event
+from ..engine.transcript import ASIDES, Event, Transcript
 from ..play.game import Game
 from ..solver.advice import Advice, ranked_moves
 from ..solver.graph import Values
@@ -41,6 +41,7 @@ class Decision:
     forced: bool  # there was no other legal move
     state: State = field(repr=False)
     random_loss: float = field(repr=False)  # what picking a legal move blindly would lose on average
+    hinted: bool = field(default=False, repr=False)
 
     @property
     def position(self) -> Position:
@@ -57,7 +58,7 @@ class Summary:
     loss: float  # from this player's own decisions
     rivals_loss: float  # what the rivals' decisions gave this player
     result: float  # or the standing now, in mid-game
-    accuracy: float | None  # 1 for best play, 0 for blind play or worse; None until there has been a real choice
+    accuracy: float | None  # 1 for best play, 0 for blind play or worse; None until a real choice without a hint
     grade: str | None
 
 
@@ -71,7 +72,18 @@ class Step:
     decision: Decision | None
 
 
-def judge(event: Event, player: str) -> Decision:
+def plays_and_hints(game: Transcript) -> Iterator[tuple[Event, bool]]:
+    """Each throw and move, and whether a hint was given for it."""
+    hinted = False
+    for event in game.events:
+        if event.kind not in ASIDES:
+            yield event, hinted
+            hinted = False
+        elif event.kind == "hint":
+            hinted = True
+
+
+def judge(event: Event, player: str, hinted: bool = False) -> Decision:
     state, moves = event.before, ranked_moves(event.before)
     played = next(move for move in moves if (move.keep, move.action) == (event.dice, event.kind))
     best = played if played.value == moves[0].value else moves[0]
@@ -86,23 +98,25 @@ def judge(event: Event, player: str) -> Decision:
         forced=len(moves) == 1,
         state=state,
         random_loss=fmean(best.value - move.value for move in moves),
+        hinted=hinted,
     )
 
 
-def analyse(event: Event, names: Sequence[str]) -> Step:
+def analyse(event: Event, names: Sequence[str], hinted: bool = False) -> Step:
     after = standing(event.after)
     if event.is_throw:
         return Step(event, after, after - standing(event.before), None)
-    decision = judge(event, names[event.seat])
+    decision = judge(event, names[event.seat], hinted)
     change = np.zeros(1) if event.before.solo else decision.loss * rivals_split(event.before)
     change[event.seat] = -decision.loss
     return Step(event, after, change, decision)
 
 
 def accuracy_of(decisions: Sequence[Decision]) -> float | None:
-    """A forced move adds nothing to either sum."""
-    at_stake = sum(decision.random_loss for decision in decisions)
-    return max(0.0, 1 - sum(decision.loss for decision in decisions) / at_stake) if at_stake else None
+    """A move made after a hint says nothing about the player. A forced move adds nothing to either sum."""
+    unaided = [decision for decision in decisions if not decision.hinted]
+    at_stake = sum(decision.random_loss for decision in unaided)
+    return max(0.0, 1 - sum(decision.loss for decision in unaided) / at_stake) if at_stake else None
 
 
 def grade_of(accuracy: float | None) -> str | None:
@@ -135,7 +149,7 @@ class Analysis:
         self.names = list(names or game.scores)
         self.people = [name for name, seat in zip(self.names, game.seats, strict=True) if seat.kind == "human"]
         self.solo, self.finished, self.estimated = game.state.solo, game.finished, is_estimate(game.state)
-        self.steps = [analyse(event, self.names) for event in transcript.plays]
+        self.steps = [analyse(event, self.names, hinted) for event, hinted in plays_and_hints(transcript)]
         self.decisions = [step.decision for step in self.steps if step.decision]
         first = self.steps[0].event.before if self.steps else game.state
         self.opening = standing(first)

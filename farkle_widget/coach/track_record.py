@@ -6,7 +6,7 @@ from datetime import datetime
 from typing import NamedTuple
 
 from ..engine.transcript import Transcript
-from .analysis import Decision, judge
+from .analysis import Decision, judge, plays_and_hints
 from .mistake_kinds import kind_of_mistake
 
 POINTS_PER_WIN = 10_000  # In the middle of a Classic game, 100 points move the chance to win by about 1%.
@@ -18,6 +18,7 @@ class PastGame(NamedTuple):
     transcript: Transcript
     seat: int
     decisions: list[Decision]  # none for rules that would take seconds to solve
+    replay: bool = False  # The player had seen these dice before.
 
 
 class Weakness(NamedTuple):
@@ -27,7 +28,8 @@ class Weakness(NamedTuple):
 
 
 def own_decisions(game: Transcript, seat: int) -> list[Decision]:
-    return [judge(event, game.setup.player) for event in game.plays if event.seat == seat and not event.is_throw]
+    own = ((event, hinted) for event, hinted in plays_and_hints(game) if event.seat == seat and not event.is_throw)
+    return [judge(event, game.setup.player, hinted) for event, hinted in own]
 
 
 def weight(decision: Decision) -> float:

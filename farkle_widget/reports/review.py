@@ -1,7 +1,8 @@
 """The review of a game, and the ways to show it."""
 
 import os
-from itertools import cycle
+from collections.abc import Iterator
+from itertools import chain, cycle
 from typing import TYPE_CHECKING
 
 from ..coach.analysis import Analysis, Decision, Step
@@ -20,6 +21,7 @@ COLUMNS = ("player", "turn", "turn_points", "dice", "keep", "action", "best_keep
 ESTIMATE_NOTE = (
     "With more than two players, or a penalty for Farkles, these figures are estimates, and need not add up."
 )
+OVER_100_NOTE = "A total can pass 100 percentage points, since the same chance can be lost and won back many times."
 
 
 class Review(Analysis):
@@ -47,10 +49,10 @@ class Review(Analysis):
     def __repr__(self) -> str:
         lines = [
             f"{name}: grade {player.grade or '–'}, dice {self._signed(player.luck + player.rivals_luck)}, "
-            f"mistakes {self._signed(-player.loss)}"
+            f"mistakes {self._signed(-player.loss)}{'' if self.solo else ' (percentage points)'}"
             for name, player in self.players.items()
         ]
-        return "\n".join([*lines, ESTIMATE_NOTE] if self.estimated else lines)
+        return "\n".join([*lines, *self._notes()])
 
     def _repr_html_(self) -> str:
         return report(self.html(retry_buttons=False))
@@ -59,7 +61,7 @@ class Review(Analysis):
         cards = [self._card(decision, number, retry_buttons) for number, decision in enumerate(self.costliest)]
         return join(
             *map(self._verdict, self.people),
-            *([note(ESTIMATE_NOTE)] if self.estimated else []),
+            *map(note, self._notes()),
             self._chart(),
             tag("p", "Costliest decisions", class_="fk-heading"),
             *(cards or [note("None: every move was the best one, or as good as.")]),
@@ -67,11 +69,26 @@ class Review(Analysis):
             note("Accuracy is 100% for perfect play and 0% for moves picked blindly. It sets the grade."),
         )
 
+    def _notes(self) -> Iterator[str]:
+        for name in self.people:
+            if hinted := sum(decision.hinted for decision in self.decisions if decision.player == name):
+                moves = "1 hinted move is" if hinted == 1 else f"{hinted:,} hinted moves are"
+                yield f"{name + ': ' if len(self.people) > 1 else ''}{moves} left out of the accuracy and the grade."
+        totals = [(p.luck, p.rivals_luck, p.luck + p.rivals_luck, p.loss, p.rivals_loss) for p in self.players.values()]
+        if not self.solo and max(map(abs, chain(*totals))) > 1:
+            yield OVER_100_NOTE
+        if self.estimated:
+            yield ESTIMATE_NOTE
+
     def _verdict(self, name: str) -> Html:
         player = self.players[name]
-        luck, loss = player.luck + player.rivals_luck, self._amount(player.loss)
-        fortune = ("the dice" if self.solo else "everyone's dice") + (" added" if luck >= 0 else " cost")
-        words = f": {fortune} {self._cost(abs(luck))}, and mistakes cost {loss}."
+        luck = player.luck + player.rivals_luck
+        effect, loss = "added" if luck >= 0 else "cost", self._total(player.loss)
+        if self.solo:
+            words = f": the dice {effect} {self._cost(abs(luck))}, and mistakes cost {loss}."
+        else:
+            words = f": in all, everyone's dice {effect} {self._total(luck)} percentage points of winning chance"
+            words += f", and mistakes cost {loss}."
         grade = tag(
             "b", player.grade or "–", class_="fk-grade", role="img", aria_label=f"Grade {player.grade or 'none'}"
         )
@@ -83,9 +100,13 @@ class Review(Analysis):
     def _amount(self, value: float) -> str:
         return f"{value:,.0f}" if self.solo else f"{value:.1%}"
 
-    def _signed(self, value: float) -> str:
-        amount = self._amount(abs(value))
-        return amount if amount == self._amount(0) else f"{'+' if value > 0 else '−'}{amount}"
+    def _total(self, change: float) -> str:
+        """The size of a sum of changes. That is not itself a chance, so it has no percent sign."""
+        return f"{abs(change):,.0f}" if self.solo else f"{100 * abs(change):.1f}"
+
+    def _signed(self, change: float) -> str:
+        size = self._total(change)
+        return size if size == self._total(0) else f"{'+' if change > 0 else '−'}{size}"
 
     def _cost(self, loss: float) -> str:
         return cost_in_words(loss, self.solo)
@@ -147,7 +168,8 @@ class Review(Analysis):
             ["Accuracy", *("–" if player.accuracy is None else f"{player.accuracy:.1%}" for player in players)],
             ["Grade", *(tag("b", player.grade or "–", class_="fk-grade") for player in players)],
         ]
-        return table("Luck and skill", [self._measure(), *self.names], rows)
+        caption = "Luck and skill" if self.solo else "Luck and skill, in percentage points"
+        return table(caption, [self._measure(), *self.names], rows)
 
     def _card(self, decision: Decision, number: int, retry_button: bool) -> Html:
         def line(label: str, move: Advice) -> Html:

@@ -9,16 +9,19 @@ from .charts import PERCENT, Axis, chart
 from .markup import Html, join, note, tag
 
 LISTED, AVERAGED = 10, 5  # games
+DOT, RING = {"class_": "fk-dot fk-see-through"}, {"fill": "none", "stroke": "currentColor"}
 
 
 def track_record(games: Sequence[PastGame], more_to_come: bool) -> Html:
     """`games` has the newest first."""
     if not games:
         return note("Looking through your games…" if more_to_come else "Games that you finish will be listed here.")
-    accuracies = [accuracy for game in reversed(games) if (accuracy := accuracy_of(game.decisions)) is not None]
+    graded = [(value, game.replay) for game in reversed(games) if (value := accuracy_of(game.decisions)) is not None]
+    hinted = any(made.hinted for game in games for made in game.decisions)
     return join(
         note("Reviewing your games…") if more_to_come else weakness_in_words(games),
-        accuracy_chart(accuracies) if len(accuracies) > 1 else "",
+        accuracy_chart(*zip(*graded, strict=True)) if len(graded) > 1 else "",
+        note("Hinted moves are left out of the accuracy and the grades.") if hinted else "",
         tag("p", "Recent games", class_="fk-heading"),
         tag("ul", *map(game_line, games[:LISTED]), class_="fk-recent"),
     )
@@ -37,7 +40,7 @@ def weakness_in_words(games: Sequence[PastGame]) -> Html:
     )
 
 
-def accuracy_chart(accuracies: Sequence[float]) -> Html:
+def accuracy_chart(accuracies: Sequence[float], replays: Sequence[bool]) -> Html:
     x = Axis(sorted({1, (len(accuracies) + 1) // 2, len(accuracies)}))
     y = Axis([0.5, 0.75, 1] if min(accuracies) >= 0.5 else [0, 0.5, 1], PERCENT)
     trend = [fmean(accuracies[max(0, game - AVERAGED) : game]) for game in range(1, len(accuracies) + 1)]
@@ -46,11 +49,12 @@ def accuracy_chart(accuracies: Sequence[float]) -> Html:
         "svg", tag("polyline", points=corners, class_="fk-line"), viewBox="0 0 100 100", preserveAspectRatio="none"
     )
     dots = (
-        tag("circle", cx=f"{x.place(game)}%", cy=f"{100 - y.place(value):.2f}%", r=3, class_="fk-dot fk-see-through")
-        for game, value in enumerate(accuracies, 1)
+        tag("circle", cx=f"{x.place(game)}%", cy=f"{100 - y.place(value):.2f}%", r=3, **RING if replay else DOT)
+        for game, (value, replay) in enumerate(zip(accuracies, replays, strict=True), 1)
     )
+    key = tag("span", f"line: mean of {AVERAGED}", " · ○ replay" if any(replays) else "")
     description = f"Accuracy over {len(accuracies)} games, from {trend[0]:.0%} at first to {trend[-1]:.0%} lately."
-    return chart("Accuracy, game by game", description, x, y, [line, *dots], tag("span", f"line: mean of {AVERAGED}"))
+    return chart("Accuracy, game by game", description, x, y, [line, *dots], key)
 
 
 def game_line(game: PastGame) -> Html:
@@ -62,6 +66,7 @@ def game_line(game: PastGame) -> Html:
         ("Ten turns" if setup.is_class_game else setup.mode.title())
         + (", house rules" if setup.has_house_rules else "")
         + (", real dice" if setup.real_dice else "")
+        + (", replay" if game.replay else "")
     )
     row = tag(
         "button",
