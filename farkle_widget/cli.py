@@ -4,7 +4,6 @@ import argparse
 import importlib.util
 import logging
 import os
-import shlex
 import socket
 import sys
 from pathlib import Path
@@ -12,7 +11,7 @@ from urllib.parse import urlencode
 
 from .engine.dice import read_seed, today
 from .examples import EXAMPLES, copy_lessons
-from .inputs import how_to_install
+from .inputs import how_to_install, quoted
 from .lite.site import build_site
 from .records.location import DEFAULT_FILE, FOLDER_VARIABLE
 from .widget.visitors import ONE_PLAYER_VARIABLE
@@ -100,7 +99,7 @@ def lessons(folder: Path, solutions: bool) -> None:
     print(f"Copied {len(copied)} file{'' if len(copied) == 1 else 's'} to {folder}.")
     for file in kept:
         print(f"{file} was there already, and is left as it is.")
-    print(f'To put lesson 1 on the projector: farkle class {shlex.quote(str(folder))} --seed "lesson 1"')
+    print(f'To put lesson 1 on the projector: farkle class {quoted(folder)} --seed "lesson 1"')
 
 
 def site(folder: Path, pyodide: Path | None) -> None:
@@ -110,7 +109,8 @@ def site(folder: Path, pyodide: Path | None) -> None:
     print("Building the site, which takes some seconds…", flush=True)
     build_site(folder, pyodide)
     print(f"The site is in {folder}. Put it on any web space with https. To try it here first:")
-    print(f"python -m http.server --bind {THIS_COMPUTER} --directory {shlex.quote(str(folder))}")
+    print(f"python -m http.server --bind {THIS_COMPUTER} --directory {quoted(folder)}")
+    print("Safari erases a site's saved work after seven days without a visit: have students hand it in promptly.")
 
 
 def path(text: str) -> Path:
@@ -143,7 +143,9 @@ def parser() -> argparse.ArgumentParser:
     building = add("site", help="build a static site with the game and the lessons")
     building.set_defaults(run=site)
     building.add_argument("folder", type=path)
-    building.add_argument("--pyodide", type=path, help="a folder with Pyodide, for a site that fetches nothing else")
+    building.add_argument(
+        "--pyodide", type=path, help="a folder with the full Pyodide, for a site that fetches nothing else"
+    )
     return farkle
 
 

@@ -2,7 +2,9 @@
 
 import difflib
 import numbers
+import re
 import reprlib
+import shlex
 import sys
 import unicodedata
 from collections.abc import Iterable, Sequence
@@ -90,7 +92,14 @@ def folded(text: str) -> str:
     return unicodedata.normalize("NFC", text.strip().casefold())
 
 
+def quoted(path: object) -> str:
+    """For a command that is printed. cmd.exe keeps single quotes, and other shells expand some signs in double ones."""
+    text = str(path)
+    if sys.platform != "win32" and re.search(r'[$`"!\\]', text):
+        return shlex.quote(text)
+    return text if re.fullmatch(r"[\w./:\\-]+", text) else f'"{text}"'
+
+
 def how_to_install(extra: str) -> str:
     """farkle-widget is not on PyPI, but the Python that has it installed finds its extras under that name."""
-    python = f'"{sys.executable}"' if " " in sys.executable else sys.executable
-    return f'the "{extra}" extra. To install it, run: {python} -m pip install "farkle-widget[{extra}]"'
+    return f'the "{extra}" extra. To install it, run: {quoted(sys.executable)} -m pip install "farkle-widget[{extra}]"'

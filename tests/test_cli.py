@@ -1,8 +1,10 @@
 """The commands, short of a browser. Nothing here starts a server."""
 
+import json
 import os
 import socket
 import sys
+import zipfile
 from pathlib import Path
 from unittest import mock
 
@@ -11,7 +13,8 @@ from helpers import PROJECT
 
 from farkle_widget import cli
 from farkle_widget.engine.dice import today
-from farkle_widget.lite import site
+from farkle_widget.inputs import how_to_install, quoted
+from farkle_widget.lite import site, wheels
 
 
 @pytest.fixture
@@ -84,7 +87,77 @@ def test_a_site_replaces_only_an_earlier_site(monkeypatch):
     assert Path("index.html").read_text() == "my page"
     Path("pages").mkdir()
     Path("pages/README.md").write_text("mine")
-    for _ in range(2):
-        site.build_site(Path("pages"), None)
+    site.build_site(Path("pages"), None)
+    Path("pages/wheels/farkle_widget-0.1-py3-none-any.whl").touch()
+    site.build_site(Path("pages"), None)
+    assert len(list(Path("pages/wheels").iterdir())) == 1
     assert Path("pages/README.md").read_text() == "mine"
     assert Path("pages/index.html").read_text(encoding="utf-8").count("notebooks/index.html?path=") == 6
+
+
+def test_the_sites_wheel_holds_no_solutions(monkeypatch):
+    for name in "__init__.py", "notebooks/solutions/entries/Closer.py", "notebooks/solutions/1.ipynb":
+        (file := Path("farkle_widget", name)).parent.mkdir(parents=True, exist_ok=True)
+        file.touch()
+    monkeypatch.setattr(wheels.importlib.util, "find_spec", lambda _: mock.Mock(origin="farkle_widget/__init__.py"))
+    with zipfile.ZipFile(wheels.repack("farkle_widget", Path("wheels"))) as wheel:
+        assert [name for name in wheel.namelist() if "dist-info" not in name] == ["farkle_widget/__init__.py"]
+
+
+@pytest.fixture
+def pyodide():
+    """A stand-in for the full distribution, and its version."""
+    version = pytest.importorskip("jupyterlite_pyodide_kernel.constants").PYODIDE_VERSION
+    names = [*site.FOR_THE_GAME, *site.FOR_THE_KERNEL, *site.FOR_THE_LESSONS, "stack-data"]
+    packages = {name: {"file_name": f"{name}.whl", "depends": []} for name in names}
+    packages["ipython"]["depends"] = ["stack_data"]
+    (folder := Path("pyodide")).mkdir()
+    for file in *site.RUNTIME, *(entry["file_name"] for entry in packages.values()):
+        (folder / file).write_text(f'var Y="{version}";')
+    (folder / "pyodide-lock.json").write_text(json.dumps({"info": {}, "packages": packages}))
+    return folder, version
+
+
+@pytest.mark.parametrize(
+    ("file", "content", "cause"),
+    [
+        ("numpy.whl", None, "lacks all or part of numpy"),
+        ("stack-data.whl", None, "lacks all or part of ipython"),
+        ("python_stdlib.zip", None, "lacks all or part of python_stdlib.zip"),
+        ("pyodide.mjs", 'var Y="0.29.1";', "holds Pyodide 0.29.1"),
+        ("pyodide-lock.json", '{"info": {"version": "0.26.4"}, "packages": {}}', "holds Pyodide 0.26.4"),
+        ("pyodide-lock.json", None, "is not a Pyodide distribution"),
+        ("pyodide-lock.json", "<html>", "is not a Pyodide distribution"),
+    ],
+)
+def test_a_pyodide_that_would_not_start_is_refused_and_the_right_one_named(pyodide, file, content, cause):
+    folder, version = pyodide
+    (folder / file).write_text(content) if content else (folder / file).unlink()
+    said = refusal("site", "pages", "--pyodide", str(folder))
+    assert cause in said
+    assert f"pyodide-{version}.tar.bz2" in said
+    assert not Path("pages").exists()
+
+
+def test_a_pyodide_without_matplotlib_is_taken_with_a_warning(pyodide, capsys):
+    folder, _ = pyodide
+    assert (site.check_pyodide(folder), capsys.readouterr().out) == (["matplotlib", "pandas"], "")
+    (folder / "matplotlib.whl").unlink()
+    assert site.check_pyodide(folder) == ["pandas"]
+    assert "lacks matplotlib" in capsys.readouterr().out
+
+
+def test_printed_commands_use_quotes_that_every_shell_takes_away(capsys, monkeypatch):
+    monkeypatch.setattr(cli, "require", mock.Mock())
+    monkeypatch.setattr(cli, "build_site", mock.Mock())
+    cli.main(["lessons", "Lee's maths"])
+    assert """farkle class "Lee's maths" --seed "lesson 1"\n""" in capsys.readouterr().out
+    monkeypatch.setattr(sys, "version_info", (3, 11))
+    cli.main(["site", "my site"])
+    assert '--directory "my site"\n' in capsys.readouterr().out
+    monkeypatch.setattr(sys, "platform", "linux")
+    assert [quoted(path) for path in ("Zoë/a-1", "R&D", "$5 class")] == ["Zoë/a-1", '"R&D"', "'$5 class'"]
+    monkeypatch.setattr(sys, "platform", "win32")
+    monkeypatch.setattr(sys, "executable", r"C:\R&D\python.exe")
+    assert [quoted(path) for path in (r"C:\maths", r"C:\$5 class")] == [r"C:\maths", r'"C:\$5 class"']
+    assert r'run: "C:\R&D\python.exe" -m pip' in how_to_install("site")

@@ -1,6 +1,7 @@
 """What `jupyter lite build` is told, and the front page that is put on its work."""
 
 import json
+import re
 import shutil
 import subprocess
 import sys
@@ -14,22 +15,26 @@ from .wheels import repack
 
 KERNEL = "@jupyterlite/pyodide-kernel-extension"
 EXTENSIONS = (KERNEL, "@jupyter-widgets/jupyterlab-manager", "anywidget")
+FOR_THE_KERNEL = ("micropip", "ipython", "jedi")
+RUNTIME = ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "python_stdlib.zip")
 # Pyodide loads these as it starts, so that nobody types %pip: some from the site, and some from its own distribution.
 FROM_THE_SITE = ("farkle_widget", "anywidget", "ipywidgets", "comm", "psygnal", "segno")
 FOR_THE_GAME = ("numpy", "tqdm", "typing-extensions")
 FOR_THE_LESSONS = ("matplotlib", "pandas")
+OWN_WHEELS = "wheels/farkle_widget-*.whl"
 ROOT_FROM_KERNEL = "../../../.."  # A wheel's address starts at the kernel's script, in extensions/KERNEL/static.
 
 
 def build_site(folder: Path, pyodide: Path | None) -> None:
     """`pyodide` is a folder with a Pyodide distribution to put in the site. Otherwise pages fetch it from its CDN."""
+    for_the_lessons = check_pyodide(pyodide) if pyodide else list(FOR_THE_LESSONS)
     with tempfile.TemporaryDirectory() as name:
         # JupyterLite empties the folder that it builds in, so it never gets the user's.
         source, built = Path(name, "source"), Path(name, "site")
         copy_lessons(source / "files", solutions=False)
         wheels = [repack(package, Path(name, "wheels")) for package in FROM_THE_SITE]
         game = [*FOR_THE_GAME, *(f"{ROOT_FROM_KERNEL}/wheels/{wheel.name}" for wheel in wheels)]
-        write_settings(source, game + [package for package in FOR_THE_LESSONS if has_package(pyodide, package)])
+        write_settings(source, game + for_the_lessons)
         write_settings(source / "repl", game)
         if pyodide:
             shutil.copytree(pyodide, source / "static" / "pyodide")
@@ -38,13 +43,41 @@ def build_site(folder: Path, pyodide: Path | None) -> None:
         (built / "index.html").write_text(front_page(), encoding="utf-8")
         (built / ".nojekyll").touch()  # Otherwise GitHub Pages drops files whose names start with an underscore.
         refuse_to_overwrite(folder, built)
+        for earlier in folder.glob(OWN_WHEELS):  # That of an earlier version may hold the solutions' bots.
+            earlier.unlink()
         shutil.copytree(built, folder, dirs_exist_ok=True)
 
 
-def has_package(pyodide: Path | None, package: str) -> bool:
-    if pyodide and not (pyodide / "pyodide-lock.json").is_file():
-        raise ValueError(f"{pyodide} is not a Pyodide distribution: it has no pyodide-lock.json.")
-    return not pyodide or package in json.loads((pyodide / "pyodide-lock.json").read_bytes())["packages"]
+def check_pyodide(folder: Path) -> list[str]:
+    """Refuses a Pyodide on which the site would not start. Returns which of the lessons' packages it has."""
+    from jupyterlite_pyodide_kernel.constants import PYODIDE_VERSION  # type: ignore[import-untyped]
+
+    def refusal(cause: str) -> ValueError:
+        return ValueError(
+            f"{folder} {cause}. The site needs the full Pyodide {PYODIDE_VERSION}, not pyodide-core. Unpack "
+            f"pyodide-{PYODIDE_VERSION}.tar.bz2 from Pyodide's releases, and give the folder with pyodide-lock.json."
+        )
+
+    def has(name: str) -> bool:
+        """The lock file lists every package, even in pyodide-core, which holds none."""
+        entry = packages.get(re.sub("[_.]", "-", name.lower()))
+        return bool(entry) and (folder / entry["file_name"]).is_file() and all(map(has, entry["depends"]))
+
+    try:
+        lock = json.loads((folder / "pyodide-lock.json").read_bytes())
+        # The version is no longer in the lock file, only in the script.
+        in_script = re.findall(r'="(\d+\.\d+\.\d[\w.-]*)"', (folder / "pyodide.mjs").read_text(encoding="utf-8"))
+        packages, version = lock["packages"], lock["info"].get("version") or in_script[0]
+    except (OSError, ValueError, LookupError, TypeError):
+        raise refusal("is not a Pyodide distribution") from None
+    if version != PYODIDE_VERSION:
+        raise refusal(f"holds Pyodide {version}")
+    missing = [name for name in (*FOR_THE_GAME, *FOR_THE_KERNEL) if not has(name)]
+    if missing := missing + [file for file in RUNTIME if not (folder / file).is_file()]:
+        raise refusal(f"lacks all or part of {', '.join(missing)}")
+    if missing := [name for name in FOR_THE_LESSONS if not has(name)]:
+        print(f"{folder} lacks {' and '.join(missing)}: the game will work, but some of the lessons' cells will not.")
+    return [name for name in FOR_THE_LESSONS if name not in missing]
 
 
 def write_settings(app: Path, packages: list[str]) -> None:
@@ -83,5 +116,5 @@ def front_page() -> str:
 
 def refuse_to_overwrite(folder: Path, built: Path) -> None:
     clashes = [entry.name for entry in built.iterdir() if (folder / entry.name).exists() and entry.name != ".nojekyll"]
-    if clashes and not any(folder.glob("wheels/farkle_widget-*.whl")):
+    if clashes and not any(folder.glob(OWN_WHEELS)):
         raise ValueError(f"{folder} has its own {min(clashes)}, which the site would replace. Give a new folder.")

@@ -5,8 +5,7 @@ import importlib.util
 import zipfile
 from pathlib import Path
 
-# psygnal's compiled modules only speed up its Python ones. The site has its own copy of the lessons.
-LEFT_OUT = {".pyc", ".so", ".pyd", ".ipynb"}
+LEFT_OUT = {".pyc", ".so", ".pyd"}  # psygnal's compiled modules only speed up its Python ones.
 WHEEL = "Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n"
 
 
@@ -19,7 +18,8 @@ def repack(name: str, folder: Path) -> Path:
     path = folder / f"{stem}-py3-none-any.whl"
     with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as wheel:
         for file in sorted(package.rglob("*.*")):
-            if file.suffix not in LEFT_OUT:
+            # The site has its own copy of the lessons, and the solutions must not be published.
+            if file.suffix not in LEFT_OUT and not file.is_relative_to(package / "notebooks"):
                 wheel.write(file, file.relative_to(package.parent))
         for listed in installed.files or ():
             if listed.parts[0].endswith(".dist-info") and listed.name.startswith(("METADATA", "LICENSE")):

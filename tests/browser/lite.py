@@ -15,10 +15,7 @@ from pathlib import Path
 
 from packaging.utils import canonicalize_name, parse_wheel_filename
 
-from farkle_widget.lite.site import FOR_THE_GAME
-
-KERNEL_NEEDS = ("micropip", "ipython", "jedi")
-RUNTIME = ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "python_stdlib.zip")
+from farkle_widget.lite.site import FOR_THE_GAME, FOR_THE_KERNEL, RUNTIME
 
 
 def small_pyodide():
@@ -35,7 +32,7 @@ def small_pyodide():
             lock = json.load(archive.extractfile("package/pyodide-lock.json"))
             for file in RUNTIME:
                 (folder / file).write_bytes(archive.extractfile(f"package/{file}").read())
-    packages, waiting = {}, [*KERNEL_NEEDS, *FOR_THE_GAME]
+    packages, waiting = {}, [*FOR_THE_KERNEL, *FOR_THE_GAME]
     while waiting:
         name = canonicalize_name(waiting.pop())
         packages[name] = lock["packages"][name]

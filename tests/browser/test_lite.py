@@ -121,3 +121,15 @@ def test_a_browser_that_keeps_nothing_plays_the_daily_and_is_told_so(visit):
     board = Board(board_frame(page))
     expect(board.root).to_contain_text("Turn 1 of 10")
     expect(board.notice).to_contain_text("A reload will lose this game")
+
+
+def test_a_frame_with_no_storage_says_so_at_once(visit, site):
+    page = visit()
+    page.set_content(
+        f'<iframe sandbox="allow-scripts allow-popups allow-popups-to-escape-sandbox" src="{site}?play=1">'
+    )
+    alert = page.frame_locator("iframe").get_by_role("alert")
+    expect(alert).to_contain_text("does not let this page store anything")
+    with page.expect_popup() as opened:
+        alert.get_by_role("link").click()
+    expect(opened.value).to_have_url(f"{site}?play=1")
