@@ -2,7 +2,9 @@
 
 import difflib
 import numbers
+import re
 import reprlib
+import shlex
 import sys
 import unicodedata
 from collections.abc import Iterable, Sequence
@@ -11,6 +13,8 @@ from typing import TypeVar
 Word = TypeVar("Word", bound=str)
 
 LONGEST_NAME = 100
+# Marks with no width, which come with text that is copied from a chat or a page.
+UNSEEN = re.compile("[\xad\u034f\u061c\u180e\u200b-\u200f\u202a-\u202e\u2060-\u2069\u3164\ufe00-\ufe0f\ufeff]")
 
 _brief = reprlib.Repr()
 _brief.maxstring = _brief.maxother = 80
@@ -90,7 +94,14 @@ def folded(text: str) -> str:
     return unicodedata.normalize("NFC", text.strip().casefold())
 
 
+def quoted(path: object) -> str:
+    """For a command that is printed. cmd.exe keeps single quotes, and other shells expand some signs in double ones."""
+    text = str(path)
+    if sys.platform != "win32" and re.search(r'[$`"!\\]', text):
+        return shlex.quote(text)
+    return text if re.fullmatch(r"[\w./:\\-]+", text) else f'"{text}"'
+
+
 def how_to_install(extra: str) -> str:
     """farkle-widget is not on PyPI, but the Python that has it installed finds its extras under that name."""
-    python = f'"{sys.executable}"' if " " in sys.executable else sys.executable
-    return f'the "{extra}" extra. To install it, run: {python} -m pip install "farkle-widget[{extra}]"'
+    return f'the "{extra}" extra. To install it, run: {quoted(sys.executable)} -m pip install "farkle-widget[{extra}]"'

@@ -1,17 +1,36 @@
 import csv
 import io
+import re
 import sys
-from statistics import fmean, median, stdev
+from datetime import datetime
+from statistics import median
 
 import pytest
-from helpers import FARKLE, FIFTY, STRAIGHT, THOUSAND, ask, play_best, play_out, prepared, snapshot, take_turn
+from helpers import (
+    FARKLE,
+    FIFTY,
+    STRAIGHT,
+    THOUSAND,
+    ask,
+    class_codes,
+    play_best,
+    play_out,
+    prepared,
+    snapshot,
+    take_turn,
+)
 
 import farkle_widget as fk
-from farkle_widget.coach.analysis import GRADES
+from farkle_widget.coach.analysis import GRADES, accuracy_of, analyse
 from farkle_widget.coach.hints import hint
-from farkle_widget.engine.state import State
+from farkle_widget.coach.track_record import PastGame, own_decisions
+from farkle_widget.engine.dice import Due
+from farkle_widget.engine.state import State, land
+from farkle_widget.engine.transcript import Event
 from farkle_widget.play.computers import computer
+from farkle_widget.reports.track_record import track_record
 from farkle_widget.solver.advice import best_move
+from farkle_widget.solver.odds import throws
 
 
 def sums_to_result(player):
@@ -31,7 +50,6 @@ def test_start_luck_and_losses_add_up_to_the_result(mode, seed):
     assert not review.estimated
 
 
-@pytest.mark.slow
 def test_they_add_up_in_mid_game_and_when_the_minimum_is_switched():
     game = fk.FarkleWidget(seed=2, rules=fk.Rules(target=2000, opening_minimum=1000))
     assert game.review().decisions == []
@@ -45,21 +63,83 @@ def test_they_add_up_in_mid_game_and_when_the_minimum_is_switched():
 
 @pytest.mark.parametrize("mode", ["quick", "daily"])
 def test_best_play_loses_nothing(mode):
-    review = play_best(fk.FarkleWidget(mode, "optimal", seed=5)).review()
+    game = fk.Game(mode, "optimal", seed=5)
+    while not game.finished:
+        game.play(best_move(game.state)) if game.dice else game.roll()
+    review = game.review()
     assert {decision.loss for decision in review.decisions} == {0}
     assert {player.grade for player in review.players.values()} == {"A+"}
+    assert "hint" not in repr(review)
 
 
-@pytest.mark.parametrize("mode", ["quick", "daily"])
-@pytest.mark.slow
-def test_luck_averages_zero(mode):
-    lucks = [
-        play_out(fk.FarkleWidget(mode, seed=seed, records=None)).review().players["You"].luck for seed in range(120)
-    ]
-    assert abs(fmean(lucks)) < 3 * stdev(lucks) / len(lucks) ** 0.5
+def test_a_game_played_by_hints_has_no_grade():
+    review = play_best(fk.FarkleWidget("daily", seed=1)).review()
+    assert (review.players["You"].accuracy, review.players["You"].grade) == (None, None)
+    assert all("19 hinted moves are left out" in text for text in (repr(review), review._repr_html_()))
 
 
-@pytest.mark.slow
+def with_one_hint():
+    game = fk.Game("daily", rolls=[THOUSAND, STRAIGHT])
+    game.roll()
+    game.transcript.note("hint")
+    game.transcript.note("coach")
+    game.play(fk.Move([1, 1, 1], "bank"))
+    game.roll()
+    game.play(fk.Move(STRAIGHT, "bank"))
+    return game
+
+
+def test_only_the_move_after_a_hint_is_left_out_of_accuracy():
+    game = with_one_hint()
+    review = game.review()
+    _, unaided = review.decisions
+    assert review.players["You"].accuracy == pytest.approx(1 - unaided.loss / unaided.random_loss)
+    assert accuracy_of(own_decisions(game.transcript, 0)) == review.players["You"].accuracy
+    assert "1 hinted move is left out" in repr(review)
+
+
+def test_records_mark_replays_and_draw_no_dot_for_a_game_played_by_hints():
+    def past(game, **marks):
+        return PastGame("id", datetime(2026, 1, 2), game.transcript, 0, own_decisions(game.transcript, 0), **marks)
+
+    own = fk.Game.from_code(class_codes("a", ["Ana"])[0])
+    hinted = fk.Game.from_code(play_best(fk.FarkleWidget("daily", seed="a")).code)
+    page = track_record([past(hinted, replay=True), past(own, replay=True), past(own)], more_to_come=False)
+    assert (page.count("<circle"), page.count('fill="none"'), page.count(", replay")) == (2, 1, 2)
+    assert "Hinted moves are left out" in page
+    assert "○ replay" in page
+    assert not re.search("Hinted|replay", track_record([past(own), past(own)], more_to_come=False))
+
+
+def test_a_sum_of_changes_is_not_written_as_a_chance():
+    review = play_out(fk.FarkleWidget("quick", "easy", seed=8), line=2000).review()
+    luck = review.players["You"].luck + review.players["You"].rivals_luck
+    assert luck > 1
+    assert f"dice added {100 * luck:.1f} percentage points" in review._repr_html_()
+    for text in repr(review), re.sub("<style>.*</style>|<[^>]*>", " ", review._repr_html_(), flags=re.DOTALL):
+        assert "A total can pass 100" in text
+        assert max(map(float, re.findall(r"([\d.]+)%", text)), default=0) <= 100
+
+
+@pytest.mark.parametrize(
+    "state",
+    [
+        fk.Game("daily").state,
+        fk.Game("quick").state,
+        State(fk.Rules(), (2000,), ends_at=3, turn_points=400, tray=(1, 1, 5)),
+        State(fk.Rules(), (9000, 9800), turn=1, turn_points=250, tray=(1, 1, 5)),
+        State(fk.Rules(), (9500, 10_000), ends_at=1, turn_points=300, tray=(1, 1, 5, 5)),
+    ],
+)
+def test_luck_averages_zero_over_every_throw(state):
+    luck = 0
+    for dice, ways in throws(state.dice_to_throw).items():
+        thrown = Event("throw", dice, state, land(state, dice), Due(len(dice), 1, 1, 1, 1))
+        luck += ways / 6 ** len(dice) * analyse(thrown, []).change
+    assert luck == pytest.approx(0, abs=0.01 if state.solo else 2e-5)
+
+
+@pytest.mark.long
 def test_the_computers_grades_land_in_order():
     def typical_grade(difficulty):
         accuracies = []

@@ -1,6 +1,6 @@
 /** A board: it turns traits into a State, draws that, and turns taps into requests. */
 
-import { focused, h, setText } from "./dom";
+import { enforceInert, focused, h, repeatable, setText } from "./dom";
 import { fitInto } from "./fit";
 import { themedRoot } from "./host";
 import type { Kernel } from "./kernel";
@@ -20,6 +20,7 @@ import { diceCount, points } from "./words";
 
 const MOVES_THE_GAME = [
   "Hello",
+  "CorrectName",
   "MakeMove",
   "NewGame",
   "Resume",
@@ -45,6 +46,9 @@ export function mountBoard(kernel: Kernel, el: HTMLElement, signal: AbortSignal)
   };
 
   const root = themedRoot("fk-game", "Farkle", kernel.host, signal);
+  const stage = h("div", "fk-stage");
+  const pressUndo = repeatable(stage, undo);
+  let undosWaiting = 0;
   const playback = createPlayback(signal, onFrame);
   const tries = createSecondTries(kernel, state, {
     sheet: () => menu.sheet,
@@ -53,19 +57,28 @@ export function mountBoard(kernel: Kernel, el: HTMLElement, signal: AbortSignal)
     announce,
     goHome,
   });
-  const table = createTable({ tap, act, autoSelect, hint, say, undo, leaveRetry: tries.leave, skip: playback.skip });
+  const table = createTable({
+    tap,
+    act,
+    autoSelect,
+    hint,
+    say,
+    undo: pressUndo,
+    leaveRetry: tries.leave,
+    skip: playback.skip,
+  });
   const result = createResult(
     signal,
     () => menu.newGame(),
     () => tries.review(null),
-    undo,
+    pressUndo,
   );
   const offer = createOffer(
     () => kernel.ask("Resume", {}),
     () => kernel.ask("NewGame", {}),
   );
-  const keypad = createKeypad(enterFace, deleteFace, cancelEntry);
-  const stage = h("div", "fk-stage", table.play, result.element, offer.element, keypad.element);
+  const keypad = createKeypad(enterFace, repeatable(stage, deleteFace), cancelEntry);
+  stage.append(table.play, result.element, offer.element, keypad.element);
   const felt = h("div", "fk-felt", table.cards, stage);
   const voice = h("div", { class: "fk-voice", role: "log", "aria-live": "polite", "aria-label": "Commentary" });
   const menu = createMenu(kernel, state, felt, {
@@ -132,11 +145,17 @@ export function mountBoard(kernel: Kernel, el: HTMLElement, signal: AbortSignal)
       if (menu.sheet.current() === "Review") menu.sheet.close();
       playback.jumpTo(board);
     } else if (!moved || !playback.add(board)) update();
+    if (undosWaiting && !kernel.awaits("Undo")) {
+      undosWaiting = board.canUndo && !board.offer ? undosWaiting - 1 : 0;
+      undo();
+    }
   }
+
+  const forSeat = () => ({ revision: state.board.revision, seat: state.board.seat });
 
   function select(selected: Mask) {
     const choice = openPrompt(state)?.choices[selected];
-    if (!state.retry) kernel.ask("Select", { revision: state.board.revision, selection: toPositions(selected) });
+    if (!state.retry) kernel.ask("Select", { ...forSeat(), selection: toPositions(selected) });
     if (choice) announce(`${choice.reading}: ${points(choice.points)}.`);
     if (choice?.odds) announce(`Farkle risk ${choice.odds.risk.value}.`);
     const warning = choice?.opensLastRound ? "Banking now opens the last round." : "";
@@ -165,14 +184,16 @@ export function mountBoard(kernel: Kernel, el: HTMLElement, signal: AbortSignal)
     if (open.auto && !choice) return say(selected ? "Those dice do not score yet." : "Pick some scoring dice first.");
     if (action === "bank" && !choice) return say("Roll first.");
     if (action === "bank" && choice?.noBank) return say(choice.noBank.value);
-    if (state.retry) return tries.judge(choice?.verdicts[action] ?? "");
+    const verdict = choice?.verdicts[action];
+    if (state.retry) return verdict && tries.judge(verdict);
     if (action === "bank" || !state.board.realDice) return send(action, null);
-    update({ entry: { count: choice?.diceLeft ?? 6, faces: [] } });
-    announce(`Throw ${diceCount(choice?.diceLeft ?? 6)}, and give the faces.`);
+    const count = choice?.diceLeft ?? state.frame.allDice;
+    update({ entry: { count, faces: [] } });
+    announce(`Throw ${diceCount(count)}, and give the faces.`);
   }
 
   function send(action: Action, faces: number[] | null) {
-    kernel.ask("MakeMove", { revision: state.board.revision, action, selection: toPositions(state.selected), faces });
+    kernel.ask("MakeMove", { ...forSeat(), action, selection: toPositions(state.selected), faces });
     state.waiting = true; // Nothing else has changed, and drawing would only delay the request.
     root.dataset.phase = "waiting";
   }
@@ -194,12 +215,14 @@ export function mountBoard(kernel: Kernel, el: HTMLElement, signal: AbortSignal)
   }
 
   function undo() {
-    if (state.board.canUndo && !state.waiting && !state.retry) kernel.ask("Undo", { revision: state.board.revision });
+    if (kernel.awaits("Undo"))
+      undosWaiting++; // Each must name the position that the last one leads to.
+    else if (state.board.canUndo && !kernel.awaits(...MOVES_THE_GAME) && !state.retry) kernel.ask("Undo", forSeat());
   }
 
   function hint() {
     if (state.retry || !openPrompt(state)?.auto || !kernel.trait("coach") || !kernel.trait("hints")) return;
-    kernel.ask("GetHint", { revision: state.board.revision }, ({ text, action }) => {
+    kernel.ask("GetHint", forSeat(), ({ text, action }) => {
       if (!kernel.awaits("Select")) say(text, { advised: action }); // or other dice have been picked since
     });
   }
@@ -207,7 +230,7 @@ export function mountBoard(kernel: Kernel, el: HTMLElement, signal: AbortSignal)
   function shortcuts(): Record<string, (() => void) | undefined> {
     const digits = (use: (digit: number) => void) =>
       Object.fromEntries([1, 2, 3, 4, 5, 6].map((n) => [n, () => use(n)]));
-    if (menu.sheet.current() || menu.sheet.asking()) return { escape: menu.sheet.close };
+    if (menu.sheet.current() || menu.sheet.asking()) return { escape: menu.sheet.dismiss };
     if (state.entry) return { ...digits(enterFace), backspace: deleteFace, escape: cancelEntry };
     return {
       ...digits((digit) => tap(digit - 1)),
@@ -228,6 +251,7 @@ export function mountBoard(kernel: Kernel, el: HTMLElement, signal: AbortSignal)
   }
 
   guardKeys(root, signal, onKey);
+  enforceInert(root);
   kernel.onUpdate(signal, sync);
   const notice = createNotice(kernel, signal);
   root.append(

@@ -1,0 +1,511 @@
+"""Everything that passes between a room and a browser.
+
+js/write_messages.py turns this file into js/src/messages.ts, so a change on one side alone fails the type checks.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
+from types import UnionType
+from typing import ClassVar, Literal, TypedDict, get_args, get_origin
+
+from ..engine.state import Action
+from ..inputs import show
+
+# What a room shows. A selection of dice is a bit mask, in which bit i stands for the die in position i.
+
+
+FrameKind = Literal["throw", "pick", "bank", "farkle", "rest", "over"]
+
+
+class Banner(TypedDict):
+    tone: Literal["farkle", "hot", "last"]
+    title: str
+    detail: str
+
+
+class Frame(TypedDict):
+    kind: FrameKind
+    seat: int | None
+    round: int
+    turnsDone: int
+    eventsDone: int
+    scores: Sequence[int]
+    needs: Sequence[int]  # by seat: what a first bank still needs
+    atRisk: Sequence[bool]  # by seat: the next Farkle is punished
+    lastRound: bool
+    turnPoints: int
+    allDice: int  # how many a turn starts with
+    tray: Sequence[int]
+    dice: Sequence[int]
+    picked: Sequence[int]
+    reading: str
+    banner: Banner | None
+    text: str  # shown under the table
+    spoken: str
+
+
+class Statistic(TypedDict):
+    label: str
+    value: str
+
+
+class Score(TypedDict):
+    value: str
+    remark: str
+
+
+class Judgement(TypedDict):
+    text: str
+    right: bool
+
+
+class Odds(TypedDict):
+    risk: Statistic
+    roll: Statistic
+    bank: Statistic
+
+
+class KeepChoice(TypedDict):
+    points: int
+    reading: str
+    diceLeft: int
+    noBank: Statistic | None  # why not, in a few words and in a sentence
+    opensLastRound: bool
+    odds: Odds | None
+    verdicts: dict[str, Judgement]  # by action, when a position is tried again
+
+
+class Prompt(TypedDict):
+    choices: dict[str, KeepChoice]  # by selection
+    auto: int
+
+
+class DailyResult(TypedDict):
+    marks: str
+    key: str
+    turns: list[int]
+    summary: str
+    code: str | None  # to hand in, after a class game
+    bestPlay: int | None
+    firstHere: Score | None  # after a replay
+    bestHere: Score | None
+    bestEver: Score | None
+    dayEnds: int | None  # for a Daily played on its date, in milliseconds since 1970
+
+
+class Result(TypedDict):
+    title: str
+    detail: str
+    note: str
+    celebrate: bool
+    daily: DailyResult | None
+
+
+class Offer(TypedDict):
+    """A saved game to take up, or word that this one has gone on elsewhere."""
+
+    title: str
+    detail: str
+    scores: str
+    dice: Sequence[int]
+    note: str
+    canResume: bool
+    finished: bool  # Then it is the result that is offered, and nothing is given up.
+    canRestart: bool
+
+
+class Play(TypedDict):
+    """What changes with every move."""
+
+    game: int
+    revision: int
+    seat: int  # to move
+    inProgress: bool
+    canUndo: bool
+    frames: list[Frame]  # The last shows the game as it stands.
+    awaited: bool  # Callbacks are waiting to hear that the frames have been shown.
+    prompt: Prompt | None
+    result: Result | None
+    offer: Offer | None
+
+
+class SeatCard(TypedDict):
+    name: str
+    level: str | None
+
+
+class ScoringRow(TypedDict):
+    name: str
+    dice: Sequence[int]
+    points: str
+
+
+class RuleSet(TypedDict):
+    name: str
+    line: str
+
+
+class RuleField(TypedDict):
+    name: str
+    label: str
+    value: str | bool
+    choices: list[str]
+
+
+class HouseRules(TypedDict):
+    chosen: str
+    sets: list[RuleSet]
+    fields: list[RuleField]
+
+
+class Opponent(TypedDict):
+    kind: str
+    name: str
+
+
+class RulesPanel(TypedDict):
+    houseRules: bool
+    scoring: list[ScoringRow]
+    howToPlay: list[str]
+
+
+class TablePanel(RulesPanel):
+    """What holds for a whole game."""
+
+    title: str
+    seats: list[SeatCard]
+    customOpponents: bool
+    rivals: list[Opponent]
+    ruleBook: HouseRules
+    realDice: bool
+    estimated: bool
+    target: int | None
+    turns: int | None
+    minimum: int
+    measure: str
+    locked: list[str]  # the options that the board may not change
+    whyFixed: str
+    saved: bool
+
+
+class LogLine(TypedDict):
+    turn: int
+    seat: int
+    round: int
+    story: str
+    points: int
+
+
+class DeskPanel(TypedDict):
+    open: bool  # False until the link has been read
+    student: str | None
+    playing: str | None
+    remark: str
+    firstCode: str | None  # of the game that counts, once it is no longer on the board
+    byCode: bool  # The teacher cannot see these records, so results must be handed in.
+
+
+# Answers.
+
+
+class Hint(TypedDict):
+    text: str
+    action: Action
+
+
+class WinsAndLosses(TypedDict):
+    level: str
+    wins: int
+    losses: int
+
+
+class RecordsPanel(TypedDict):
+    player: str
+    figures: dict[str, Score]  # by label
+    games: list[WinsAndLosses]
+    where: str
+    note: str
+    progress: str  # HTML
+    more: bool  # Some games are still to be reviewed: ask again.
+
+
+class Retry(RulesPanel):
+    title: str
+    seats: list[SeatCard]
+    target: int | None
+    turns: int | None
+    frame: Frame
+    prompt: Prompt
+    best: Hint
+    bestSelection: int
+
+
+class Drill(TypedDict):
+    number: int
+    source: str
+    retry: Retry
+
+
+class ReviewPanel(TypedDict):
+    html: str
+    retries: list[Retry]
+
+
+class NameAnswer(TypedDict):
+    taken: bool  # by another browser, so nothing has changed
+
+
+class ListedGame(TypedDict):
+    id: str
+    label: str
+    removed: bool
+
+
+class ClassPanel(TypedDict):
+    version: str
+    title: str
+    parts: dict[str, str]  # HTML, by name
+    games: list[ListedGame]  # for the teacher
+
+
+class Refusal(TypedDict):
+    words: str
+    namesake: str | None  # the code, if it could be another student's of the same name
+
+
+class Receipt(TypedDict):
+    summary: str
+    refusals: list[Refusal]
+    saved: bool
+
+
+class Download(TypedDict):
+    csv: str
+
+
+Answer = Hint | HouseRules | RecordsPanel | ReviewPanel | Drill | NameAnswer | ClassPanel | Receipt | Download | None
+
+
+class Reply(TypedDict):
+    id: int
+    data: Answer
+    error: str | None
+
+
+class Progress(TypedDict):
+    label: str
+    percent: int
+
+
+class Traits(TypedDict):
+    mode: str
+    difficulty: str
+    opponents: int
+    seed: str
+    player: str
+    require_minimum: bool
+    coach: bool
+    hints: bool
+    compact: bool
+    title: str
+    selection: list[int]
+    _play: Play
+    _table: TablePanel
+    _log: list[LogLine]
+    _notice: str
+    _desk: DeskPanel | None
+    _voila: bool
+    _replies: dict[str, Reply]  # by view, the last request answered
+
+
+# What the browser asks.
+
+
+@dataclass
+class Request:
+    answer: ClassVar[object] = None
+
+
+@dataclass
+class Hello(Request):
+    browser: str
+    name: str | None  # as remembered on the device
+    reloaded: bool  # this very tab has played under that name
+    seed: str | None
+    daily: str | None
+
+
+@dataclass
+class Refresh(Request):
+    """Asks for every trait again, after a message may have been lost."""
+
+
+@dataclass
+class SetOption(Request):
+    name: Literal["mode", "difficulty", "opponents", "seed", "rules", "real_dice", "require_minimum", "coach"]
+    value: str | int | bool
+
+
+@dataclass
+class SetRules(Request):
+    answer = HouseRules
+    typed: dict[str, str | bool]
+
+
+@dataclass
+class SetSeats(Request):
+    rivals: list[list[str]]  # a kind and a name each
+
+
+@dataclass
+class SetName(Request):
+    answer = NameAnswer
+    name: str
+    browser: str
+    sure: bool  # that this is the person who uses the name in another browser
+
+
+@dataclass
+class CorrectName(SetName):
+    """The game in progress goes on under the new name."""
+
+
+@dataclass
+class ForSeat(Request):
+    """Dropped if the game has moved on, as after a double click."""
+
+    revision: int
+    seat: int
+
+
+@dataclass
+class Select(ForSeat):
+    selection: list[int]
+
+
+@dataclass
+class MakeMove(ForSeat):
+    action: Action
+    selection: list[int]
+    faces: list[int] | None  # of real dice
+
+
+@dataclass
+class Undo(ForSeat):
+    pass
+
+
+@dataclass
+class GetHint(ForSeat):
+    answer = Hint
+
+
+@dataclass
+class NewGame(Request):
+    pass
+
+
+@dataclass
+class Resume(Request):
+    pass
+
+
+@dataclass
+class GetRecords(Request):
+    answer = RecordsPanel
+
+
+@dataclass
+class GetReview(Request):
+    answer = ReviewPanel
+    game: str | None  # a past game's id, or None for the one on the board
+
+
+@dataclass
+class GetDrill(Request):
+    answer = Drill
+
+
+@dataclass
+class Practised(Request):
+    drill: int
+    right: bool
+
+
+@dataclass
+class Shown(Request):
+    game: int
+    eventsDone: int  # noqa: N815
+
+
+@dataclass
+class Goodbye(Request):
+    """This view is being closed."""
+
+
+@dataclass
+class Leave(Request):
+    pass
+
+
+@dataclass
+class GetStandings(Request):
+    answer = ClassPanel
+    seen: str | None
+    projector: bool
+    names: bool
+    link: str | None  # for the students
+
+
+@dataclass
+class HandIn(Request):
+    answer = Receipt
+    text: str
+    namesake: bool  # count it under a name of its own
+
+
+@dataclass
+class RemoveGame(Request):
+    game: str
+    removed: bool  # False puts it back
+
+
+@dataclass
+class GetCsv(Request):
+    answer = Download
+    of: Literal["results", "decisions"]
+
+
+@dataclass
+class Assign(Request):
+    """For a program alone, which may set any option."""
+
+    name: str
+    value: object
+
+
+REQUESTS: dict[str, type[Request]] = {
+    kind.__name__: kind
+    for kind in (*Request.__subclasses__(), *ForSeat.__subclasses__(), CorrectName)
+    if kind not in (ForSeat, Assign)
+}
+
+
+def fits(value: object, kind: object) -> bool:
+    origin, parts = get_origin(kind), get_args(kind)
+    if origin is list:
+        return isinstance(value, list) and all(fits(item, parts[0]) for item in value)
+    if origin is dict:
+        return isinstance(value, dict) and all(fits(item, parts[1]) for item in value.values())
+    if origin is UnionType:
+        return any(fits(value, part) for part in parts)
+    return value in parts if origin is Literal else type(value) is kind
+
+
+def read_request(kind: object, details: object) -> Request:
+    request = REQUESTS.get(str(kind))
+    expected = {field.name: field.type for field in fields(request or Request)}
+    given = dict.fromkeys(expected) | (details if isinstance(details, dict) else {})
+    if request and given.keys() == expected.keys() and all(fits(given[name], expected[name]) for name in given):
+        return request(**given)
+    raise ValueError(f"Python does not understand the request {show(kind)}, with {show(details)}. Reload the page.")

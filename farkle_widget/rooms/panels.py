@@ -1,0 +1,166 @@
+"""The contents of the set-up, rules, records and result panels."""
+
+from datetime import date, datetime, time, timedelta, timezone
+
+from ..engine.dice import seed_key, today
+from ..engine.setup import Setup
+from ..engine.state import DAILY_TURNS
+from ..engine.transcript import Transcript
+from ..play.game import Game, solo_score
+from ..records.saved_games import SavedGame
+from ..records.saver import Saver
+from ..records.updates import result_key, run_of_days, why_no_records
+from ..reports.track_record import track_record
+from ..solver.turn_values import is_estimate
+from .frames import headline, score_line, seat_cards
+from .messages import DailyResult, Opponent, RecordsPanel, Result, Score, TablePanel, WinsAndLosses
+from .offered_moves import measure
+from .player_progress import PlayerProgress, attempt_of
+from .reference import how_to_play, scoring_table, title_of_game
+from .set_up import house_rules
+
+TURN_MARKS = {1000: "🔥", 500: "⭐", 50: "🎲", 0: "💥"}  # by least points; they differ in shape, not only in colour
+
+
+def table_panel(game: Game, locked: list[str], saved: bool) -> TablePanel:
+    state, setup = game.state, game.transcript.setup
+    return TablePanel(
+        title=title_of_game(game.transcript),
+        seats=seat_cards(game),
+        customOpponents=not isinstance(setup.opponents, int),
+        rivals=[Opponent(kind=kind, name=name) for kind, name in setup.rivals],
+        ruleBook=house_rules(setup.rules, setup.mode),
+        realDice=setup.real_dice,
+        estimated=is_estimate(state),
+        houseRules=setup.has_house_rules,
+        target=None if state.solo else state.rules.target,
+        turns=DAILY_TURNS if state.solo else None,
+        minimum=state.rules.opening_minimum if state.rules.opening_minimum > state.rules.bank_minimum else 0,
+        measure=measure(state),
+        scoring=scoring_table(state.rules),
+        howToPlay=how_to_play(state, shared_dice=setup.dice_seed is not None),
+        locked=locked,
+        whyFixed="The position fixes the set-up."
+        if setup.position
+        else "The set-up is fixed, so that the class plays one game.",
+        saved=saved and not setup.has_own_bot,
+    )
+
+
+def figure(number: int | None, *remarks: str) -> Score:
+    return Score(value="–" if number is None else f"{number:,}", remark=", ".join(filter(None, remarks)))
+
+
+def hints_in_words(hints: int) -> str:
+    return "" if not hints else "1 hint" if hints == 1 else f"{hints} hints"
+
+
+def first_remarks(result: dict[str, int], seen_before: bool) -> list[str]:
+    replay, off = seen_before or result.get("attempt", 1) > 1, result.get("first_minimum_off")
+    return ["replay" if replay else "", hints_in_words(result.get("hints", 0)), "minimum off" if off else ""]
+
+
+def best_remarks(result: dict[str, int], seen_before: bool) -> list[str]:
+    off = "minimum off" if result.get("best_minimum_off") else ""
+    if result.get("best", result["first"]) > result["first"]:
+        return ["replay", off]
+    return [*first_remarks(result, seen_before)[:-1], off]
+
+
+class Scores:
+    """A player's ten-turn scores, each with what it should be read with."""
+
+    def __init__(self, saver: Saver, player: str) -> None:
+        self.records, self._seen = saver.records(player), saver.earlier_starts(player)
+        self._results = {key: result for key, result in self.records.seeds.items() if "first" in result}
+
+    def first(self, key: str) -> Score | None:
+        result = self._results.get(key)
+        return figure(result["first"], *first_remarks(result, key in self._seen)) if result else None
+
+    def best(self, key: str) -> Score | None:
+        result = self._results.get(key)
+        return figure(result.get("best", result["first"]), *best_remarks(result, key in self._seen)) if result else None
+
+    def best_daily(self) -> Score:
+        """Of equal scores, the one with the least to remark on."""
+        best = self.records.best_daily
+        equal = (self.best(key) for key, result in self._results.items() if result.get("best") == best)
+        return min(filter(None, equal), key=lambda score: len(score["remark"]), default=figure(best))
+
+
+def no_records_note(setup: Setup) -> str:
+    cause = why_no_records(setup)
+    return f"A game with {cause} sets no wins, losses or all-time bests." if cause else ""
+
+
+def records_panel(saver: Saver, progress: PlayerProgress, setup: Setup) -> RecordsPanel:
+    scores, (games, more) = Scores(saver, progress.owner), progress.latest_games()
+    records = scores.records
+    where = f"Saved in {saver.store.name}." if saver.store else "Kept only while this board is open."
+    return RecordsPanel(
+        player=progress.owner,
+        figures={
+            "Best turn": figure(records.best_turn or None),
+            "Most Farkles in a row": figure(records.longest_farkle_streak or None),
+            "Best Daily": scores.best_daily() if records.best_daily else figure(None),
+            "Today's Daily": scores.first(seed_key(today())) or figure(None),
+            "Daily streak": figure(run_of_days(records, today()) or None),
+        },
+        games=[
+            WinsAndLosses(level=level, wins=wins, losses=records.losses.get(level, 0))
+            for level, wins in records.wins.items()
+        ],
+        where=saver.notice or where,
+        note=no_records_note(setup),
+        progress=str(track_record(games, more)) if saver.store else "",
+        more=more,
+    )
+
+
+def conditions(game: Transcript, attempt: int) -> str:
+    """What a Daily's score should be read with."""
+    remarks = {
+        "coach on": game.coached,
+        hints_in_words(game.hints): game.hints > 0,
+        f"replay (attempt {attempt})": attempt > 1,
+        "minimum off": game.minimum_off,
+        "house rules": game.setup.has_house_rules,
+        "prepared throws": game.setup.rolls is not None,
+    }
+    return ", ".join(remark for remark, applies in remarks.items() if applies) or "first try, no hints"
+
+
+def result_panel(game: Game, saved: SavedGame, saver: Saver, for_class: bool) -> Result:
+    state, transcript, setup = game.state, game.transcript, game.transcript.setup
+    if not state.solo or setup.position or (seed := setup.dice_seed) is None:
+        won = state.winner is not None and game.seats[state.winner].kind == "human"
+        return Result(
+            title=headline(game), detail=score_line(game), note=no_records_note(setup), celebrate=won, daily=None
+        )
+    scores, turns = Scores(saver, saved.owner), [event.banked for event in transcript.events if event.ends_turn]
+    records, key = scores.records, result_key(setup) or ""
+    marks = "".join(next(mark for least, mark in TURN_MARKS.items() if max(points, 0) >= least) for points in turns)
+    title = f"Daily {seed}" if isinstance(seed, date) else f"Seed {seed}"
+    remarks = conditions(transcript, attempt := attempt_of(saved, records))
+    best_play = solo_score("optimal", seed, state.rules_in_force) if setup.rolls is None else None
+    midnight = datetime.combine(setup.day + timedelta(days=1), time(), timezone.utc)
+    daily = DailyResult(
+        marks=marks,
+        key=" · ".join(f"{mark} {f'{least:,}+' if least else 'Farkle'}" for least, mark in TURN_MARKS.items()),
+        turns=turns,
+        summary=f"Farkle {title}: {headline(game)}\n{marks}\n{remarks.capitalize()}",
+        code=game.code if for_class and result_key(setup) else None,
+        bestPlay=best_play,
+        firstHere=scores.first(key) if attempt > 1 and scores.first(key) != scores.best(key) else None,
+        bestHere=scores.best(key),
+        bestEver=scores.best_daily() if saver.store and not why_no_records(setup) else None,
+        dayEnds=(1000 * int(midnight.timestamp()) if setup.day == today() else 0) if seed == setup.day else None,
+    )
+    note = (
+        no_records_note(setup) if result_key(setup) is None else "" if saver.store else "This board saves no records."
+    )
+    if seed == setup.day and result_key(setup) and (days := run_of_days(records, setup.day)) > 1:
+        note = f"{days} Dailies in a row"
+    beaten = best_play is not None and state.scores[0] >= best_play
+    return Result(title=headline(game), detail=f"{title} · {remarks}", note=note, celebrate=beaten, daily=daily)

@@ -1,0 +1,92 @@
+"""A player's latest games and their practice, for the Records panel."""
+
+import time
+from contextlib import suppress
+from dataclasses import replace
+
+from ..coach.practice import Attempt, Exercise, exercise_of, next_exercise
+from ..coach.track_record import PastGame, own_decisions
+from ..engine.rules import STANDARD
+from ..play.game import Game
+from ..records.files import Unreadable
+from ..records.format import Records
+from ..records.players import add_attempt, read_attempts
+from ..records.saved_games import SavedGame
+from ..records.store import Store
+from ..records.updates import result_key
+from ..solver.duel import is_shipped
+from .messages import Drill
+from .offered_moves import retry
+
+LATEST = 50  # games
+BUDGET = 0.15  # seconds of reviewing for each answer; the browser asks again for the rest
+
+
+def attempt_of(game: SavedGame, records: Records) -> int:
+    """Which of its owner's games on these dice a finished game was. An older release's file does not say."""
+    if game.attempt or not (key := result_key(game.setup)):
+        return game.attempt or 1
+    result = records.seeds.get(key, {})
+    return result.get("attempt" if game.transcript.state.scores[0] == result.get("first") else "starts", 1)
+
+
+class PlayerProgress:
+    def __init__(self, store: Store | None, owner: str) -> None:
+        self.store, self.owner = store, owner
+        self._reviewed: dict[str, tuple[SavedGame, PastGame | None]] = {}  # by path
+        self._dealt: list[Exercise] = []
+        self._unsaved: list[Attempt] = []
+
+    def latest_games(self, budget: float = BUDGET) -> tuple[list[PastGame], bool]:
+        """The newest first, and whether there are more than the budget allowed."""
+        games, deadline = dict[str, PastGame](), None
+        for saved in self.store.read(reversed(self.store.paths_of(self.owner))) if self.store else ():
+            if self._reviewed.get(saved.path, [None])[0] is not saved:
+                if time.monotonic() > (deadline := deadline or time.monotonic() + budget):
+                    return list(games.values()), True
+                self._reviewed[saved.path] = saved, self._review(saved)
+            if game := self._reviewed[saved.path][1]:
+                games.setdefault(game.id, game)
+            if len(games) == LATEST:
+                break
+        return sorted(games.values(), key=lambda game: game.ended, reverse=True), False
+
+    def game(self, name: str) -> Game:
+        if not (past := next((game for _, game in self._reviewed.values() if game and game.id == name), None)):
+            raise ValueError("That game is no longer listed. Open Records again.")
+        return Game.from_transcript(past.transcript)
+
+    def deal(self) -> Drill:
+        games, _ = self.latest_games(budget=2)
+        decisions = [made for game in games for made in game.decisions]
+        exercise, source = next_exercise(decisions, self._attempts())
+        self._dealt.append(exercise)
+        rivals = range(1, len(exercise.position.scores))
+        names = ["You", *(f"Rival {seat}" if len(rivals) > 1 else "Rival" for seat in rivals)]
+        aim = "for the most points" if len(exercise.position.scores) == 1 else f"in a race to {exercise.rules.target:,}"
+        house = replace(exercise.rules, target=STANDARD.target, opening_minimum=STANDARD.opening_minimum) != STANDARD
+        text = f"Find the best move {aim}{', by your house rules' if house else ''}."
+        played = (made for made in decisions if made.dice == exercise.position.dice and exercise_of(made) == exercise)
+        tray = next((made.state.tray for made in played), None)
+        return Drill(number=len(self._dealt), source=source, retry=retry(*exercise, names, text, tray))
+
+    def note_answer(self, number: int, right: bool) -> None:
+        for exercise in self._dealt[max(number - 1, 0) : number]:
+            self._unsaved.append(Attempt(exercise, right))
+        with suppress(OSError, Unreadable):  # Practice goes on, and saving is tried again with the next answer.
+            while self.store and self._unsaved:
+                add_attempt(self.store, self.owner, self._unsaved[0])
+                del self._unsaved[0]
+
+    def _attempts(self) -> list[Attempt]:
+        with suppress(OSError, Unreadable):
+            if self.store:
+                return read_attempts(self.store, self.owner) + self._unsaved
+        return self._unsaved
+
+    def _review(self, saved: SavedGame) -> PastGame | None:
+        if not (self.store and list(self.store.legal([saved])) and saved.belongs_in_history):
+            return None
+        game, seat = saved.transcript, saved.seat_of(self.owner)
+        decisions = own_decisions(game, seat) if game.state.solo or is_shipped(game.state.rules) else []
+        return PastGame(saved.id, saved.times[-1], game, seat, decisions)
