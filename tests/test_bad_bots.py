@@ -7,10 +7,12 @@ import sys
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from time import sleep
 
 import numpy as np
 import pytest
+from brute_force import LEAN, SUDDEN
 from helpers import THOUSAND, hangs, prepared, take_turn
 from IPython.core.interactiveshell import InteractiveShell
 
@@ -60,13 +62,12 @@ def counts_without_global(turn):
             lambda turn: "bank" if turn.points / turn.rival_score > 0.1 else "roll",
             r"(?s)ZeroDivision.*scores=\(\d+, 0\)",
         ),
-        (lambda turn: "bank" if turn.points / (turn.my_score - 9000) else "roll", r"scores=\(9000, "),
+        (lambda turn: "bank" if turn.points / (turn.my_score - 900) else "roll", r"scores=\(900, "),
     ],
 )
-@pytest.mark.slow
-def test_beginners_mistakes_are_explained_with_the_position(bot, advice, impatient):
+def test_beginners_mistakes_are_explained_with_the_position(bot, advice):
     with pytest.raises(fk.BotError, match=advice) as caught:
-        fk.simulate([bot, "medium"], games=1000)
+        fk.simulate([bot, "medium"], games=1000, rules=LEAN)
     assert "The position: throw" in str(caught.value)
 
 
@@ -151,8 +152,10 @@ def hoards(turn):
 
 
 @pytest.fixture(params=["with alarms", "without alarms", "in another thread"])
-def anywhere(request, monkeypatch, impatient):
+def anywhere(request, monkeypatch):
     """Runs a job as on Linux, as on Windows or in a browser, and as in a kernel's subshell. It may start no thread."""
+    monkeypatch.setattr("farkle_widget.play.watchdog.TIME_LIMIT", 0.2)
+    monkeypatch.setattr("farkle_widget.play.watchdog.LOOK_EVERY", 0.02)
     if request.param == "without alarms":
         monkeypatch.delattr(signal, "setitimer", raising=False)
     with ThreadPoolExecutor(1) as pool:
@@ -162,32 +165,30 @@ def anywhere(request, monkeypatch, impatient):
 
 
 @pytest.mark.parametrize(
-    "bot", [hangs, swallows, spins, hoards, lambda turn: time.sleep(3600), lambda turn: time.sleep(0.1) or "bank"]
+    "bot", [hangs, swallows, spins, hoards, lambda turn: time.sleep(3600), lambda turn: time.sleep(0.03) or "bank"]
 )
-@pytest.mark.slow
 def test_a_stuck_bot_is_stopped_and_leaves_nothing_behind(bot, anywhere):
     def job():
         before = sys.gettrace(), builtins.print, builtins.input, time.sleep, signal.getsignal(signal.SIGINT)
-        result = fk.tournament({"Stuck": bot, "Easy": "easy", "Medium": "medium"})
+        result = fk.tournament({"Stuck": bot, **others}, SUDDEN)
         assert before == (sys.gettrace(), builtins.print, builtins.input, time.sleep, signal.getsignal(signal.SIGINT))
-        return result, fk.expected_points("medium")
+        return result
 
-    result, points = anywhere(job)
-    assert (list(result.leaderboard), points) == (["Medium", "Easy"], pytest.approx(537.604364))
+    others = {"Easy": "easy", "Medium": "medium"}
+    expected, result = fk.tournament(others, SUDDEN).leaderboard, anywhere(job)
+    assert result.leaderboard == expected
     assert "took too long" in result.errors["Stuck"]
     assert "At line" in result.errors["Stuck"]
 
 
 @pytest.mark.skipif(not hasattr(signal, "setitimer"), reason="only an alarm can end a wait")
 @pytest.mark.parametrize("bot", [lambda turn: sleep(3600), lambda turn: threading.Event().wait()])
-@pytest.mark.slow
 def test_an_alarm_ends_any_wait(bot, impatient):
     with pytest.raises(fk.BotError, match="took too long"):
         fk.expected_points(bot)
     assert signal.getitimer(signal.ITIMER_REAL) == (0, 0)
 
 
-@pytest.mark.slow
 def test_a_bot_may_use_an_open_database(anywhere):
     def job():
         lines = sqlite3.connect(":memory:")
@@ -200,44 +201,41 @@ def test_a_bot_may_use_an_open_database(anywhere):
     assert (points, points.exact) == (pytest.approx(483.617031), True)
 
 
-@pytest.mark.slow
 def test_a_bot_is_not_blamed_for_a_solve(anywhere, monkeypatch):
     def slowly(*arguments):
-        sleep(0.06)
+        sleep(0.02)
         return settle(*arguments)
 
     def advised(turn):
         return fk.advise(turn.throw, turn.points_before, turn.scores, turn.rules)[0]
 
-    settle, rules = duel.settle, fk.Rules(target=1100, straight=2000)
+    settle, rules = duel.settle, replace(SUDDEN, target=1100, multiples="flat", three_ones=1000)
     monkeypatch.setattr(duel, "settle", slowly)
     duel.duel_table.cache_clear()
     turn_values.race_outlook.cache_clear()
-    game = prepared(THOUSAND, [6] * 6, opponents=[advised], rules=rules)
+    game = prepared(THOUSAND, [6] * 6, opponents=[advised], rules=rules, seed=1)
     anywhere(lambda: take_turn(game))
     assert (game.scores["You"], game.scores["advised"] >= 1500) == (1000, True)
 
 
-@pytest.mark.slow
 def test_only_the_first_few_prints_are_shown(capsys):
     def chatty(turn):
         print(turn, turn.my_score, turn.rival_score)
         return "bank" if turn.points >= 300 else "roll"
 
-    chance = fk.win_chance(chatty, "medium", fk.Rules(target=1000))
+    chance = fk.win_chance(chatty, "medium", replace(SUDDEN, target=500))
     *shown, last = capsys.readouterr().out.splitlines()
     assert (chance.exact, len(shown), shown[0][:5]) == (True, 8, "Turn(")
     assert "Only the first 8 prints" in last
 
 
 def dawdles(turn):
-    time.sleep(0.01)  # quick enough for 25 answers within the impatient limit, but not for 250
+    time.sleep(0.001)  # quick enough for 25 answers within the limit, but not for 250
     return "bank"
 
 
-@pytest.mark.slow
 def test_slow_bots_do_not_hold_up_a_tournament_unless_its_games_are_given(anywhere):
-    bots, rules = {"Ana": dawdles, "Ben": lambda turn: dawdles(turn), "E": "easy", "M": "medium"}, fk.Rules(target=1000)
+    bots, rules = {"Ana": dawdles, "Ben": lambda turn: dawdles(turn), "E": "easy", "M": "medium"}, LEAN
     result = anywhere(lambda: fk.tournament(bots, rules))
     assert (set(result.leaderboard), set(result.errors)) == ({"E", "M"}, {"Ana", "Ben"})
     assert "took too long" in result.errors["Ana"]

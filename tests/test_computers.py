@@ -27,12 +27,11 @@ def position(points, dice_left, scores=(1000, 1000), ends_at=None):
 
 
 @pytest.mark.parametrize("difficulty", DIFFICULTIES)
-@pytest.mark.parametrize("rules", HOUSES)
-@pytest.mark.slow
+@pytest.mark.parametrize("rules", [HOUSES[0], *(pytest.param(rules, marks=pytest.mark.long) for rules in HOUSES[1:])])
 def test_every_computer_makes_a_legal_move_for_every_throw(difficulty, rules):
-    rules = replace(rules, target=2000)
+    rules = replace(rules, target=1000)
     for throw in (throw for dice in range(1, 7) for throw in throws(dice) if fk.keeps(throw, rules)):
-        for scores in (0, 0), (1500, 1900, 0):
+        for scores in (0, 0), (500, 900, 0):
             state = State(rules, scores, dice=throw)
             move = decide(difficulty, state)
             after = play(state, move)
@@ -40,12 +39,12 @@ def test_every_computer_makes_a_legal_move_for_every_throw(difficulty, rules):
             assert difficulty in ("hard", "optimal") or move.keep == fk.best_keep(throw, rules)
 
 
-@pytest.mark.slow
 def test_easy_draws_its_line_with_the_stated_weights():
-    chance, easy, lines = random.Random(1), computer("easy"), Counter()
-    for _ in range(11_000):
-        style = easy.style(chance)
-        lines[next(points for points in range(100, 600, 50) if style(Turn(position(points, 6))) == "bank")] += 1
+    def line(style):
+        return next(points for points in range(100, 600, 50) if style(Turn(position(points, 6))) == "bank")
+
+    chance, easy = random.Random(1), computer("easy")
+    lines = {line(style): count for style, count in Counter(easy.style(chance) for _ in range(11_000)).items()}
     assert [lines[line] / 1000 for line in range(200, 500, 50)] == pytest.approx([1, 2, 4, 2, 1, 1], abs=0.15)
 
 
@@ -96,7 +95,7 @@ def test_optimal_stays_below_the_target_by_keeping_less():
 
 
 @pytest.mark.parametrize("players", [2, 3, 4])
-@pytest.mark.slow
+@pytest.mark.long
 def test_the_ladder(players):
     for weaker, stronger in ("easy", "medium"), ("medium", "hard"):
         last_seat = fk.simulate([weaker] * (players - 1) + [stronger], 1500, seed=1).intervals[-1]

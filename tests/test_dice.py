@@ -40,7 +40,7 @@ def test_daily_throws_are_numbered_across_the_game_and_take_the_first_faces():
     for line in 300, 800:
         throws = [
             event.dice
-            for event in play_out(fk.FarkleWidget("daily", seed=DAY), line)._hand.game.transcript.events
+            for event in play_out(fk.FarkleWidget("daily", seed=DAY), line)._room.game.transcript.events
             if event.is_throw
         ]
         for number, throw in enumerate(throws, 1):
@@ -49,7 +49,7 @@ def test_daily_throws_are_numbered_across_the_game_and_take_the_first_faces():
 
 def test_a_class_meets_the_same_dice_at_each_turn_whatever_was_chosen():
     def openings(seed, line):
-        events = play_out(fk.FarkleWidget("daily", seed=seed), line)._hand.game.transcript.events
+        events = play_out(fk.FarkleWidget("daily", seed=seed), line)._room.game.transcript.events
         return [event.dice for event in events if event.is_throw and not event.before.turn_points]
 
     assert openings("period 3", 300) == openings("  PERIOD 3 ", 900) != openings("period 4", 300)
@@ -77,7 +77,7 @@ def test_fresh_dice_ignore_the_shared_random_seed():
 
 def test_a_computers_random_choices_do_not_move_the_dice():
     def first_throws(difficulty):
-        events = play_out(fk.FarkleWidget("quick", difficulty, seed=3))._hand.game.transcript.events
+        events = play_out(fk.FarkleWidget("quick", difficulty, seed=3))._room.game.transcript.events
         return [event.dice for event in events if event.is_throw and not event.before.turn_points][:6]
 
     assert first_throws("easy") == first_throws("medium")

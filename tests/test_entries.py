@@ -23,7 +23,6 @@ def hand_in(files):
     return Path("entries")
 
 
-@pytest.mark.slow
 def test_each_file_is_an_entry_and_those_that_do_not_load_are_reported(impatient):
     lesson = (PROJECT / "examples/lessons/5_bot_contest.ipynb").read_text(encoding="utf-8")
     hand_in(
@@ -80,7 +79,6 @@ def test_only_what_the_entry_needs_is_run_from_a_notebook():
     assert ([entry(dice) for dice in (1, 2, 3)], Path("ran").exists()) == ([250, 300, 200], False)
 
 
-@pytest.mark.slow
 def test_the_worked_solution_is_a_good_entry():
     assert fk.expected_points(load(PROJECT / "examples/solutions/5_bot_contest.ipynb")) > 570
 
@@ -147,7 +145,6 @@ def test_a_mistake_in_a_cell_that_the_entry_needs_is_the_one_reported(broken):
     assert load(folder / "Ben.ipynb")(None) == 300
 
 
-@pytest.mark.slow
 def test_a_folder_for_each_student_a_missing_import_and_a_random_bot():
     hand_in({"Kim.py": SIMPLE.format(300) + "fk.score([1])"})
     dicey = "import random\n" + SIMPLE.format("random.choice([300, 400])")
@@ -159,7 +156,6 @@ def test_a_folder_for_each_student_a_missing_import_and_a_random_bot():
     assert "Sam B. is random or remembers earlier throws, so its games are simulated." in repr(result)
 
 
-@pytest.mark.slow
 def test_a_file_may_measure_its_bot_while_it_loads_but_not_for_ever(impatient, monkeypatch):
     awhile = "import time\nend = time.monotonic() + 2\nwhile time.monotonic() < end:\n    fk.win_chance(entry, 'easy')"
     endless = "while True:\n    fk.expected_points(entry)"

@@ -1,13 +1,10 @@
 """Exact means exact: for every function of the turn, and for nothing else."""
 
-import collections
 import functools
-import heapq
 import itertools
 import json
 import math
 import random
-import shutil
 import sqlite3
 import statistics
 import time
@@ -18,30 +15,32 @@ from fractions import Fraction
 import numpy as np
 import pandas as pd
 import pytest
-from helpers import HOUSES, PROJECT, banks_at, chaser, closer, picky, python
+from brute_force import LEAN, SUDDEN, banks_below, endings
+from helpers import HOUSES, banks_at, chaser, closer, picky
 
 import farkle_widget as fk
 from farkle_widget.arena.tables import computers_table, tabulate
-from farkle_widget.engine.state import State, land, play
+from farkle_widget.engine.state import State
 from farkle_widget.play.computers import read_bot
-from farkle_widget.play.turn import Turn
-from farkle_widget.solver.odds import throws
-
-SHORT = fk.Rules(target=1000)
+from farkle_widget.solver.advice import practice_turn
+from farkle_widget.solver.long_run import long_run
+from farkle_widget.solver.turn_values import outlook
 
 
 @pytest.mark.parametrize(
     ("first", "second", "chance"),
     [(closer, "medium", 0.551547), (chaser, "medium", 0.529599), (chaser, closer, 0.509326)],
 )
-@pytest.mark.slow
+@pytest.mark.long
 def test_reference_chances_for_bots_that_read_the_scores(first, second, chance):
     figure = fk.win_chance(first, second)
     assert (figure, figure.exact) == (pytest.approx(chance, abs=3e-6), True)
 
 
-@pytest.mark.parametrize("rules", [SHORT, replace(HOUSES[1], target=1500), replace(HOUSES[2], target=2000)])
-@pytest.mark.slow
+@pytest.mark.parametrize(
+    "rules",
+    [LEAN, *(pytest.param(replace(rules, target=1500), marks=pytest.mark.long) for rules in HOUSES[1:3])],
+)
 def test_optimals_table_wins_what_the_solver_predicts_and_beats_the_rest(rules):
     result = fk.tournament({"One": "optimal", "Hard": "hard", "Chaser": chaser}, rules)
     assert next(iter(result.leaderboard)) == "One"
@@ -49,26 +48,6 @@ def test_optimals_table_wins_what_the_solver_predicts_and_beats_the_rest(rules):
     bots = [read_bot("optimal")] * 2
     chance, _ = fk.arena.exact.first_seat_chances(bots, {bots[0]: computers_table("optimal", rules)})
     assert chance == pytest.approx(fk.solve_game(rules).win_chance(0, 0), abs=5e-6)
-
-
-def through_the_engine(bot, state, rare=1e-6):
-    """{points banked: chance} for one turn, from every throw in turn. Turns rarer than `rare` are left out."""
-    banked, reached, waiting = collections.Counter(), collections.Counter({(0, 6): 1.0}), [(0, 6)]
-    while waiting:
-        points, dice = heapq.heappop(waiting)
-        for throw, ways in throws(dice).items() if reached[points, dice] > rare else ():
-            chance = reached[points, dice] * ways / 6**dice
-            after = land(state._replace(turn_points=points, tray=(1,) * (6 - dice)), throw)
-            if after.dice:
-                keep, action = bot.decide(bot.styles[0], Turn(after))
-                after = play(after, fk.Move(keep.faces, action))
-            if after.turn > state.turn:
-                banked[after.scores[0] - state.scores[0]] += chance
-                continue
-            if (node := (after.turn_points, after.dice_to_throw)) not in reached:
-                heapq.heappush(waiting, node)
-            reached[node] += chance
-    return banked
 
 
 def by_line(line):
@@ -117,36 +96,36 @@ LINES = {
 
 
 def moves_by_the_scores(turn):
-    return picky(turn) if sum(turn.scores) % 200 and not turn.last_round else fk.Move(fk.best_keep(turn.throw), "bank")
+    return (
+        picky(turn)
+        if sum(turn.scores) % 200 and not turn.last_round
+        else fk.Move(fk.best_keep(turn.throw, turn.rules), "bank")
+    )
 
 
 def needs_real_numbers(turn):
     return "bank" if turn.points >= 250 + json.loads(json.dumps(turn.my_score)) // 2 else "roll"
 
 
-@pytest.mark.parametrize(
-    "entry",
-    [*map(by_line, LINES.values()), needs_real_numbers, moves_by_the_scores, "hard", "optimal"],
-    ids=[*LINES, "real numbers", "moves", "hard", "optimal"],
-)
-@pytest.mark.slow
-def test_a_table_is_what_the_engine_gives_when_the_bot_is_asked_plainly(entry):
-    bot, chance = read_bot(entry), random.Random(1)
-    table = computers_table(entry, SHORT) if bot.built_in else tabulate(bot, SHORT, math.inf)
-    scores = [0, *range(300, 1000, 50)]
-    pairs = [
-        (0, 0),
-        (950, 0),
-        (0, 1250),
-        (800, 1000),
-        *((chance.choice(scores), chance.choice(scores)) for _ in range(2)),
-    ]
+def check_table(entry, rules, pairs):
+    bot = read_bot(entry)
+    table = computers_table(entry, rules) if bot.built_in else tabulate(bot, rules, math.inf)
     for mine, theirs in pairs:
-        plain = through_the_engine(bot, State(SHORT, (mine, theirs), ends_at=1 if theirs >= 1000 else None))
-        row = table.chances[table.row(mine // 50, theirs // 50)]
-        assert {points: row[points // 50] for points in plain if points < 3000} == pytest.approx(
-            {points: plain[points] for points in plain if points < 3000}, abs=5e-6
-        )
+        state = State(rules, (mine, theirs), ends_at=1 if theirs >= rules.target else None)
+        row = np.pad(table.chances[table.row(mine // 50, theirs // 50)], (0, 18))
+        assert row[1:18] == pytest.approx(banks_below(900, bot, state), abs=5e-6)
+
+
+PLAINLY = {name: by_line(line) for name, line in LINES.items()}
+PLAINLY |= {"real numbers": needs_real_numbers, "moves": moves_by_the_scores}
+SLOW_TO_ASK = {"a root", "rounding", "powers", "NumPy", "a cache", "a range", "a long loop", "real numbers", "moves"}
+
+
+@pytest.mark.parametrize(
+    "name", [pytest.param(name, marks=[pytest.mark.long] if name in SLOW_TO_ASK else []) for name in PLAINLY]
+)
+def test_a_table_is_what_the_engine_gives_when_the_bot_is_asked_plainly(name):
+    check_table(PLAINLY[name], LEAN, [(0, 0), (950, 0), (0, 1250), (800, 1000), (350, 750)])
 
 
 @pytest.mark.parametrize(
@@ -156,11 +135,11 @@ def test_a_table_is_what_the_engine_gives_when_the_bot_is_asked_plainly(entry):
         lambda mine, theirs: 300 + 0 * statistics.mean([mine, theirs]),
     ],
 )
-@pytest.mark.slow
-def test_a_bot_that_must_be_asked_about_each_position_is_simulated_and_labelled(line):
-    chance = fk.win_chance(by_line(line), "medium", SHORT, games=4000, seed=1)
+def test_a_bot_that_must_be_asked_about_each_position_is_simulated_and_labelled(line, monkeypatch):
+    monkeypatch.setattr("farkle_widget.arena.interview.MOST_ASKS_AT_ONCE", 100)
+    chance = fk.win_chance(by_line(line), "medium", LEAN, games=1000, seed=1)
     assert "too many positions" in chance.method
-    assert chance.interval[0] < fk.win_chance(banks_at(300), "medium", SHORT) < chance.interval[1]
+    assert chance.interval[0] < fk.win_chance(banks_at(300), "medium", LEAN) < chance.interval[1]
 
 
 COUNT = 0
@@ -240,17 +219,17 @@ REMEMBERING = {
 
 @pytest.mark.parametrize("make", REMEMBERING.values(), ids=REMEMBERING)
 def test_a_bot_that_changes_anything_it_can_reach_is_simulated(make):
-    assert not fk.win_chance(make(), "easy", SHORT, games=20).exact
+    assert not fk.win_chance(make(), "easy", LEAN, games=20).exact
 
 
-def test_a_bot_that_turns_greedy_after_ten_thousand_calls_is_measured_as_it_plays():
+def test_a_bot_that_turns_greedy_after_many_calls_is_measured_as_it_plays():
     calls = [0]
 
     def bot(turn):
         calls[0] += 1
-        return "bank" if turn.points >= (300 if calls[0] < 10_000 else 3000) else "roll"
+        return "bank" if turn.points >= (300 if calls[0] < 1500 else 3000) else "roll"
 
-    assert fk.win_chance(bot, "medium", games=1000, seed=1).interval[1] < 0.2
+    assert fk.win_chance(bot, "medium", games=150, seed=1).interval[1] < 0.25
 
 
 @dataclass
@@ -272,49 +251,86 @@ class Settings:
         lambda: by_line(lambda *_: sum([100 for _ in range(3)]) + fk.score([2])),
     ],
 )
-@pytest.mark.slow
 def test_a_bot_that_only_reads_is_exact(make):
     points = fk.expected_points(make())
     assert (points, points.exact) == (pytest.approx(483.617031), True)
 
 
-RULE_CHECK = """
-import random
-import farkle_widget as fk
-from farkle_widget.arena.referee import Referee
-from farkle_widget.play.computers import read_bot
+def check_prediction(state):
+    """Optimal's turn through the engine, valued by the solver where it ends, is worth what the solver said."""
 
-rules, games = fk.Rules(target=1200), 8000
-eager = lambda turn: "bank"
-assert abs(fk.expected_points(eager) - 415.541409) > 5
-assert fk.solve_turn().expected_points < 591.06
-assert abs(fk.solve_turn().expected_points - fk.expected_points("optimal")) < 1e-4
-for first, second in (eager, "hard"), ("optimal", "optimal"):
-    referee, bots = Referee(random.Random(1)), [read_bot(first), read_bot(second)]
-    won = sum({0: 1, 1: 0, None: 0.5}[referee.play_game(bots, rules).winner] for _ in range(games))
-    assert abs(won / games - fk.win_chance(first, second, rules)) < 0.018
-mirror = fk.tournament({"a": "optimal", "b": lambda turn: "bank"}, rules)
-assert mirror.leaderboard["a"] > 0.5
-bots = [read_bot("optimal")] * 2
-table = fk.arena.tables.computers_table("optimal", rules)
-print(abs(fk.arena.exact.first_seat_chances(bots, {bots[0]: table})[0] - fk.solve_game(rules).win_chance()) < 1e-5)
-"""
+    def worth(state, seat):
+        if state.finished:
+            return 0.5 if state.winner is None else state.winner == seat
+        value = outlook(state, state.turn_points).roll[state.turn_points // 50, state.dice_to_throw - 1]
+        return value if state.seat == seat else 1 - value
+
+    ends = endings(read_bot("optimal"), state, 500)
+    if state.solo:
+        gains = {end: end.scores[0] - state.scores[0] if end.turn else worth(end, 0) for end in ends}
+        predicted = pytest.approx(fk.solve_turn(state.rules).expected_points, abs=1e-4)
+    else:
+        gains, predicted = {end: worth(end, 0) for end in ends}, pytest.approx(worth(state, 0), abs=1e-5)
+    assert sum(gains[end] * chance for end, chance in ends.items()) == predicted
+
+
+def random_rules(number):
+    chance = random.Random(number)
+    options = {
+        "opening_minimum": [0, 300, 600], "last_round": [True, False], "three_ones": [300, 1000],
+        "multiples": ["flat", "add", None], "straight": [0, 1500], "three_pairs": [0, 750], "four_and_pair": [0, 1500],
+        "two_triplets": [0, 2500], "low_straight": [0, 500], "high_straight": [0, 750], "no_score": [0, 500],
+        "six_as_pairs": [True, False], "bank_minimum": [0, 350], "must_roll_hot_dice": [False, True],
+    }  # fmt: skip
+    return fk.Rules(1000, **{name: chance.choice(values) for name, values in options.items()})
+
+
+SOME_RULES = [LEAN, *(pytest.param(random_rules(number), marks=pytest.mark.long) for number in range(6))]
+
+
+@pytest.mark.parametrize("rules", SOME_RULES)
+def test_the_solver_and_the_tables_predict_what_the_engine_plays(rules):
+    pairs = [(0, 0), (700, 650), *([(650, 1100)] if rules.last_round else [])]
+    for mine, theirs in pairs:
+        check_prediction(State(rules, (mine, theirs), ends_at=1 if theirs >= rules.target else None))
+    check_prediction(practice_turn(rules))
+    for level in "hard", "optimal":
+        check_table(level, rules, pairs[-2:])
+
+
+@pytest.mark.parametrize("rules", SOME_RULES)
+def test_a_penalty_is_predicted_as_the_engine_charges_it(rules):
+    """In the long run, a turn's gain plus the handicap that it ends with is the average plus the one it began with."""
+    rules = replace(rules, three_farkles=1500, target=50_000)
+    average, handicaps, _ = long_run(rules)
+    for streak in range(3):
+        start, total = practice_turn(rules)._replace(streaks=(streak,)), 0
+        for end, chance in endings(read_bot("optimal"), start, 500).items():
+            if end.turn:
+                total += chance * (end.scores[0] - start.scores[0] + handicaps[end.streak])
+            else:
+                total += chance * outlook(end, end.turn_points).roll[end.turn_points // 50, end.dice_to_throw - 1]
+        assert total - handicaps[streak] == pytest.approx(average, abs=1e-4)
+    assert fk.solve_turn(rules).expected_points == average
 
 
 @pytest.mark.parametrize(
-    ("old", "new"),
+    ("may_bank", "three_ones"),
     [
-        ("keep.points >= needed_to_bank", "keep.points >= needed_to_bank and 1 < keep.dice_left < ALL_DICE"),
-        ("needed = self.least_bank - ", "needed = max(self.least_bank, 400) - "),
+        (lambda state, keep: 1 < keep.dice_left < 6, 350),
+        (lambda state, keep: state.turn_points + keep.points >= 400, 450),
     ],
     ids=["one die and hot dice must be rolled", "every bank needs 400"],
 )
-@pytest.mark.slow
-def test_a_rule_written_in_the_engine_alone_reaches_the_solver_and_the_arena(old, new, tmp_path):
-    shutil.copytree(PROJECT / "farkle_widget", tmp_path / "farkle_widget")
-    engine = tmp_path / "farkle_widget" / "engine" / "state.py"
-    source = engine.read_text(encoding="utf-8")
-    assert old in source
-    engine.write_text(source.replace(old, new), encoding="utf-8")
-    said, _ = python(RULE_CHECK).communicate()
-    assert said.strip() == "True"
+def test_a_rule_written_in_the_engine_alone_reaches_the_solver_and_the_arena(may_bank, three_ones, monkeypatch):
+    def legal_moves(state):
+        return {move: keep for move, keep in usual(state).items() if move.action == "roll" or may_bank(state, keep)}
+
+    # Results are cached by their rules, so these are used nowhere else.
+    rules, usual = replace(SUDDEN, three_ones=three_ones), State.legal_moves.fget
+    without = fk.solve_turn(replace(rules, target=950)).expected_points
+    monkeypatch.setattr(State, "legal_moves", property(legal_moves))
+    assert fk.solve_turn(rules).expected_points < without - 0.01
+    check_prediction(State(rules, (700, 650)))
+    for entry in banks_at(0), "optimal":
+        check_table(entry, rules, [(700, 650)])

@@ -2,21 +2,18 @@
 
 import random
 from dataclasses import fields, replace
-from statistics import fmean, stdev
 
 import pytest
 from helpers import FARKLE, FIFTY, STRAIGHT, THOUSAND, keep, play_randomly, prepared, take_turn, two_people
 
 import farkle_widget as fk
-from farkle_widget.arena.referee import Referee
 from farkle_widget.coach.hints import hint, verdict
 from farkle_widget.engine.position import state_at
 from farkle_widget.engine.rules import NAMED
 from farkle_widget.engine.setup import rules_for
-from farkle_widget.play.computers import computer
 from farkle_widget.rooms.set_up import LABELS, RULE_SETS
 from farkle_widget.solver import duel
-from farkle_widget.solver.advice import best_move, move_values, practice_turn
+from farkle_widget.solver.advice import best_move, move_values
 
 PENALTY = fk.Rules(three_farkles=500)
 
@@ -142,33 +139,6 @@ def test_a_named_set_starts_at_once_and_plays_to_the_end(name, monkeypatch):
             you.result, abs=0.05 if review.estimated else 1e-3
         )
     assert rules_for("quick", NAMED[name]).target == 4000
-
-
-def random_rules(number):
-    chance = random.Random(number)
-    options = {
-        "opening_minimum": [0, 300, 600], "last_round": [True, False], "three_ones": [300, 1000],
-        "multiples": ["flat", "add", None], "straight": [0, 1500], "three_pairs": [0, 750], "four_and_pair": [0, 1500],
-        "two_triplets": [0, 2500], "low_straight": [0, 500], "high_straight": [0, 750], "no_score": [0, 500],
-        "six_as_pairs": [True, False], "bank_minimum": [0, 350], "must_roll_hot_dice": [False, True],
-    }  # fmt: skip
-    return fk.Rules(1000, **{name: chance.choice(values) for name, values in options.items()})
-
-
-@pytest.mark.parametrize("number", range(6))
-def test_random_rules_are_predicted_as_the_engine_plays_them(number):
-    rules, referee, games = random_rules(number), Referee(random.Random(number)), 4000
-    bots = [computer("optimal"), computer(rival := ("optimal", "hard")[number % 2])]
-    won = fmean({0: 1, 1: 0, None: 0.5}[referee.play_game(bots, rules).winner] for _ in range(games))
-    assert won == pytest.approx(fk.win_chance("optimal", rival, rules), abs=3.5 * 0.5 / games**0.5)
-
-    rules = replace(rules, three_farkles=1500, target=50_000)
-    start, gains = practice_turn(rules), []
-    after = start
-    for _ in range(15_000):
-        after = referee.play_turn(start._replace(streaks=after.streaks), bots[0])
-        gains.append(after.scores[0] - start.scores[0])
-    assert fmean(gains) == pytest.approx(fk.solve_turn(rules).expected_points, abs=3.5 * stdev(gains) / 15_000**0.5)
 
 
 def test_the_board_explains_and_offers_every_rule():

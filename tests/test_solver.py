@@ -1,5 +1,4 @@
 import pickle
-import random
 from collections import Counter
 from dataclasses import replace
 from functools import cache
@@ -7,11 +6,10 @@ from itertools import product
 
 import numpy as np
 import pytest
+from brute_force import LEAN
 from helpers import BUSCHE_NELLER, HOUSES
 
 import farkle_widget as fk
-from farkle_widget.arena.referee import Referee
-from farkle_widget.play.computers import computer
 from farkle_widget.solver import duel, race
 from farkle_widget.solver.best_turn import roll_values
 
@@ -82,24 +80,19 @@ def value_iteration(rules, scores, ceiling, richest_only=False):
 
     Returns {(mine, theirs): {(turn points, dice): chance to win by rolling}}. Arrays hold all positions side by side.
     """
-    classes = throw_choices(rules, richest_only)
+    classes = {}  # by dice count: the chances, and the (steps gained, dice left) of each choice, padded by repeating
+    for dice, found in throw_choices(rules, richest_only).items():
+        scoring, widest = [list(choices) for choices in found if choices], max(map(len, found))
+        gains, left = np.array([(choices * widest)[:widest] for choices in scoring]).T
+        classes[dice] = np.array([found[frozenset(choices)] for choices in scoring]), gains // 50, left
 
     def turn(bank, bust):
-        best, roll = {}, {}
-        for points in range(ceiling + 10_000, -1, -50):
-            banking = bank(points)
-            for dice in range(1, 7):
-                if points <= ceiling:
-                    roll[points, dice] = sum(
-                        chance
-                        * (
-                            np.maximum.reduce([best[points + gain, left] for gain, left in choices])
-                            if choices
-                            else bust
-                        )
-                        for choices, chance in classes[dice].items()
-                    )
-                best[points, dice] = np.maximum(banking, roll.get((points, dice), -1))
+        best, roll = np.zeros((ceiling // 50 + 201, 7, len(bust))), {}
+        for steps in reversed(range(len(best))):
+            best[steps] = bank(50 * steps)
+            for dice, (chances, gains, left) in classes.items() if 50 * steps <= ceiling else ():
+                rolling = chances @ best[steps + gains, left].max(axis=0) + (1 - chances.sum()) * bust
+                roll[50 * steps, dice], best[steps, dice] = rolling, np.maximum(best[steps, dice], rolling)
         return roll
 
     def allowed(mine, points):
@@ -126,7 +119,7 @@ def value_iteration(rules, scores, ceiling, richest_only=False):
 
 
 @pytest.mark.parametrize(("richest_only", "chance"), [(False, 0.417836), (True, 0.417740)])
-@pytest.mark.slow
+@pytest.mark.long
 def test_keeping_fewer_points_matters_near_the_target(richest_only, chance):
     """A search that always takes the most points for the dice used misses the 5 that stays below the target."""
     solved = value_iteration(fk.Rules(), range(9600, 10_000, 50), 7000, richest_only)
@@ -134,17 +127,23 @@ def test_keeping_fewer_points_matters_near_the_target(richest_only, chance):
 
 
 @pytest.mark.parametrize(
-    "rules", [fk.Rules(target=600), fk.Rules(target=200), replace(HOUSES[2], target=400, last_round=False)]
+    "rules",
+    [
+        pytest.param(fk.Rules(target=600), marks=pytest.mark.long),
+        replace(LEAN, target=400),
+        replace(HOUSES[2], target=400, last_round=False),
+    ],
 )
-@pytest.mark.slow
 def test_a_tiny_target_against_plain_value_iteration(rules):
-    solved = value_iteration(rules, range(0, rules.target, 50), 7000 if rules.last_round else 600)
+    solved = value_iteration(
+        rules, range(0, rules.target, 50), (7000 if rules.straight else 3500) if rules.last_round else 600
+    )
     assert {pair: fk.solve_game(rules).win_chance(*pair) for pair in solved} == close(
         {pair: turn[0, 6] for pair, turn in solved.items()}
     )
 
 
-@pytest.mark.slow
+@pytest.mark.long
 def test_busche_and_neller():
     solution = fk.solve_game(BUSCHE_NELLER)
     chances = {start: solution.win_chance(0, start) for start in (0, 150, 200, 250)}
@@ -152,35 +151,24 @@ def test_busche_and_neller():
     assert min(range(0, 1000, 50), key=lambda start: abs(solution.win_chance(0, start) - 0.5)) == 200
 
 
+@pytest.mark.parametrize("stride", [97, pytest.param(1, marks=pytest.mark.long)])
 @pytest.mark.parametrize(
-    "rules", [*duel.SHIPPED, fk.Rules(target=2500, opening_minimum=2000), replace(HOUSES[3], target=3000)]
+    "rules", [*duel.SHIPPED, fk.Rules(target=1500, opening_minimum=1000), replace(HOUSES[3], target=1000)]
 )
-@pytest.mark.slow
-def test_tables_satisfy_the_games_equations(rules):
-    table = duel.duel_table(rules)
-    mine = np.arange(len(table))
-    for score in range(len(table)):
-        theirs = np.full_like(mine, score)
-        bank, heights = race.bank_values(rules, table, mine, theirs[None], None)
-        assert (
-            abs(roll_values(rules, bank, 1 - table[theirs, mine], heights, mine > 0)[0, -1] - table[mine, theirs]).max()
-            < 3e-6
-        )
+def test_tables_satisfy_the_games_equations(rules, stride):
+    table = duel.duel_table(rules).astype(float)
+    for total in range(0, 2 * len(table) - 1, stride):
+        mine = np.arange(max(0, total - len(table) + 1), min(total + 1, len(table)))
+        theirs = total - mine
+        (bank, heights), bust = race.bank_values(rules, table, mine, theirs[None], None), 1 - table[theirs, mine]
+        gain = roll_values(rules, (bank - bust).astype(np.float32), 0 * bust, heights, mine > 0)[0, -1]
+        assert abs(bust + gain - table[mine, theirs]).max() < 3e-6
 
 
-@pytest.mark.slow
+@pytest.mark.long
 def test_the_shipped_tables_are_small_and_can_be_rebuilt():
     assert sum(path.stat().st_size for path in duel.SHIPPED.values()) < 1_500_000
     assert abs(duel.build_table(QUICK) - duel.duel_table(QUICK)).max() < 5e-6
-
-
-@pytest.mark.slow
-def test_optimal_play_through_the_engine_matches_its_prediction():
-    rules, games = fk.Rules(target=1500), 12_000
-    referee, bots = Referee(random.Random(1)), [computer("optimal")] * 2
-    won = sum({0: 1, 1: 0, None: 0.5}[referee.play_game(bots, rules).winner] for _ in range(games))
-    predicted = fk.solve_game(rules).win_chance(0, 0)
-    assert won / games == pytest.approx(predicted, abs=3 * 0.5 / games**0.5)
 
 
 def test_a_solve_can_be_interrupted_and_is_never_repeated(monkeypatch):

@@ -14,7 +14,7 @@ from ..play.entries import Bots, read_entries
 from ..progress import progress
 from .exact import first_seat_chances
 from .referee import Referee
-from .results import Figure, Standings, margin, sampled
+from .results import Measurement, Standings, margin, sampled
 from .simulation import Arena, open_arena, read_games
 
 GAME_BUDGET = 40_000  # shared among the pairs that must be simulated, so that a class does not wait long
@@ -26,7 +26,7 @@ def standings(bots: Bots, rules: GivenRules, games: int | None, seed: Seed | Non
     if len(entries) < 2:
         raise ValueError('A tournament needs at least two bots, such as {"Ana": my_bot, "Medium": "medium"}.')
     field, errors = list[Bot](), dict[str, str]()
-    grid, by_function = defaultdict[str, dict[str, Figure]](dict), defaultdict[int, list[str]](list)
+    grid, by_function = defaultdict[str, dict[str, Measurement]](dict), defaultdict[int, list[str]](list)
     with open_arena(rules, seed) as arena, progress("Playing the tournament", 2 * len(entries)) as done:
         for number, (name, entry) in enumerate(entries.items(), 1):
             try:
@@ -35,7 +35,7 @@ def standings(bots: Bots, rules: GivenRules, games: int | None, seed: Seed | Non
                 bot.clock.strict = games is None  # or one slow bot's games would keep the class for hours
                 by_function[id(entry)] += [name] if callable(entry) else []
             except BotError as error:
-                named = error.culprit or str(error).startswith((f"{name}.", f"{name}/"))
+                named = error.culprit or error is entry  # A file that did not load is named in its error.
                 errors[name] = str(error) if named else f"{name}: {error}"
             done(number)
         pairs = list(combinations(field, 2))
@@ -64,11 +64,11 @@ def standings(bots: Bots, rules: GivenRules, games: int | None, seed: Seed | Non
     return Standings(best_first, finished, errors, twins, list(reasons))
 
 
-def match(arena: Arena, one: Bot, two: Bot, games: int) -> Iterator[tuple[Figure, Figure] | None]:
+def match(arena: Arena, one: Bot, two: Bot, games: int) -> Iterator[tuple[Measurement, Measurement] | None]:
     """Yields None after each game from both seats, if it must be simulated, and then each one's chance."""
     if one in arena.tables and two in arena.tables:
         first, second = first_seat_chances([one, two], arena.tables)
-        chance = Figure((first + 1 - second) / 2)
+        chance = Measurement((first + 1 - second) / 2)
     else:
         referee, wins = Referee(arena.rng, arena.tables), Counter[Bot | None]()
         for _ in range(games):
@@ -77,11 +77,11 @@ def match(arena: Arena, one: Bot, two: Bot, games: int) -> Iterator[tuple[Figure
                 wins[None if winner is None else seats[winner]] += 1
             yield None
         chance = sampled(wins[one], draws=wins[None], games=2 * games)
-    yield chance, Figure(1 - chance, (1 - chance.interval[1], 1 - chance.interval[0]), chance.method)
+    yield chance, Measurement(1 - chance, (1 - chance.interval[1], 1 - chance.interval[0]), chance.method)
 
 
-def average(chances: list[Figure]) -> Figure:
+def average(chances: list[Measurement]) -> Measurement:
     if not chances:
-        return Figure(nan)  # no rival finished
+        return Measurement(nan)  # no rival finished
     mean, spread = fmean(chances), hypot(*map(margin, chances)) / len(chances)
-    return Figure(mean, (mean - spread, mean + spread), "partly or wholly simulated" if spread else "")
+    return Measurement(mean, (mean - spread, mean + spread), "partly or wholly simulated" if spread else "")

@@ -13,7 +13,7 @@ from ..solver.duel import solve_game
 from .exact import first_seat_chances
 from .interview import NeedsSimulation
 from .referee import Referee
-from .results import SAMPLED_TURNS, Figure, Tally, mean_points, sampled
+from .results import SAMPLED_TURNS, Measurement, Tally, mean_points, sampled
 from .simulation import MOST_ASKS, open_arena, read_games
 from .tables import one_turn
 
@@ -36,26 +36,26 @@ def turn_chances(player: Bot, rules: GivenRules, seed: Seed | None) -> tuple[dic
         return {points: seen[points] / SAMPLED_TURNS for points in sorted(seen)}, method
 
 
-def expected_points(bot: GivenBot, rules: GivenRules = None, *, seed: Seed | None = None) -> Figure:
+def expected_points(bot: GivenBot, rules: GivenRules = None, *, seed: Seed | None = None) -> Measurement:
     """A bot's average points per turn, once on the board. Exact, unless the bot is random or remembers."""
     return mean_points(*turn_chances(read_bot(bot), rules, seed))
 
 
 def win_chance(
     first: GivenBot, second: GivenBot, rules: GivenRules = None, *, games: int = 10_000, seed: Seed | None = None
-) -> Figure:
+) -> Measurement:
     """The first seat's chance to win, a draw counting half. Exact, or simulated over `games` games and labelled so."""
     bots, games = [read_bot(first), read_bot(second)], read_games(games)
     with open_arena(rules, seed) as arena, progress("Working out the chance", 3) as done:
         if all(bot.built_in == "optimal" for bot in bots) and not arena.rules.three_farkles:
-            return Figure(solve_game(rules).win_chance(0, 0))
+            return Measurement(solve_game(rules).win_chance(0, 0))
         for seat, bot in enumerate(bots, 1):
             arena.tabulate(bot)
             done(seat)
         for reason in arena.reasons.values():
             played = arena.simulate(bots, games)
             return sampled(played.wins[0], played.draws, games, f", because {reason}")
-        return Figure(first_seat_chances(bots, arena.tables)[0])
+        return Measurement(first_seat_chances(bots, arena.tables)[0])
 
 
 def tally(bots: Bots, games: int, seed: Seed | None, rules: GivenRules = None) -> Tally:

@@ -7,13 +7,13 @@ Z95 = 1.959964
 SAMPLED_TURNS = 100_000  # for a distribution that cannot be exact
 
 
-class Figure(float):
+class Measurement(float):
     """A number that knows whether it is `exact`, and its 95% `interval` if it was simulated."""
 
     interval: tuple[float, float]
     method: str
 
-    def __new__(cls, value: float, interval: tuple[float, float] | None = None, method: str = "") -> "Figure":
+    def __new__(cls, value: float, interval: tuple[float, float] | None = None, method: str = "") -> "Measurement":
         figure = super().__new__(cls, value)
         figure.interval, figure.method = interval or (float(value), float(value)), method
         return figure
@@ -28,11 +28,11 @@ class Figure(float):
         return f"{self:.4g} (95% interval {self.interval[0]:.4g} to {self.interval[1]:.4g}; {self.method})"
 
 
-def mean_points(chances: dict[int, float], method: str) -> Figure:
+def mean_points(chances: dict[int, float], method: str) -> Measurement:
     mean = sum(points * chance for points, chance in chances.items())
     variance = sum((points - mean) ** 2 * chance for points, chance in chances.items())
     margin = Z95 * sqrt(variance / SAMPLED_TURNS) if method else 0
-    return Figure(mean, (mean - margin, mean + margin), method)
+    return Measurement(mean, (mean - margin, mean + margin), method)
 
 
 @dataclass(frozen=True)
@@ -50,8 +50,8 @@ class Tally:
 class Standings:
     """Chances to win, averaged over both seatings, a draw counting half."""
 
-    leaderboard: dict[str, Figure]  # against the whole field, best first
-    grid: dict[str, dict[str, Figure]]  # grid[a][b]: a's chance against b
+    leaderboard: dict[str, Measurement]  # against the whole field, best first
+    grid: dict[str, dict[str, Measurement]]  # grid[a][b]: a's chance against b
     errors: dict[str, str]  # the bots that could not finish, and why
     same_function: list[list[str]]  # entries that are one function under several names
     why_simulated: list[str]
@@ -64,10 +64,10 @@ def wilson_interval(successes: float, trials: int) -> tuple[float, float]:
     return max(0.0, (middle - margin) / (1 + slack)), min(1.0, (middle + margin) / (1 + slack))
 
 
-def sampled(wins: int, draws: int, games: int, because: str = "") -> Figure:
+def sampled(wins: int, draws: int, games: int, because: str = "") -> Measurement:
     won = wins + draws / 2
-    return Figure(won / games, wilson_interval(won, games), f"simulated over {games:,} games{because}")
+    return Measurement(won / games, wilson_interval(won, games), f"simulated over {games:,} games{because}")
 
 
-def margin(chance: Figure) -> float:
+def margin(chance: Measurement) -> float:
     return (chance.interval[1] - chance.interval[0]) / 2

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..arena.results import Figure, Standings, Tally, margin, mean_points, wilson_interval
+from ..arena.results import Measurement, Standings, Tally, margin, mean_points, wilson_interval
 from ..engine.rules import STEP
 from .charts import bar_chart
 from .export import axes, data_frame, plot_label
@@ -169,13 +169,13 @@ def simulated_because(reason: str) -> str:
     return f"{reason}, so its games are simulated."
 
 
-def worded(chance: Figure) -> str:
+def worded(chance: Measurement) -> str:
     if isnan(chance):
         return "no rival finished"
     return f"{chance:.2%}" if chance.exact else f"{chance:.1%} ± {margin(chance):.1%} (simulated)"
 
 
-def shaded(chance: Figure | None) -> Html:
+def shaded(chance: Measurement | None) -> Html:
     if chance is None:
         return Html("–")
     shade = f"rgb({'46 160 100' if chance > 0.5 else '220 80 70'} / {min(0.45, 2 * abs(chance - 0.5)):.2f})"

@@ -22,7 +22,7 @@ Values = NDArray[Any]  # chances or expected points
 NEVER = 10**9  # steps
 
 
-class Choice(NamedTuple):
+class Gain(NamedTuple):
     steps: int
     dice_left: int
 
@@ -32,8 +32,8 @@ class Kind(NamedTuple):
 
     chance: float
     throws: dict[Dice, float]  # with the chance of each
-    choices: frozenset[Choice]
-    auto: Choice  # Auto-select's
+    choices: frozenset[Gain]
+    auto: Gain  # Auto-select's
 
 
 class Graph(NamedTuple):
@@ -49,15 +49,15 @@ class Graph(NamedTuple):
 
 @lru_cache(maxsize=64)
 def turn_graph(rules: Rules) -> Graph:
-    kinds, examples = dict[int, list[Kind]](), dict[Choice, tuple[State, Dice]]()
+    kinds, examples = dict[int, list[Kind]](), dict[Gain, tuple[State, Dice]]()
     for dice in DICE_COUNTS:
         ways, alike = throws(dice), defaultdict[Any, dict[Dice, float]](dict)
         for throw in sorted(ways, key=lambda throw: (options(throw, rules).best.points, -ways[throw])):
             state = land(State(rules, (0, 0), tray=(1,) * (ALL_DICE - dice)), throw)
             rolled = {move.keep: play(state, move) for move in state.legal_moves if move.action == "roll"}
-            offered = {keep: Choice(after.turn_points // STEP, after.dice_to_throw) for keep, after in rolled.items()}
+            offered = {keep: Gain(after.turn_points // STEP, after.dice_to_throw) for keep, after in rolled.items()}
             examples.update({choice: (state, keep) for keep, choice in offered.items()})
-            auto = offered.get(options(throw, rules).best.faces, Choice(0, 0))
+            auto = offered.get(options(throw, rules).best.faces, Gain(0, 0))
             alike[frozenset(offered.values()), auto][throw] = ways[throw] / 6**dice
         kinds[dice] = [Kind(sum(group.values()), group, *key) for key, group in alike.items()]
 
