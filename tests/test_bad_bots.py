@@ -1,6 +1,8 @@
 """Bots that make mistakes, hang or chatter."""
 
+import bdb
 import builtins
+import pdb
 import signal
 import sqlite3
 import sys
@@ -37,6 +39,12 @@ def counts_without_global(turn):
         (lambda turn: "bank" if turn.points < 300 else "roll", "never banks with the 300 that a first bank needs"),
         (lambda turn: np.True_, "returned True"),
         (lambda turn: "bnak", "Did you mean 'bank'"),
+        (lambda turn: turn.dice, r"Did you mean 'dice_left' \(how many\), or 'throw'"),
+        (lambda turn: turn.num_dice, "Did you mean 'dice_left'"),
+        (lambda turn: turn.opponent_score, "Did you mean 'rival_score'"),
+        (lambda turn: turn.turn_score, "Did you mean 'points'"),
+        (lambda turn: ([1], "roll"), r"or fk\.Move\(keep, action\)"),
+        (lambda turn: Move([1], "roll"), r"Write fk\.Move"),  # noqa: F821
         (lambda turn: turn.pionts, "Did you mean 'points'"),
         (lambda turn: fk.Move([6] * 6, "roll"), "the throw was.*could keep any one of"),
         (lambda turn: fk.Move(turn.throw, "bank"), "every kept die must score"),
@@ -227,6 +235,39 @@ def test_only_the_first_few_prints_are_shown(capsys):
     *shown, last = capsys.readouterr().out.splitlines()
     assert (chance.exact, len(shown), shown[0][:5]) == (True, 8, "Turn(")
     assert "Only the first 8 prints" in last
+
+
+def test_a_breakpoint_works_and_its_time_is_not_the_bots(anywhere, monkeypatch, capsys):
+    def typed(prompt):
+        sleep(0.1)
+        return commands.pop(0)
+
+    def curious(turn):
+        if commands:
+            pdb.Pdb(nosigint=True, readrc=False).set_trace()
+        return "bank"
+
+    commands = [*["print('at stake:', turn.points)"] * 10, "continue"]
+    monkeypatch.setattr(builtins, "input", typed)
+    game = prepared(THOUSAND, THOUSAND, opponents=[curious])
+    anywhere(lambda: take_turn(game))
+    assert (game.scores["curious"], capsys.readouterr().out.count("at stake: 1000")) == (1000, 10)
+
+
+def test_a_debugger_that_is_already_running_keeps_its_breakpoints(anywhere):
+    class Debugger(bdb.Bdb):
+        def user_line(self, frame):
+            stops.append(frame.f_code.co_name)
+            self.set_continue()
+
+    def bot(turn):
+        return "bank"
+
+    stops, debugger, game = [], Debugger(), prepared(THOUSAND, THOUSAND, opponents=[bot])
+    debugger.set_break(__file__, bot.__code__.co_firstlineno + 1)
+    anywhere(lambda: debugger.runcall(take_turn, game))
+    debugger.clear_all_breaks()
+    assert stops == ["take_turn", "bot"]
 
 
 def dawdles(turn):

@@ -1,15 +1,21 @@
 """A contest from a folder of what students hand in."""
 
 import json
+import sys
 from pathlib import Path
+from types import SimpleNamespace
 
+import matplotlib.pyplot as plt
 import pytest
+from brute_force import LEAN
 from helpers import PROJECT, banks_at
 
 import farkle_widget as fk
-from farkle_widget.play.entries import load
+from farkle_widget.arena import simulation
+from farkle_widget.play.entry_run import load
 
 SIMPLE = 'def entry(turn):\n    return "bank" if turn.points >= {} else "roll"\n'
+LESSON = (PROJECT / "examples/lessons/5_bot_contest.ipynb").read_text(encoding="utf-8")
 
 
 def notebook(*cells):
@@ -17,18 +23,27 @@ def notebook(*cells):
 
 
 def hand_in(files):
-    Path("entries").mkdir()
+    Path("entries").mkdir(exist_ok=True)
     for name, content in files.items():
+        Path("entries", name).parent.mkdir(parents=True, exist_ok=True)
         Path("entries", name).write_bytes(content if isinstance(content, bytes) else content.encode())
     return Path("entries")
 
 
+def entered(content, name="Ana.ipynb"):
+    return load(hand_in({name: content}).absolute() / name, name)
+
+
+def line_of(entry):
+    assert callable(entry.bot), entry.bot
+    return next(at for at in range(0, 9000, 50) if entry.bot(SimpleNamespace(points=at)) == "bank")
+
+
 def test_each_file_is_an_entry_and_those_that_do_not_load_are_reported(impatient):
-    lesson = (PROJECT / "examples/lessons/5_bot_contest.ipynb").read_text(encoding="utf-8")
     hand_in(
         {
             "Ana.py": SIMPLE.format(300),
-            "Ana.ipynb": lesson,
+            "Ana.ipynb": LESSON,
             "Zoë  B..PY": "\ufeff# Zoë\r\n" + SIMPLE.format(400).replace("entry", "my_bot").replace("\n", "\r\n"),
             "colon.py": "def entry(turn)\n    return 'bank'",
             "crash.py": "x = 1\nimport no_such_module",
@@ -37,16 +52,24 @@ def test_each_file_is_an_entry_and_those_that_do_not_load_are_reported(impatient
             "nothing.py": "def one(turn): ...\ndef two(turn): ...",
             "wrong.py": "def entry(turn):\n    return roll",
             "wide.py": SIMPLE.format(300).encode("utf-16"),
-            "cut.ipynb": lesson[:500],
+            "page.py": "<html>" + "<p>" * 5000,
+            "cut.ipynb": LESSON[:500],
             "list.ipynb": "[]",
+            "again.py": "result = fk.tournament('.')",
             "notepad.py.txt": SIMPLE.format(300),
+            "Kim": SIMPLE.format(300),
+            "Zed.docx": b"PK",
+            "Mo/bot.zip": b"PK",
+            "Jo/a.py": SIMPLE.format(300),
+            "Jo/old/b.py": SIMPLE.format(400),
             "._Ana.py": b"\0\5",
             "README.md": "Hand in here.",
         }
     )
-    result = fk.tournament("entries/")
+    Path("entries/Absent").mkdir()
+    result = fk.tournament("entries/", LEAN)
     assert result.ranks["Ana"] == result.ranks["Ana 2"] != result.ranks["Zoë B."]
-    expected = fk.tournament({"a": banks_at(300), "z": banks_at(400)}).grid["a"]["z"]
+    expected = fk.tournament({"a": banks_at(300), "z": banks_at(400)}, LEAN).grid["a"]["z"]
     assert result.grid["Ana"]["Zoë B."] == pytest.approx(expected)
     causes = {
         "colon": "not valid Python (expected ':') at line 1: def entry(turn)",
@@ -56,120 +79,205 @@ def test_each_file_is_an_entry_and_those_that_do_not_load_are_reported(impatient
         "nothing": "no function named entry",
         "wrong": "At line 2: return roll",
         "wide": "UTF-8",
+        "page": "not valid Python",
         "cut": "not a whole notebook",
         "list": "not a whole notebook",
+        "again": "cannot hold a contest",
         "notepad.py": "must end in .py or .ipynb",
+        "Kim": "must end in .py or .ipynb",
+        "Zed": "Zed.docx",
+        "Mo": "only bot.zip. Unzip it.",
+        "Jo": "2 files that define entry, so it is not clear which is the bot: a.py, old/b.py.",
+        "Absent": "no .py or .ipynb file",
     }
     assert set(result.errors) == set(causes)
     assert [name for name, cause in causes.items() if cause not in result.errors[name]] == []
+    assert max(map(len, result.errors.values())) < 450
+    for shown in repr(result), result._repr_html_():
+        assert [said for said in ("README.md", "Ana 2 is Ana.py.", "only function, my_bot") if said not in shown] == []
 
 
-def test_only_what_the_entry_needs_is_run_from_a_notebook():
-    cells = notebook(
-        "%matplotlib inline\n!touch ran\nimport farkle_widget as fk\nfrom math import *",
-        "open('ran', 'w')\nfk.tournament('entries/')\nanswer = fk.nonsense",
-        "lessons.check('5a', 4 83)",
-        "LINES = {}\nfor dice in range(1, 7):\n    LINES[dice] = 100\nLINES.update({1: 150})",
-        "def prepare():\n    LINES[2] = 200\nprepare()",
-        SIMPLE.format(1000),
-        "def line(turn):\n    return LINES[turn] + floor(0.5) + fk.score([1])\n"
-        "def entry(turn):\n    return line(turn)\nentry(0)",
+def test_every_way_to_hand_in_a_bot_gives_the_same_bot():
+    from_table = "import json\n" + SIMPLE.format("LINE") + "LINE = json.load(open('line.json'))"
+    helped = "from helper import LINE\n" + SIMPLE.format("LINE")
+    timed = f"get_ipython().run_cell_magic('time', '', {SIMPLE.format(400)!r})"
+    files = {
+        "Plain.py": SIMPLE.format(400) + "fk.score([1])",
+        "Nested/lesson5/bot.py": SIMPLE.format(400),
+        "Nested/lesson5/.ipynb_checkpoints/bot.py": SIMPLE.format(300),
+        "Nested/lesson4.ipynb": notebook("x = 1"),
+        "Exported.py": f"# In[1]:\n{SIMPLE.format(300)}# In[ ]:\n1 / 0\n# In[3]:\n{timed}",
+        "Colab.py": "!pip install farkle-widget\n" + SIMPLE.format(400),
+        "Latin.py": ("# coding: latin-1\n# Zoë\n" + SIMPLE.format(400)).encode("latin-1"),
+        "Renamed.py": notebook(SIMPLE.format(400)),
+        "Paused.py": SIMPLE.format("(breakpoint() or 400)"),
+        "Typed.py": "from __future__ import annotations\n" + SIMPLE.format(400).replace("(turn)", "(turn: Turn)"),
+        "Table/bot.py": from_table,
+        "Table/line.json": "400",
+        "Helped/bot.py": helped,
+        "Helped/helper.py": "LINE = 400",
+        "Other/bot.py": helped,
+        "Other/helper.py": "LINE = 900",
+    }
+    before = Path.cwd(), list(sys.path)
+    result = fk.tournament(hand_in(files), LEAN)
+    assert result.errors == {}
+    assert result.ranks == {name.split("/")[0].removesuffix(".py"): 1 for name in files} | {"Other": 11}
+    assert "Nested/lesson5/bot.py is entered, and not lesson4.ipynb." in result.notes
+    assert (Path.cwd(), sys.path, "helper" in sys.modules) == (*before, False)
+
+
+def test_bots_that_open_a_table_as_they_play_each_find_their_own():
+    bot, here = SIMPLE.format("int(open('line.csv').read())"), Path.cwd()
+    hand_in({"Ana/bot.py": bot, "Ana/line.csv": "300", "Ben/bot.py": bot, "Ben/line.csv": "1500"})
+    result = fk.tournament("entries", LEAN, games=50, seed=1)
+    assert (result.ranks, Path.cwd()) == ({"Ana": 1, "Ben": 2}, here)
+    assert "Ana uses the clock or a file, so its games are simulated." in repr(result)
+
+
+START = "lines = {1: 300}\n" + SIMPLE.format("lines[1]")
+WAYS_TO_500 = [
+    "def tune(table):\n    table[1] = 500\ntune(lines)",
+    "def tune():\n    lines[1] = 500\nbest = tune()",
+    "t = lines\nt[1] = 500",
+    "for dice in range(1, 7):\n    lines[dice] = 500",
+    "entry\nlines = {1: 500}",
+    "%%time\n" + SIMPLE.format(500),
+    "\n%%capture\n%matplotlib inline\n" + SIMPLE.format(500),
+    "%time lines[1] = 500",
+    "best = %time max(200, 500)\nlines[1] = best",
+    "!touch ran\nif __name__ == '__main__':\n    lines[1] = 500",
+    "import no_such_module\nlines[1] = 500",
+    "def check(table):\n    table[1] = 500\ncheck(lines)",
+    "with open('t', 'w') as f:\n    for n in range(501):\n        print(n, file=f)\n"
+    "lines[1] = int(open('t').read()[-4:])",
+    "points = fk.expected_points(entry)\nlines[1] = 50 * round(points / 50)",
+    "print(points := fk.expected_points(entry))\nlines[1] = 50 * round(points / 50)",
+    "seen = set()\ndef learner(turn):\n    seen.add(turn.points)\n    return 'bank'\n"
+    "fk.simulate([learner, 'easy'], 1, 1, fk.Rules(target=500))\nlines[1] = 500 if 0 < len(seen) < 12 else 0",
+]
+
+
+@pytest.mark.parametrize("cell", WAYS_TO_500)
+def test_the_entry_is_what_the_notebook_defines_from_top_to_bottom(cell):
+    assert (line_of(entered(notebook(START, cell))), Path("entries/ran").exists()) == (500, False)
+
+
+def test_results_that_are_only_shown_are_not_worked_out_or_drawn(monkeypatch, capsys):
+    monkeypatch.delattr(simulation, "Arena")
+    extra = notebook(
+        "import random\n" + SIMPLE.format("random.choice([400, 400])"),
+        "print(f'{fk.win_chance(entry, \"hard\"):.1%}')\nlessons.check('5c', fk.win_chance(my_bot, 'medium'))",
+        "import matplotlib.pyplot as plt\nplt.plot([1, 2])\nplt.show()",
     )
-    entry = load(hand_in({"Ana.ipynb": cells}) / "Ana.ipynb")
-    assert ([entry(dice) for dice in (1, 2, 3)], Path("ran").exists()) == ([250, 300, 200], False)
+    figures = plt.get_fignums()
+    entry = entered(json.dumps({"cells": json.loads(LESSON)["cells"] + json.loads(extra)["cells"]}))
+    assert (line_of(entry), entry.notes, plt.get_fignums(), capsys.readouterr().out) == (400, (), figures, "")
 
 
+@pytest.mark.long
 def test_the_worked_solution_is_a_good_entry():
-    assert fk.expected_points(load(PROJECT / "examples/solutions/5_bot_contest.ipynb")) > 570
+    entry = entered((PROJECT / "examples/solutions/5_bot_contest.ipynb").read_bytes())
+    assert (fk.expected_points(entry.bot) > 570, entry.notes) == (True, ())
 
 
-def test_a_mistake_in_a_notebooks_entry_is_not_passed_over():
-    cells = notebook(SIMPLE.format(300), "def entry(turn):\nreturn 'bank'")
-    assert "not valid Python" in str(load(hand_in({"Ana.ipynb": cells}) / "Ana.ipynb"))
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ["def entry(turn):\nreturn 'bank'"],
+        ["1 / 0\n" + SIMPLE.format(500)],
+        ["%%timeit\n" + SIMPLE.format(500)],
+        ["# Better\n%%time\n" + SIMPLE.format(500)],
+        ["lines = {1: 500"],
+        ["lines[1] = int(input())"],
+        ["t = lines\nt[1] = 1 / 0"],
+        ["def tune():\n    lines[1] = 1 / 0\nbest = tune()"],
+        ["def tune(table):\n    table[1] = 1 / 0\ntune(lines)"],
+        ["best = 400\nbest = 1 / 0", "lines[1] = best"],
+        ["def line(turn)\n    return 300", SIMPLE.format("line(turn)")],
+        ["import no_such_module", SIMPLE.format("no_such_module.LINE")],
+    ],
+)
+def test_a_cell_that_fails_keeps_out_an_entry_that_may_depend_on_it(cells):
+    assert "Ana.ipynb is not ranked, because its bot may depend on cell 2" in str(entered(notebook(START, *cells)).bot)
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ["lessons.check('5a', 4 83)"],
+        ["points = int(input('Guess?'))"],
+        ["turn = 1 / 0"],
+        ["def twice(a, a): ..."],
+        ["print(lines[7])"],
+        ["%run other.py"],
+        ["result = fk.win_chance(entry, 'meduim')"],
+        ["fk.expected_points(lambda turn: 1 / 0)"],
+        ["lines = {1: 500", "lines = {1: 300}"],
+        ["def entry(turn)", SIMPLE.format(300)],
+        ["best = 300\nlines[1] = best\nbest = 1 / 0"],
+    ],
+)
+def test_any_other_cell_that_fails_is_mentioned(cells):
+    entry = entered(notebook(START, *cells))
+    assert (line_of(entry), [note[:36] for note in entry.notes]) == (300, ["Ana.ipynb is entered although cell 2"])
+
+
+SWEEP = "for LINE in 200, 1000:\n    print(fk.expected_points(entry))"
+
+
+@pytest.mark.parametrize(
+    ("cells", "line", "said"),
+    [
+        ([SWEEP], 350, "LINE = 350, as before its loop"),
+        ([SWEEP, SWEEP], 350, "LINE = 350, as before its loop"),
+        (["for other in 1, 2:\n    for LINE in 200, 1000:\n        entry"], 350, "LINE = 350, as before its loop"),
+        (["def score():\n    entry", "for LINE in 200, 1000:\n    score()"], 350, "LINE = 350, as before its loop"),
+        ([SWEEP, "LINE = 400"], 400, ""),
+        ([SWEEP, "LINE = 1000"], 1000, ""),
+        ([SWEEP, "fk.expected_points(entry)"], 1000, "LINE = 1000 as a loop left it"),
+        (["for line in 200, 1000:\n    LINE = line\n    entry"], 1000, "LINE = 1000 as a loop left it"),
+        ([SWEEP + "\n    break"], 200, ""),
+        (["for line in 200, 1000:\n    LINE = line\n    entry", "LINE = 450"], 450, ""),
+        (["for line in 200, 1000:\n    LINE = line\n    if entry:\n        LINE = 450"], 450, ""),
+    ],
+)
+def test_trying_out_values_in_a_loop_does_not_choose_the_last(cells, line, said):
+    entry = entered(notebook("LINE = 350\n" + SIMPLE.format("LINE"), *cells))
+    assert (line_of(entry), len(entry.notes), said in "".join(entry.notes)) == (line, bool(said), True)
+
+
+def test_a_script_is_run_as_if_imported():
+    entry = entered(START + "if __name__ == '__main__':\n    lines[1] = 500", "Ana.py")
+    assert (line_of(entry), "which is not run" in entry.notes[0]) == (300, True)
 
 
 def test_a_missing_or_empty_folder_is_named():
     with pytest.raises(ValueError, match=r"There is no folder .*entries"):
         fk.tournament("entries")
-    with pytest.raises(ValueError, match=r"at least two \.py or \.ipynb files, and has 0"):
-        fk.tournament(hand_in({}))
+    with pytest.raises(ValueError, match=r"at least two \.py or \.ipynb files, and has 0\. It holds class\.zip"):
+        fk.tournament(hand_in({"class.zip": b"PK"}))
 
 
-def test_scratch_work_after_the_entry_is_left_out(capsys):
-    line = "for LINE in 300, 450:\n    print(LINE)"
-    cells = notebook(line, "def entry(turn):\n    return LINE + EXTRA\nentry(0)", "LINE = 5000", "EXTRA = 1")
-    assert (load(hand_in({"Hal.ipynb": cells}) / "Hal.ipynb")(None), capsys.readouterr().out) == (451, "")
+def test_a_simulation_of_a_folder_names_what_it_leaves_out():
+    hand_in({"Ana.py": SIMPLE.format(300), "Ben.py": SIMPLE.format(400), "Sam.txt": ""})
+    with pytest.warns(UserWarning, match=r"Sam\.txt") as caught:
+        assert fk.simulate("entries", 10, rules=LEAN).names == ["Ana", "Ben"]
+    assert caught[0].filename == __file__
 
 
-SWEEP = "for LINE in 200, 1000:\n    entry(0)"
+def test_a_file_may_measure_its_bot_while_it_loads_but_not_for_ever(monkeypatch):
+    monkeypatch.setattr("farkle_widget.play.watchdog.TIME_LIMIT", 0.3)
+    monkeypatch.setattr("farkle_widget.play.watchdog.LOOK_EVERY", 0.02)
+    loop = "import time\nend = time.monotonic() + {}\nwhile time.monotonic() < end:\n    x = fk.expected_points(entry)"
+    assert line_of(entered(SIMPLE.format(300) + loop.format(0.6), "Ana.py")) == 300
+    monkeypatch.setattr("farkle_widget.play.watchdog.MEASURING_LIMIT", 0.5)
+    assert "Ben.py took too long" in str(entered(SIMPLE.format(300) + loop.format(1000), "Ben.py").bot)
 
 
-@pytest.mark.parametrize(
-    ("cells", "line"),
-    [
-        ([SWEEP], 350),
-        ([SWEEP, "LINE = 400"], 400),
-        ([SWEEP, "entry(0)"], 1000),
-        ([SWEEP + "\n    break"], 200),
-        (["best = 0\nfor LINE in 500, 200:\n    best = max(best, entry(0))", "LINE = best"], 500),
-        (["for line in 200, 1000:\n    LINE = line\n    entry(0)", "LINE = 450"], 450),
-    ],
-)
-def test_trying_out_values_in_a_loop_does_not_choose_the_last(cells, line):
-    code = notebook("LINE = 350\ndef entry(turn):\n    return LINE", *cells)
-    assert load(hand_in({"Hal.ipynb": code}) / "Hal.ipynb")(None) == line
-
-
-def test_a_cell_is_not_run_for_sharing_a_name_with_the_entrys_own_variables():
-    cells = notebook(
-        "points = int(input('Guess?'))",
-        "turn = 1 / 0",
-        "def twice(a, a): ...",
-        "line, extra = 300, 5",
-        "[1 / 0 for line in range(3)]",
-        "def show():\n    line = 1 / 0\n    return line\nshow()",
-        "def entry(turn, extra=extra):\n    points = turn + extra\n    return sum(points + line for _ in 'a')",
-    )
-    assert load(hand_in({"Ana.ipynb": cells}) / "Ana.ipynb")(50) == 355
-
-
-@pytest.mark.parametrize("broken", ["def line(turn)\n    return 300", "line = {1: 300"])
-def test_a_mistake_in_a_cell_that_the_entry_needs_is_the_one_reported(broken):
-    folder = hand_in(
-        {
-            "Ana.ipynb": notebook(broken, "def entry(turn):\n    return line"),
-            "Ben.ipynb": notebook(broken, "line = 300\ndef entry(turn):\n    return line"),
-        }
-    )
-    assert "not valid Python" in str(load(folder / "Ana.ipynb"))
-    assert load(folder / "Ben.ipynb")(None) == 300
-
-
-def test_a_folder_for_each_student_a_missing_import_and_a_random_bot():
-    hand_in({"Kim.py": SIMPLE.format(300) + "fk.score([1])"})
-    dicey = "import random\n" + SIMPLE.format("random.choice([300, 400])")
-    for place, code in {"Sam B./bot.py": dicey, "Jo/a.py": "", "Jo/b.py": "", "pictures/a.png": ""}.items():
-        Path("entries", place).parent.mkdir(exist_ok=True)
-        Path("entries", place).write_text(code)
-    result = fk.tournament("entries", games=50)
-    assert (set(result.leaderboard), list(result.errors)) == ({"Kim", "Sam B."}, ["Jo"])
-    assert "Sam B. is random or remembers earlier throws, so its games are simulated." in repr(result)
-
-
-def test_a_file_may_measure_its_bot_while_it_loads_but_not_for_ever(impatient, monkeypatch):
-    awhile = "import time\nend = time.monotonic() + 2\nwhile time.monotonic() < end:\n    fk.win_chance(entry, 'easy')"
-    endless = "while True:\n    fk.expected_points(entry)"
-    folder = hand_in({"Ana.py": SIMPLE.format(300) + awhile, "Ben.py": SIMPLE.format(300) + endless})
-    assert load(folder / "Ana.py").__name__ == "entry"
-    monkeypatch.setattr("farkle_widget.play.watchdog.MEASURING_LIMIT", 2.0)
-    assert "Ben.py took too long: the limit is 1 seconds for loading" in str(load(folder / "Ben.py"))
-
-
-@pytest.mark.parametrize("files", [{"bot.py": "def entry(turn)"}, {"a.py": "", "b.py": ""}])
+@pytest.mark.parametrize("files", [{"Ben/bot.py": "def entry(turn)"}, {"Ben/a.py": "", "Ben/b.py": ""}])
 def test_a_fault_in_a_students_folder_names_the_student(files):
-    (folder := hand_in({"Ana.py": SIMPLE.format(300)}) / "Ben").mkdir()
-    for name, code in files.items():
-        (folder / name).write_text(code)
+    hand_in({"Ana.py": SIMPLE.format(300), **files})
     with pytest.raises(fk.BotError, match=r"^Ben/"):
         fk.simulate("entries")
-    assert fk.tournament("entries", fk.Rules(target=500)).errors["Ben"].startswith("Ben/")
+    assert fk.tournament("entries", LEAN).errors["Ben"].startswith("Ben/")

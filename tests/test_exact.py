@@ -222,6 +222,64 @@ def test_a_bot_that_changes_anything_it_can_reach_is_simulated(make):
     assert not fk.win_chance(make(), "easy", LEAN, games=20).exact
 
 
+def in_one_position(expression, before=""):
+    names = {"fk": fk, "np": np, "pd": pd, "__name__": "__main__"}
+    body = f"if turn.points == 450 and turn.my_score == 650:\n        {expression}\n    return 'bank'"
+    exec(f"{before}\ndef bot(turn):\n    {body}", names)
+    return names["bot"]
+
+
+CHANCE = [
+    ("fk.throw(1)", ""),
+    ("toss(1)", "from farkle_widget import throw as toss"),
+    ("fk.simulate(['easy', 'easy'], 1, rules=fk.Rules(target=500))", ""),
+    ("import random; random.Random().random()", ""),
+    ("from secrets import randbelow; randbelow(2)", ""),
+    ("import uuid; uuid.uuid4()", ""),
+    ("np.random.default_rng().random()", ""),
+    ("pd.Series([1, 2]).sample()", ""),
+    ("getattr(os, 'u' + 'random')(1)", "import os"),
+]
+CLOCK = [
+    ("import time; time.sleep(0)", ""),
+    ("import time; time.time()", ""),
+    ("from time import perf_counter_ns as tick; tick()", ""),
+    ("import datetime; datetime.datetime.now()", ""),
+    ("date.today()", "from datetime import date"),
+    ("eval('__import__(\"time\").monotonic()')", ""),
+    ("tick()", "import functools, time; tick = functools.partial(time.time)"),
+    ("ask(time)", "import time\ndef ask(module): return module.localtime()"),
+    ("pd.Timestamp.now()", ""),
+    ("import numpy; numpy.datetime64('now')", ""),
+    ("open('log', 'a').close()", ""),
+    ("import pathlib; pathlib.Path('log').exists()", ""),
+]
+
+
+@pytest.mark.parametrize("use", CHANCE + CLOCK, ids=lambda use: use[0])
+def test_chance_or_the_clock_in_one_position_is_seen(use):
+    method = fk.win_chance(in_one_position(*use), "easy", LEAN, games=20).method
+    assert ("random" if use in CHANCE else "clock") in method
+
+
+@pytest.mark.parametrize(
+    "use",
+    [
+        ("turn.throw", "import random\ndef throw(): return random.randint(1, 6)"),
+        ("turn.throw, fk.Move", ""),
+        ("fk.throw(1, seed=turn.points)", ""),
+        ("turn.points > 10**6 and random.random()", "import random"),
+        ("timedelta(1), os.path.join('a', 'b')", "import os\nfrom datetime import timedelta"),
+        ("import time; print(1)", ""),
+        ("import logging; logging.getLogger('bot').warning('hello')", ""),
+    ],
+    ids=lambda use: use[0],
+)
+def test_a_bot_is_not_simulated_for_what_it_only_names(use):
+    chance = fk.win_chance(in_one_position(*use), "easy", LEAN, games=20)
+    assert (chance, chance.method) == (pytest.approx(fk.win_chance(banks_at(0), "easy", LEAN)), "")
+
+
 def test_a_bot_that_turns_greedy_after_many_calls_is_measured_as_it_plays():
     calls = [0]
 

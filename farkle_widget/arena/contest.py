@@ -6,11 +6,10 @@ from itertools import combinations
 from math import hypot, isnan, nan
 from statistics import fmean
 
-from ..engine.dice import Seed
-from ..engine.rules import GivenRules
+from ..engine.dice import Seed, read_seed
+from ..engine.rules import GivenRules, read_rules
 from ..play.bots import Bot, BotError
-from ..play.computers import read_bot
-from ..play.entries import Bots, read_entries
+from ..play.entries import Bots, Field, open_field
 from ..progress import progress
 from .exact import first_seat_chances
 from .referee import Referee
@@ -22,7 +21,13 @@ FEWEST_GAMES, USUAL_GAMES = 100, 2000  # per seating
 
 
 def standings(bots: Bots, rules: GivenRules, games: int | None, seed: Seed | None) -> Standings:
-    entries, games = read_entries(bots), None if games is None else read_games(games)
+    rules, seed, games = read_rules(rules), read_seed(seed), None if games is None else read_games(games)
+    with open_field(bots) as given:
+        return rank(given, rules, games, seed)
+
+
+def rank(given: Field, rules: GivenRules, games: int | None, seed: Seed | None) -> Standings:
+    entries = {name: entry.bot for name, entry in given.entries.items()}
     if len(entries) < 2:
         raise ValueError('A tournament needs at least two bots, such as {"Ana": my_bot, "Medium": "medium"}.')
     field, errors = list[Bot](), dict[str, str]()
@@ -30,7 +35,7 @@ def standings(bots: Bots, rules: GivenRules, games: int | None, seed: Seed | Non
     with open_arena(rules, seed) as arena, progress("Playing the tournament", 2 * len(entries)) as done:
         for number, (name, entry) in enumerate(entries.items(), 1):
             try:
-                arena.tabulate(bot := read_bot(entry, name))
+                arena.tabulate(bot := given.bot(name))
                 field.append(bot)
                 bot.clock.strict = games is None  # or one slow bot's games would keep the class for hours
                 by_function[id(entry)] += [name] if callable(entry) else []
@@ -61,7 +66,7 @@ def standings(bots: Bots, rules: GivenRules, games: int | None, seed: Seed | Non
     best_first = dict(sorted(overall.items(), key=lambda entry: (isnan(entry[1]), -entry[1])))
     twins = [same for same in by_function.values() if len(same) > 1]
     reasons = dict.fromkeys(reason for bot, reason in arena.reasons.items() if bot.name in names)
-    return Standings(best_first, finished, errors, twins, list(reasons))
+    return Standings(best_first, finished, errors | given.left_out, twins, list(reasons), given.notes(names))
 
 
 def match(arena: Arena, one: Bot, two: Bot, games: int) -> Iterator[tuple[Measurement, Measurement] | None]:

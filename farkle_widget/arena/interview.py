@@ -5,7 +5,7 @@ import operator
 import random
 from collections import defaultdict
 from collections.abc import Hashable
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from typing import Any, NamedTuple
 
 from ..engine.rules import STEP
@@ -59,7 +59,8 @@ class Interview:
     def explore(self, rare: float, highest: int, most_asks: float) -> dict[Node, Edges]:
         """Every node, in order. A turn counts as banked at a node that is too rare or too high to matter."""
         graph, waiting, likely = dict[Node, Edges](), list(self.starts), defaultdict(float, self.starts)
-        with progress(f"Asking {self._bot.name}", highest) as done:
+        watched = self._memory.watching_calls() if self._memory else nullcontext()
+        with progress(f"Asking {self._bot.name}", highest) as done, watched:
             while waiting:
                 node = heapq.heappop(waiting)
                 if node.steps >= highest or likely[node] < max(rare, RARE_THROW_BY_THROW if self.seen & DICE else 0):

@@ -1,12 +1,13 @@
 """How good is a bot? Computed where possible, and labelled where simulated."""
 
+import warnings
 from collections import Counter
 
 from ..engine.dice import Seed
 from ..engine.rules import GivenRules
 from ..play.bots import Bot, GivenBot
 from ..play.computers import read_bot
-from ..play.entries import Bots, read_entries
+from ..play.entries import Bots, open_field
 from ..progress import progress
 from ..solver.advice import practice_turn
 from ..solver.duel import solve_game
@@ -59,7 +60,14 @@ def win_chance(
 
 
 def tally(bots: Bots, games: int, seed: Seed | None, rules: GivenRules = None) -> Tally:
-    seated, games = [read_bot(bot, name) for name, bot in read_entries(bots).items()], read_games(games)
+    with open_field(bots) as given:
+        seated = list(map(given.bot, given.entries))
+        for note in *given.left_out.values(), *given.notes(given.entries):
+            warnings.warn(note, stacklevel=3)
+        return play_seated(seated, read_games(games), seed, rules)
+
+
+def play_seated(seated: list[Bot], games: int, seed: Seed | None, rules: GivenRules) -> Tally:
     if not 2 <= len(seated) <= MOST_BOTS:
         raise ValueError(f"simulate takes 2 to {MOST_BOTS} bots, not {len(seated)}.")
     with open_arena(rules, seed) as arena, progress("Simulating", len(seated) + 1) as done:

@@ -1,6 +1,6 @@
 """What the arena finds out, as plain figures."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from math import sqrt
 
 Z95 = 1.959964
@@ -55,6 +55,7 @@ class Standings:
     errors: dict[str, str]  # the bots that could not finish, and why
     same_function: list[list[str]]  # entries that are one function under several names
     why_simulated: list[str]
+    notes: list[str] = field(default_factory=list)  # about a folder: what was entered, where there was any doubt
 
 
 def wilson_interval(successes: float, trials: int) -> tuple[float, float]:

@@ -23,7 +23,7 @@ GivenBot = BotFunction | str  # or the name of a difficulty
 ACTIONS: dict[str, Action] = {"bank": "bank", "roll": "roll"}
 MOVES = (Move, Advice)
 MOST_ROUNDS = 2000
-ANSWERS = 'A bot must return "bank", "roll" or Move(keep, action).'
+ANSWERS = 'A bot must return "bank", "roll" or fk.Move(keep, action).'
 
 
 class BotError(ValueError):
@@ -118,7 +118,7 @@ def find_keep(wanted: object, state: State, allowed: dict[Dice, Keep]) -> Keep:
     try:
         faces = tuple(sorted(read_dice(wanted, "keep")))
     except ValueError as error:
-        raise ValueError(f"returned a Move that makes no sense. {error}") from None
+        raise ValueError(f"returned an fk.Move that makes no sense. {error}") from None
     if faces not in allowed:
         choices = ", ".join(map(spell, allowed))
         raise ValueError(f"kept the wrong dice. {why_not_kept(state, faces)} It could keep any one of: {choices}.")

@@ -1,90 +1,86 @@
-"""What to run from a student's file: all of a script, or only the parts of a notebook that go into its entry."""
+"""A student's file as cells of plain Python, and which names a statement reads and changes."""
 
 import ast
+import io
 import json
 import linecache
 import re
 import symtable
+import tokenize
 from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
-ENTRY = "entry"
 LARGEST_FILE = 20_000_000  # bytes; a notebook may be saved with its pictures
 DEFINITIONS = (ast.FunctionDef, ast.ClassDef)
+EXPORTED_CELL = re.compile(r"(?m)^# In\[[ \d]*\]:.*\n")
+RUN_THEIR_CODE, BRING_IN_VALUES = ("time", "capture"), ("run", "store", "cd")  # magics
 
-Part = tuple[str, list[ast.stmt]]  # with a label under which its lines can be found
-Setting = dict[ast.stmt, set[str]]  # each statement in order, and the names that it sets
+
+class UnsupportedMagic(ValueError):
+    """The message is the magic's name."""
 
 
-def read_code(file: Path) -> list[Part]:
+def read_cells(file: Path) -> tuple[list[str], bool]:
+    """The cells, with "" for those that are not code, and whether they are a notebook's. A script is one cell."""
     if file.stat().st_size > LARGEST_FILE:
         raise ValueError(f"It is larger than {LARGEST_FILE // 10**6} MB.")
-    if file.suffix.lower() == ".py":
-        return [parse(file.read_text(encoding="utf-8-sig"), f"<{file}>")]
-    if file.suffix.lower() != ".ipynb":
-        raise ValueError("Its name must end in .py or .ipynb.")
-    return read_notebook(file)
+    content = file.read_bytes()
+    if file.suffix.lower() == ".ipynb" or re.match(rb'\W*\{\s*"(cells|metadata|nbformat)"', content):
+        cells = json.loads(content)["cells"]
+        return ["".join(cell["source"]) if cell["cell_type"] == "code" else "" for cell in cells], True
+    encoding, _ = tokenize.detect_encoding(io.BytesIO(content).readline)
+    text = content.decode(encoding).replace("\r\n", "\n")
+    before, *exported = EXPORTED_CELL.split(text)
+    return ([before + exported[0], *exported[1:]], True) if exported else ([text], False)
 
 
-def read_notebook(file: Path) -> list[Part]:
-    from IPython.core.inputtransformer2 import TransformerManager  # slow to import
-
-    cells, broken = list[Part](), dict[str, SyntaxError]()
-    for number, cell in enumerate(json.loads(file.read_bytes())["cells"], 1):
-        source = "".join(cell["source"]) if cell["cell_type"] == "code" else ""
-        try:
-            cells.append(parse(TransformerManager().transform_cell(source), f"<{file}, cell {number}>"))  # type: ignore[no-untyped-call]
-        except SyntaxError as error:
-            if f"def {ENTRY}" in source:
-                raise
-            broken |= dict.fromkeys(re.findall(r"(?m)^(?:def +|class +|(?=\w+ *=))(\w+)", source), error)
-    needed = what_the_entry_needs([statement for _, statements in cells for statement in statements])
-    # An unfinished exercise matters only if the entry needs something from it.
-    missing = set[str]().union(*map(names_in, needed)).difference(*needed.values())
-    for name in sorted(missing & broken.keys()):
-        raise broken[name]
-    return [(label, [statement for statement in statements if statement in needed]) for label, statements in cells]
-
-
-def parse(source: str, label: str) -> Part:
+def parse(source: str, label: str) -> list[ast.stmt]:
+    """Tracebacks find the lines under `label`."""
+    tree = with_magics(source)
+    if "get_ipython()" in ast.unparse(tree):
+        tree = ast.parse(source := ast.unparse(WithoutMagics().visit(tree)))
     linecache.cache[label] = len(source), None, source.splitlines(keepends=True), label
-    statements = ast.parse(source, label).body
-    symtable.symtable(source, label, "exec")  # Some mistakes, such as def f(a, a), show only here.
-    return label, statements
+    compile(tree, label, "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT)  # Some mistakes, such as def f(a, a), show only here.
+    return tree.body
 
 
-def what_the_entry_needs(statements: list[ast.stmt]) -> Setting:
-    """A lesson's boards, pictures and tournaments must not run, so only what goes into the entry does."""
-    imported = {name for line in statements if isinstance(line, ast.Import) for name in sets(line, {})}
-    functions = {line.name: line for line in statements if isinstance(line, ast.FunctionDef)}
-    setting = without_scratch_work(
-        {line: sets(line, functions) - (set() if isinstance(line, ast.Import) else imported) for line in statements}
-    )
-    wanted, needed = {ENTRY, "*"} if ENTRY in functions or len(functions) != 1 else {*functions, "*"}, set[ast.stmt]()
-    while more := {line for line in statements if setting[line] & wanted} - needed:
-        needed |= more
-        wanted = wanted.union(*map(names_in, more))
-    return {line: setting[line] for line in needed}
+def with_magics(source: str) -> ast.Module:
+    try:
+        return ast.parse(source)
+    except SyntaxError:
+        from IPython.core.inputtransformer2 import TransformerManager  # slow to import
+
+        blank_lines = source[: len(source) - len(source.lstrip())].count("\n")  # which IPython drops
+        return ast.parse("\n" * blank_lines + TransformerManager().transform_cell(source))  # type: ignore[no-untyped-call]
 
 
-def without_scratch_work(setting: Setting) -> Setting:
-    """Once the entry has been tried for the last time, what the student changes does not count."""
-    statements = list(setting)
-    at = max((at for at, line in enumerate(statements) if ENTRY in names_in(line)), default=None)
-    if at is None:
-        return setting
-    last_use, earlier = statements[at], set[str]().union(*(setting[line] for line in statements[:at]))
-    settled = earlier | setting[last_use]
-    if isinstance(last_use, ast.For):  # It tries out values: the student's choice is what follows, or what came before.
-        settled -= setting[last_use]
-        if not any(isinstance(node, ast.Break) for node in ast.walk(last_use)):
-            setting = setting | {last_use: setting[last_use] - (names_in(last_use.target) & earlier)}
-    changing = (line for line in statements[at + 1 :] if not isinstance(line, DEFINITIONS))
-    return setting | {line: setting[line] - settled for line in changing}
+class WithoutMagics(ast.NodeTransformer):
+    """Keeps the code inside %time and its like. The rest, such as !pip, would act on the teacher's own Jupyter."""
+
+    def visit(self, node: ast.AST) -> Any:
+        match node.value if isinstance(node, ast.Expr) else node:
+            case ast.Call(ast.Attribute(ast.Call(ast.Name("get_ipython")), kind), [ast.Constant(str(name)), *rest]):
+                if name in RUN_THEIR_CODE and rest:
+                    inside = self.visit(with_magics(ast.literal_eval(rest[-1])))
+                    return (
+                        inside.body if isinstance(node, ast.Expr) else ast.parse(ast.unparse(inside), mode="eval").body
+                    )
+                if kind == "run_cell_magic" or name in BRING_IN_VALUES or name.startswith("%"):
+                    raise UnsupportedMagic(f"%{'%' if kind == 'run_cell_magic' else ''}{name}")
+                return ast.Pass() if isinstance(node, ast.Expr) else ast.Constant(None)
+        return self.generic_visit(node)
+
+
+def set_in_text(source: str) -> set[str]:
+    """For a cell that cannot be parsed: the names that it seems to define or assign to."""
+    source = source.replace("\\n", "\n")  # An export has a magic's cell as one string.
+    defined = re.findall(r"(?:def|class|import|as) +(\w+)", source)
+    return {*defined, *re.findall(r"(?m)^\s*(\w+)(?=(?:\[.*\]|\.\w+|, *\w+)* *[-+*/]?=)", source)}
 
 
 def names_in(code: ast.AST) -> set[str]:
-    """The notebook's names that it reads or sets. A function's own variables are not among them."""
+    """The file's names that it reads or sets. A function's own variables are not among them."""
     return outer_names(symtable.symtable(ast.unparse(code), "", "exec"))
 
 
@@ -93,24 +89,26 @@ def outer_names(scope: symtable.SymbolTable) -> set[str]:
     return set(names).union(*map(outer_names, scope.get_children()))
 
 
-def sets(statement: ast.stmt, functions: Mapping[str, ast.FunctionDef]) -> set[str]:
-    """The names whose values a statement may set or change."""
+def changed_by(statement: ast.stmt, functions: Mapping[str, ast.FunctionDef], mutable: set[str]) -> set[str]:
+    """The names that a statement may set, and those among the `mutable` whose contents it may change."""
     if isinstance(statement, DEFINITIONS):
         return {statement.name}
-    names, outer = set(), names_in(statement)
+    names, own = set[str](), names_in(statement)
     for node in ast.walk(statement):
         match node:
             case ast.alias(name, alias):
                 names.add(alias or name.partition(".")[0])
-            case ast.FunctionDef(name) | ast.Name(name, ast.Store()) if name in outer:
+            case ast.FunctionDef(name) | ast.ClassDef(name) | ast.Name(name, ast.Store()) if name in own:
                 names.add(name)
             case (
                 ast.Subscript(changed, ctx=ast.Store())
                 | ast.Attribute(changed, ctx=ast.Store())
                 | ast.Expr(ast.Call(ast.Attribute(changed)))
             ):
-                names.update(part.id for part in ast.walk(changed) if isinstance(part, ast.Name))
-            case ast.Expr(ast.Call(ast.Name(name))) if name in functions:
-                called = functions[name]
-                names |= names_in(called) & set[str]().union(*(sets(line, {}) for line in called.body))
+                names |= mutable & {part.id for part in ast.walk(changed) if isinstance(part, ast.Name)}
+            case ast.Call(ast.Name(name), arguments) if name in functions:
+                called, others = functions[name], {key: value for key, value in functions.items() if key != name}
+                names |= mutable & {argument.id for argument in arguments if isinstance(argument, ast.Name)}
+                inside = set[str]().union(*(changed_by(line, others, mutable) for line in called.body))
+                names |= inside & names_in(called).union(*map(names_in, others.values()))
     return names

@@ -1,6 +1,6 @@
-"""Noticing when a bot changes anything that it can reach: a closure, a global, an attribute, a list."""
+"""Noticing when a bot uses chance, the clock or a file, or changes a closure, a global, an attribute or a list."""
 
-import builtins
+import dis
 import gc
 import inspect
 import operator
@@ -8,19 +8,29 @@ import pickle
 import random
 import sys
 import sysconfig
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Iterator
-from functools import partial
-from types import CellType, CodeType, FunctionType, MethodType, ModuleType, SimpleNamespace
+from contextlib import contextmanager
+from functools import lru_cache, partial
+from itertools import pairwise
+from types import CellType, CodeType, FrameType, FunctionType, MethodType, ModuleType, SimpleNamespace
+from typing import Any
 
 import numpy as np
 
+from .watchdog import DEBUGGERS, Clock, frames_from, module_of
+
 REMEMBERS = "is random or remembers earlier throws"
-LOOKS_OUTSIDE = "can read the clock or a file"
-SOURCES = {
-    **dict.fromkeys(("random", "_random", "numpy.random", "secrets", "uuid"), REMEMBERS),
-    **dict.fromkeys(("time", "datetime", "os", "posix", "nt", "io", "_io", "pathlib"), LOOKS_OUTSIDE),
-}
+LOOKS_OUTSIDE = "uses the clock or a file"
+SYSTEM = {"time", "posix", "nt", "io", "_io", "_socket", "resource", "_uuid"}  # Python's own modules in C
+# What these do for themselves, such as timing a progress bar or dating a log, does not reach the bot.
+BYSTANDERS = (
+    *(f"farkle_widget.{name}" for name in ("play.watchdog", "progress", "solver", "arena.interview")),
+    *("importlib", "ipykernel", "logging", "warnings"),
+)
+COMPILED_CLOCKS = ("Timestamp", "to_datetime", "datetime64")  # pandas and NumPy ask the time where no call can be seen
+WAYS_OUT = {"open", "__import__", "eval", "exec", "globals", "vars", "getattr", "__builtins__"}
+HARMLESS = {"builtins", "math", *(f"farkle_widget.engine.{name}" for name in ("state", "scoring", "rules"))}
 CONSTANTS = (type(None), bool, int, float, complex, str, bytes, range, CodeType)
 CONTAINERS = (list, tuple, dict, set, frozenset, deque, CellType, MethodType, SimpleNamespace, partial, property)
 LIBRARIES = tuple(sysconfig.get_path(kind) for kind in ("stdlib", "purelib", "platlib"))
@@ -34,6 +44,7 @@ class Memory:
         self._spaces, self._names = list[dict[str, object]](), list[str]()  # global variables
         self._opaque: list[object] = []  # libraries' objects, such as arrays, which are compared whole
         self._verdict, self._checks, self._random_state = "", 0, shared_randomness()
+        self._calls_out = False  # Can it reach any code but its own? If not, its calls need no watching.
         waiting = [(function, frozenset[str]())]
         seen: dict[object, object] = {id(sys.stdout): sys.stdout, id(sys.stderr): sys.stderr}  # Printing is no memory.
         while waiting and not self._verdict:
@@ -41,7 +52,7 @@ class Memory:
             key = (id(thing), names) if isinstance(thing, ModuleType) else id(thing)
             if type(thing) not in CONSTANTS and key not in seen:
                 seen[key] = thing
-                names = names_in(thing.__code__) if isinstance(thing, FunctionType) else names
+                names = names_in(thing.__code__)[1] if isinstance(thing, FunctionType) else names
                 waiting += ((inner, names) for inner in self._open(thing, names))
         self._pointers, self._snapshots = self._pointers_now(), list(map(snapshot, self._opaque))
         # A bot with much to check is checked less often, so that the cost for each answer stays small.
@@ -61,23 +72,55 @@ class Memory:
                 self._verdict = REMEMBERS
         return self._verdict
 
+    @contextmanager
+    def watching_calls(self) -> Iterator[None]:
+        """However a bot comes by chance or the time, it ends in a call to one of a few built-in functions."""
+
+        def note(frame: FrameType, event: str, called: Any) -> None:
+            if event == "c_call" and (reason := what_it_brings(called)) and is_for_the_bot(frame):
+                self._verdict = self._verdict or reason
+
+        if not self._calls_out:
+            yield
+            return
+        before: Any = sys.getprofile()
+        sys.setprofile(note)
+        try:
+            yield
+        finally:
+            before.enable() if hasattr(before, "enable") else sys.setprofile(before)  # cProfile's is no function.
+
     def _pointers_now(self) -> list[object]:
         return [*gc.get_referents(*self._holders), *map(dict.get, self._spaces, self._names)]
 
     def _open(self, thing: object, names: frozenset[str]) -> list[object]:
-        """Notes how to watch a thing, and returns what it leads to. `names` are those that the nearest code uses."""
+        """Notes how to watch a thing, and returns what it leads to. `names` are the nearest code's attributes."""
         if isinstance(thing, ModuleType):
+            self._calls_out |= thing.__name__ not in ("math", "farkle_widget")
             return self._look_up(vars(thing), names)
+        held = (
+            thing.func
+            if isinstance(thing, partial)
+            else getattr(thing, "default_factory", None)
+            if isinstance(thing, defaultdict)
+            else None
+        )
+        if inspect.isbuiltin(held):  # Its call is made from C, and cannot be seen.
+            self._verdict = what_it_brings(held)
         owner = getattr(thing, "__self__", None) if inspect.isbuiltin(thing) else None
         if owner is not None and not isinstance(owner, ModuleType):
+            self._calls_out = True
             return [owner]  # such as a list's append
         home = str(
             getattr(thing if inspect.isroutine(thing) or inspect.isclass(thing) else type(thing), "__module__", "")
         )
-        source = SOURCES.get(".".join(home.split(".")[:2])) or SOURCES.get(home.split(".")[0])
-        if (source and getattr(thing, "__name__", "") != "sleep") or isinstance(thing, Iterator):
-            self._verdict = source or REMEMBERS
-        if home.startswith("farkle_widget.") and callable(thing):
+        if isinstance(thing, Iterator):  # How far it has got cannot be seen.
+            self._verdict = LOOKS_OUTSIDE if home in SYSTEM else REMEMBERS
+        elif is_library(home) and callable(thing) and getattr(thing, "__name__", "") in COMPILED_CLOCKS:
+            self._verdict = LOOKS_OUTSIDE
+        ours = home.startswith("farkle_widget.")
+        self._calls_out |= (ours or is_library(home)) and home not in HARMLESS
+        if ours and callable(thing):
             return []
         if hasattr(type(thing), "cache_info"):
             return [thing.__wrapped__]  # type: ignore[attr-defined]  # A cache of functools changes no answer.
@@ -86,7 +129,9 @@ class Memory:
             inside: list[object] = [vars(thing), thing.__closure__, thing.__defaults__, thing.__kwdefaults__]
             if is_library(home):
                 return inside
-            return inside + self._look_up(thing.__globals__, names) + ([builtins.open] if "open" in names else [])
+            variables, _, imports = names_in(thing.__code__)
+            self._calls_out |= bool(imports or variables & WAYS_OUT)
+            return [*inside, *self._look_up(thing.__globals__, variables), *map(sys.modules.get, imports)]
         if is_library(home) and not isinstance(thing, (*CONTAINERS, staticmethod, classmethod)):
             self._opaque += [] if inspect.isroutine(thing) or inspect.isclass(thing) else [thing]
             return []
@@ -102,11 +147,50 @@ class Memory:
         return [space.get(name) for name in names]
 
 
-def names_in(code: CodeType) -> frozenset[str]:
-    """Text counts too, since globals() and getattr() take it."""
-    inner = (names_in(constant) for constant in code.co_consts if isinstance(constant, CodeType))
-    text = (constant for constant in code.co_consts if isinstance(constant, str))
-    return frozenset(code.co_names).union(*inner, text if {"globals", "getattr", "setattr"} & {*code.co_names} else ())
+@lru_cache(maxsize=1024)
+def names_in(code: CodeType) -> tuple[frozenset[str], ...]:
+    """The globals, the attributes and the modules that it uses. Text counts too, for globals() and getattr()."""
+    found = variables, attributes, imports = set[str](), set[str](), set[str]()
+    for last, step in pairwise([None, *dis.get_instructions(code)]):
+        if step and step.opcode in dis.hasname:
+            if "GLOBAL" in step.opname or step.opname == "LOAD_NAME":
+                variables.add(step.argval)
+            elif step.opname == "IMPORT_NAME":
+                imports.add(step.argval)
+            elif not last or last.argval != "turn":  # turn.throw is not fk.throw
+                attributes.add(step.argval)
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            for names, inner in zip(found, names_in(constant), strict=True):
+                names |= inner
+        elif isinstance(constant, str) and variables & {"globals", "getattr", "setattr", "eval"}:
+            variables.add(constant)
+            attributes.add(constant)
+    return tuple(map(frozenset, found))
+
+
+def what_it_brings(builtin: Any) -> str:
+    """Why a bot that calls this built-in function is no function of the turn, or ""."""
+    name = builtin.__name__
+    if name in ("random", "getrandbits", "urandom", "getrandom"):
+        return REMEMBERS
+    home = builtin.__module__ or type(builtin.__self__).__module__
+    outside = name in ("now", "today", "utcnow") or (home in SYSTEM and name not in ("fspath", "write", "flush"))
+    return LOOKS_OUTSIDE if outside else ""
+
+
+def is_for_the_bot(caller: FrameType) -> bool:
+    collecting = [
+        getattr(callback, "__code__", None) for callback in gc.callbacks
+    ]  # These run in the midst of anything.
+    if caller.f_code.co_name == "short_sleep":  # our stand-in for time.sleep
+        return True
+    for frame in frames_from(caller):
+        if frame.f_code is Clock.call.__code__:
+            return frame is not caller
+        if module_of(frame).startswith(BYSTANDERS) or DEBUGGERS.match(module_of(frame)) or frame.f_code in collecting:
+            break
+    return False
 
 
 def is_library(module: str) -> bool:

@@ -10,10 +10,12 @@ from . import watchdog
 from .memory import is_library
 from .turn import FIELDS
 
+LONGEST_QUOTE = 300  # characters
 FIELD = f"({'|'.join(FIELDS)})"
 ADVICE = {  # for Python's own words, which the student's line follows; the first that fits is given
     rf"is not callable\n.*\.{FIELD}\s*\(": r"turn.\1 is a value, not a function: leave out the parentheses.",
     r"name '(bank|roll)' is not defined": r'An answer is text, so it needs quotes: return "\1"',
+    r"name 'Move' is not defined": "Write fk.Move(keep, action).",
     rf"(?:name|variable) '{FIELD}' (?:is not defined|where|referenced)": r"To read it, write turn.\1",
     r"'Turn' object is not (?:subscriptable|callable)": "Read a field of the turn with a dot, such as turn.points.",
     r"(?:supported|operand).*'Turn'": "turn is the whole position. Use one of its fields, such as turn.points.",
@@ -33,15 +35,20 @@ def explain(error: BaseException, limit_is_for: str = "one answer, or a run of t
         )
     if isinstance(error, AttributeError) and re.search("setter|can't set|Turn' object has no attribute", str(error)):
         return f"tried to change the turn. A bot can only look: copy the value into a variable of your own.{line}"
-    said = f"{type(error).__name__}: {str(error).rstrip('.')}"
+    said = f"{type(error).__name__}: {brief(str(error)).rstrip('.')}"
     advice = [found.expand(words) for sign, words in ADVICE.items() if (found := re.search(sign, said + line))]
     return " ".join([f"stopped with an error. {said}.", *advice[:1]]) + line
+
+
+def brief(text: str) -> str:
+    text = text.strip()
+    return text if len(text) <= LONGEST_QUOTE else f"{text[:LONGEST_QUOTE]}…"
 
 
 def own_line(frames: Iterable[tuple[FrameType, int]]) -> str:
     """The innermost line that is neither ours nor a library's, to follow a sentence."""
     for frame, number in reversed(list(frames)):
         if not watchdog.is_ours(frame) and not is_library(str(frame.f_globals.get("__name__"))):
-            text = linecache.getline(frame.f_code.co_filename, number or 0).strip()
+            text = brief(linecache.getline(frame.f_code.co_filename, number or 0))
             return f"\nAt line {number}" + (f": {text}" if text else ".")
     return ""

@@ -1,5 +1,6 @@
 """What a bot is shown."""
 
+import re
 from typing import TYPE_CHECKING, NoReturn
 
 from ..engine.rules import Rules
@@ -92,13 +93,26 @@ class Turn:
     if not TYPE_CHECKING:  # Hidden from the type checker, which would otherwise accept any field.
 
         def __getattr__(self, name: str) -> NoReturn:
-            advice = " Did you mean 'points', or 'my_score'?" if name == "score" else ""
-            raise AttributeError(
-                f"turn has no {name!r}.{advice or suggestion(name, FIELDS)} Its fields are {', '.join(FIELDS)}."
-            )
+            raise AttributeError(f"turn has no {name!r}.{field_meant(name)} Its fields are {', '.join(FIELDS)}.")
 
 
 FIELDS = [name for name, member in vars(Turn).items() if isinstance(member, property)]
+# What a name means is a better guide than how it is spelled. The first that fits is offered.
+MEANINGS = {
+    r"^(dice|die|roll)$": "'dice_left' (how many), or 'throw' (the faces)",
+    r"^score$": "'points', or 'my_score'",
+    r"hot": "'hot_dice'",
+    r"face|value|roll(s|ed)$": "'throw'",
+    r"dice|remain": "'dice_left'",
+    r"opp|other|their|enemy": "'rival_score'",
+    r"(turn|round|current)_?(score|points|total)": "'points'",
+    r"total|banked|my_?points": "'my_score'",
+}
+
+
+def field_meant(name: str) -> str:
+    meant = [fields for sign, fields in MEANINGS.items() if re.search(sign, name.casefold())]
+    return f" Did you mean {meant[0]}?" if meant else suggestion(name, FIELDS)
 
 
 def describe(state: State) -> str:

@@ -1,13 +1,14 @@
 """Running students' code where the caller runs, so that it can neither hang the notebook nor flood it."""
 
 import builtins
+import os
+import re
 import signal
 import sys
 import threading
 import time
-import traceback
 import weakref
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from functools import partial
 from types import FrameType
@@ -21,6 +22,8 @@ STRICT_ANSWERS = 250  # the same, where a whole contest is waiting
 MEASURING_LIMIT = 60.0  # seconds, for code that is itself measuring bots, as a student's file may when it loads
 LOOK_EVERY = 0.1  # seconds
 PRINTS_SHOWN = 8
+DEBUGGERS = re.compile("bdb|pdb|.*pydevd|IPython.*debugger")  # modules
+PAUSES = ("interaction", "do_wait_suspend", "_do_wait_suspend")  # where pdb and debugpy wait for their user
 
 _local = threading.local()
 
@@ -33,18 +36,53 @@ class Clock:
     """Code that is run through `call` is timed, while `watching`."""
 
     calls, strict = 0, False
+    folder = ""  # of an entry that was handed in, which may open a file beside itself
 
     def call(self, function: Callable[[Any], object], argument: object) -> object:
         self.calls += 1
+        if self.folder and os.getcwd() != self.folder:  # noqa: PTH109
+            os.chdir(self.folder)
         return function(argument)
 
 
+def module_of(frame: FrameType) -> str:
+    return str(frame.f_globals.get("__name__"))
+
+
 def is_ours(frame: FrameType) -> bool:
-    return str(frame.f_globals.get("__name__")).startswith("farkle_widget.")
+    return module_of(frame).startswith("farkle_widget.")
+
+
+def is_paused(frames: Iterable[FrameType]) -> bool:
+    """At a breakpoint. One that is left in an entry must not keep the whole class waiting."""
+    paused = False
+    for frame in frames:
+        if frame.f_code is Clock.call.__code__:
+            return paused and not frame.f_locals["self"].folder
+        paused = paused or (frame.f_code.co_name in PAUSES and bool(DEBUGGERS.match(module_of(frame))))
+    return paused
+
+
+def frames_from(innermost: FrameType | None) -> Iterator[FrameType]:
+    while innermost:
+        yield innermost
+        innermost = innermost.f_back
+
+
+def is_debugging() -> bool:
+    monitored = sys.version_info >= (3, 12) and sys.monitoring.get_tool(sys.monitoring.DEBUGGER_ID)
+    return bool(monitored or DEBUGGERS.match(str(getattr(sys.gettrace(), "__module__", ""))))
+
+
+def restore_trace(before: Any) -> None:
+    """A debugger that has started meanwhile keeps its place."""
+    if sys.gettrace() is not before and not is_debugging():
+        sys.settrace(before)
 
 
 def is_measuring(frame: FrameType) -> bool:
-    return frame.f_globals.get("__name__") in ("farkle_widget.arena.measures", "farkle_widget.arena.contest")
+    """Or importing, which for a large library can take as long."""
+    return module_of(frame) in ("farkle_widget.arena.measures", "farkle_widget.arena.contest", "importlib._bootstrap")
 
 
 def refuse(_frame: FrameType, event: str, _argument: object) -> None:
@@ -77,11 +115,11 @@ class Watchdog:
 
     def _stop_if_overdue(self, innermost: FrameType | None) -> bool:
         """Charges the time since the last look to every clock that is running: one bot's code may be asking another."""
-        now, frames = time.monotonic(), [frame for frame, _ in traceback.walk_stack(innermost)]
+        now, frames = time.monotonic(), list(frames_from(innermost))
         # A long gap, as when a laptop's lid was shut, says nothing about the code that happens to be running now.
         elapsed, self._last_look = min(now - self._last_look, TIME_LIMIT / 2), now
-        if any(frame.f_code is build_table.__code__ for frame in frames):  # Solving is our time, not the bot's.
-            return False
+        if is_paused(frames) or any(frame.f_code is build_table.__code__ for frame in frames):
+            return False  # Neither a breakpoint nor our solving is the bot's time.
         for depth, frame in enumerate(frames):
             if frame.f_code is Clock.call.__code__ and self._charge(frame.f_locals["self"], elapsed, frames[:depth]):
                 theirs = [inner for inner in frames[:depth] if not is_ours(inner)]
@@ -122,7 +160,7 @@ def watching(needed: bool = True) -> Iterator[None]:
         return
     watchdog = Watchdog()
     with ExitStack() as undo:
-        undo.callback(sys.settrace, sys.gettrace())
+        undo.callback(restore_trace, sys.gettrace())
         undo.callback(watchdog.release_frames)
         for owner, name, stand_in in (_local, "watching", True), *stand_ins():
             undo.callback(setattr, owner, name, getattr(owner, name, False))
@@ -132,7 +170,7 @@ def watching(needed: bool = True) -> Iterator[None]:
             undo.callback(signal.signal, signal.SIGALRM, signal.signal(signal.SIGALRM, watchdog.on_alarm))
             before = signal.setitimer(signal.ITIMER_REAL, LOOK_EVERY, LOOK_EVERY)
             undo.callback(signal.setitimer, signal.ITIMER_REAL, *before)
-        else:
+        elif not is_debugging():  # Python has room for only one trace function.
             sys.settrace(watchdog.on_trace)
         yield
 
@@ -142,13 +180,14 @@ def is_main_thread() -> bool:
 
 
 def stand_ins() -> Iterator[tuple[object, str, Callable[..., object]]]:
-    """What print, input and sleep do for a bot. Other threads get the real ones."""
+    """What print, input and sleep do for a bot. Other threads, and a debugger, get the real ones."""
     real_print, real_sleep, printed = print, time.sleep, 0
 
     def brief_print(*words: object, **options: Any) -> None:
         nonlocal printed
-        printed += 1
-        if printed <= PRINTS_SHOWN:
+        to_a_file = options.get("file") not in (None, sys.stdout, sys.stderr)
+        printed += not to_a_file
+        if to_a_file or printed <= PRINTS_SHOWN:
             real_print(*words, **options)
         elif printed == PRINTS_SHOWN + 1:
             real_print(f"(Only the first {PRINTS_SHOWN} prints are shown: a bot can be asked thousands of times.)")
@@ -162,7 +201,11 @@ def stand_ins() -> Iterator[tuple[object, str, Callable[..., object]]]:
         real_sleep(seconds)
 
     def on_this_thread(real: Callable[..., Any], stand_in: Callable[..., Any]) -> Callable[..., object]:
-        return lambda *words, **options: (stand_in if getattr(_local, "watching", False) else real)(*words, **options)
+        def either(*words: object, **options: object) -> object:
+            for_a_bot = getattr(_local, "watching", False) and not is_paused(frames_from(sys._getframe()))
+            return (stand_in if for_a_bot else real)(*words, **options)
+
+        return either
 
     yield builtins, "print", on_this_thread(print, brief_print)
     yield builtins, "input", on_this_thread(input, no_input)

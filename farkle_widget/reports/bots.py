@@ -134,7 +134,7 @@ class Tournament(Standings):
     def __repr__(self) -> str:
         lines = [f"{rank}. {name}: {worded(self.leaderboard[name])}" for name, rank in self.ranks.items()]
         lines += [*map(one_function, self.same_function), *map(simulated_because, self.why_simulated)]
-        return "\n".join(lines + [f"Did not finish: {error}" for error in self._unfinished()])
+        return "\n".join(lines + [f"Did not finish: {error}" for error in self._unfinished()] + self.notes)
 
     def _repr_html_(self) -> str:
         rows = [
@@ -153,6 +153,7 @@ class Tournament(Standings):
             *(note(simulated_because(reason)) for reason in self.why_simulated),
             *(tag("p", one_function(names), class_="fk-problem") for names in self.same_function),
             *(tag("p", tag("b", "Did not finish: "), error, class_="fk-problem") for error in self._unfinished()),
+            *map(note, self.notes),
         )
 
     def _unfinished(self) -> list[str]:
