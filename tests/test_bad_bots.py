@@ -251,7 +251,8 @@ def test_a_breakpoint_works_and_its_time_is_not_the_bots(anywhere, monkeypatch, 
     monkeypatch.setattr(builtins, "input", typed)
     game = prepared(THOUSAND, THOUSAND, opponents=[curious])
     anywhere(lambda: take_turn(game))
-    assert (game.scores["curious"], capsys.readouterr().out.count("at stake: 1000")) == (1000, 10)
+    said = capsys.readouterr().out
+    assert (game.scores["curious"], said.count("at stake: 1000"), "opcode" in said) == (1000, 10, False)
 
 
 def test_a_debugger_that_is_already_running_keeps_its_breakpoints(anywhere):

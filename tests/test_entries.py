@@ -57,6 +57,7 @@ def test_each_file_is_an_entry_and_those_that_do_not_load_are_reported(impatient
             "list.ipynb": "[]",
             "again.py": "result = fk.tournament('.')",
             "notepad.py.txt": SIMPLE.format(300),
+            "Pat.py": "import pdb\n" + SIMPLE.format("pdb.Pdb(nosigint=True).set_trace()"),
             "Kim": SIMPLE.format(300),
             "Zed.docx": b"PK",
             "Mo/bot.zip": b"PK",
@@ -85,6 +86,7 @@ def test_each_file_is_an_entry_and_those_that_do_not_load_are_reported(impatient
         "again": "cannot hold a contest",
         "notepad.py": "must end in .py or .ipynb",
         "Kim": "must end in .py or .ipynb",
+        "Pat": "Take out the breakpoint",
         "Zed": "Zed.docx",
         "Mo": "only bot.zip. Unzip it.",
         "Jo": "2 files that define entry, so it is not clear which is the bot: a.py, old/b.py.",
@@ -199,7 +201,7 @@ def test_the_worked_solution_is_a_good_entry():
     ],
 )
 def test_a_cell_that_fails_keeps_out_an_entry_that_may_depend_on_it(cells):
-    assert "Ana.ipynb is not ranked, because its bot may depend on cell 2" in str(entered(notebook(START, *cells)).bot)
+    assert "Ana.ipynb has a bot that may depend on cell 2" in str(entered(notebook(START, *cells)).bot)
 
 
 @pytest.mark.parametrize(
@@ -245,6 +247,14 @@ SWEEP = "for LINE in 200, 1000:\n    print(fk.expected_points(entry))"
 def test_trying_out_values_in_a_loop_does_not_choose_the_last(cells, line, said):
     entry = entered(notebook("LINE = 350\n" + SIMPLE.format("LINE"), *cells))
     assert (line_of(entry), len(entry.notes), said in "".join(entry.notes)) == (line, bool(said), True)
+
+
+def test_a_bot_that_is_drawn_by_lot_is_mentioned_and_follows_the_seed():
+    drawn = "import random\nLINE = random.randrange(300, 2000)\n" + SIMPLE.format("LINE")
+    hand_in({"Ana.py": drawn, "Ben.py": SIMPLE.format(300)})
+    first, again = (fk.tournament("entries", LEAN, seed=1) for _ in range(2))
+    assert first == again
+    assert first.notes == ["Ana.py draws random numbers as it loads, so it may give another bot next time."]
 
 
 def test_a_script_is_run_as_if_imported():

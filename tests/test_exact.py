@@ -230,6 +230,7 @@ def in_one_position(expression, before=""):
 
 
 CHANCE = [
+    ("toss(fk)", "def toss(module): return module.throw(1)"),
     ("fk.throw(1)", ""),
     ("toss(1)", "from farkle_widget import throw as toss"),
     ("fk.simulate(['easy', 'easy'], 1, rules=fk.Rules(target=500))", ""),
@@ -267,6 +268,7 @@ def test_chance_or_the_clock_in_one_position_is_seen(use):
     [
         ("turn.throw", "import random\ndef throw(): return random.randint(1, 6)"),
         ("turn.throw, fk.Move", ""),
+        ("fk.advise(turn.throw), np.sum(turn.throw)", ""),
         ("fk.throw(1, seed=turn.points)", ""),
         ("turn.points > 10**6 and random.random()", "import random"),
         ("timedelta(1), os.path.join('a', 'b')", "import os\nfrom datetime import timedelta"),

@@ -6,7 +6,8 @@ from itertools import combinations
 from math import hypot, isnan, nan
 from statistics import fmean
 
-from ..engine.dice import Seed, read_seed
+from ..engine.dice import Seed
+from ..engine.many_throws import seeded
 from ..engine.rules import GivenRules, read_rules
 from ..play.bots import Bot, BotError
 from ..play.entries import Bots, Field, open_field
@@ -21,8 +22,8 @@ FEWEST_GAMES, USUAL_GAMES = 100, 2000  # per seating
 
 
 def standings(bots: Bots, rules: GivenRules, games: int | None, seed: Seed | None) -> Standings:
-    rules, seed, games = read_rules(rules), read_seed(seed), None if games is None else read_games(games)
-    with open_field(bots) as given:
+    rules, games = read_rules(rules), None if games is None else read_games(games)
+    with seeded(seed), open_field(bots) as given:
         return rank(given, rules, games, seed)
 
 

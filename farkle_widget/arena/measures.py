@@ -4,6 +4,7 @@ import warnings
 from collections import Counter
 
 from ..engine.dice import Seed
+from ..engine.many_throws import seeded
 from ..engine.rules import GivenRules
 from ..play.bots import Bot, GivenBot
 from ..play.computers import read_bot
@@ -60,7 +61,7 @@ def win_chance(
 
 
 def tally(bots: Bots, games: int, seed: Seed | None, rules: GivenRules = None) -> Tally:
-    with open_field(bots) as given:
+    with seeded(seed), open_field(bots) as given:
         seated = list(map(given.bot, given.entries))
         for note in *given.left_out.values(), *given.notes(given.entries):
             warnings.warn(note, stacklevel=3)

@@ -19,13 +19,13 @@ from ..inputs import show
 from .bots import BotError
 from .entry_code import DEFINITIONS, UnsupportedMagic, changed_by, names_in, parse, read_cells, set_in_text
 from .entry_shortcuts import SHORTCUT, BotLearns, mark_shown_calls, shortcut
-from .memory import CONSTANTS, is_library
+from .memory import CONSTANTS, is_library, shared_randomness
 from .mistakes import brief, explain
 from .watchdog import Clock, Stopped, watching
 
 ENTRY = "entry"
 IMPORTS = (ast.Import, ast.ImportFrom)
-GUARD = "the __main__ block"
+GUARD, CHANCE = "the __main__ block", "random numbers"  # what a name may depend on, besides names and cells
 
 
 class Entry(NamedTuple):
@@ -83,7 +83,7 @@ class Run:
             if not self._is_notebook:
                 return Entry(BotError(f"{shown} {problem}"))
             if place in needed:
-                return Entry(BotError(f"{shown} is not ranked, because its bot may depend on {place}, which {problem}"))
+                return Entry(BotError(f"{shown} has a bot that may depend on {place}, which {problem}"))
         if name not in names:
             return Entry(BotError(f"{shown} has no function named {ENTRY}. Start the bot with: def {ENTRY}(turn):"))
         names |= self._before_loops
@@ -95,6 +95,8 @@ class Run:
             yield f"{shown} has no function named {ENTRY}, so its only function, {name}, is entered."
         if GUARD in needed:
             yield f'{shown} is entered without what it sets under if __name__ == "__main__", which is not run.'
+        if CHANCE in needed:
+            yield f"{shown} draws random numbers as it loads, so it may give another bot next time."
         for place, holder in self._left_by_loops.items():
             if holder in needed and place in self._before_loops:
                 yield f"{shown} is entered with {place} = {show(self._names[place])}, as before its loop of trials."
@@ -113,7 +115,7 @@ class Run:
             self._depend(set_in_text(source), {place})
             return
         for at, statement in enumerate(statements):
-            before = dict(self._names)
+            before, generators = dict(self._names), shared_randomness()
             try:
                 code = self._compile(mark_shown_calls(statement), label, "exec")  # type: ignore[arg-type]
                 clock.call(lambda code: exec(code, self._names), code)
@@ -127,6 +129,8 @@ class Run:
                     return
             else:
                 self._follow(statement, before)
+                if shared_randomness() != generators:
+                    self._depend(self._changed_by(statement), {CHANCE})
 
     def _follow(self, statement: ast.stmt, before: dict[str, object]) -> None:
         """Notes what went into the names that a statement has set."""

@@ -6,9 +6,10 @@ import inspect
 import operator
 import pickle
 import random
+import re
 import sys
 import sysconfig
-from collections import defaultdict, deque
+from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import lru_cache, partial
@@ -29,8 +30,10 @@ BYSTANDERS = (
     *("importlib", "ipykernel", "logging", "warnings"),
 )
 COMPILED_CLOCKS = ("Timestamp", "to_datetime", "datetime64")  # pandas and NumPy ask the time where no call can be seen
-WAYS_OUT = {"open", "__import__", "eval", "exec", "globals", "vars", "getattr", "__builtins__"}
-HARMLESS = {"builtins", "math", *(f"farkle_widget.engine.{name}" for name in ("state", "scoring", "rules"))}
+# Watching calls is slow, so it is left out for a bot that reaches only these modules, and uses none of these names.
+HARMLESS = re.compile(r"(builtins|math|numpy(\._?core.*)?|farkle_widget(\.(solver.*|engine.(state|scoring|rules)))?)$")
+WAYS_OUT = {"open", "__import__", "eval", "exec", "globals", "vars", "getattr", "load", "loadtxt", "fromfile"}
+WAYS_OUT |= {"random", "throw", "simulate", "tournament", "Game"}
 CONSTANTS = (type(None), bool, int, float, complex, str, bytes, range, CodeType)
 CONTAINERS = (list, tuple, dict, set, frozenset, deque, CellType, MethodType, SimpleNamespace, partial, property)
 LIBRARIES = tuple(sysconfig.get_path(kind) for kind in ("stdlib", "purelib", "platlib"))
@@ -44,7 +47,7 @@ class Memory:
         self._spaces, self._names = list[dict[str, object]](), list[str]()  # global variables
         self._opaque: list[object] = []  # libraries' objects, such as arrays, which are compared whole
         self._verdict, self._checks, self._random_state = "", 0, shared_randomness()
-        self._calls_out = False  # Can it reach any code but its own? If not, its calls need no watching.
+        self._calls_out = False  # beyond what is HARMLESS
         waiting = [(function, frozenset[str]())]
         seen: dict[object, object] = {id(sys.stdout): sys.stdout, id(sys.stderr): sys.stderr}  # Printing is no memory.
         while waiting and not self._verdict:
@@ -96,17 +99,10 @@ class Memory:
     def _open(self, thing: object, names: frozenset[str]) -> list[object]:
         """Notes how to watch a thing, and returns what it leads to. `names` are the nearest code's attributes."""
         if isinstance(thing, ModuleType):
-            self._calls_out |= thing.__name__ not in ("math", "farkle_widget")
+            self._calls_out |= not HARMLESS.match(thing.__name__)
             return self._look_up(vars(thing), names)
-        held = (
-            thing.func
-            if isinstance(thing, partial)
-            else getattr(thing, "default_factory", None)
-            if isinstance(thing, defaultdict)
-            else None
-        )
-        if inspect.isbuiltin(held):  # Its call is made from C, and cannot be seen.
-            self._verdict = what_it_brings(held)
+        if isinstance(thing, partial) and inspect.isbuiltin(thing.func):  # The call is made from C, and is not seen.
+            self._verdict = what_it_brings(thing.func)
         owner = getattr(thing, "__self__", None) if inspect.isbuiltin(thing) else None
         if owner is not None and not isinstance(owner, ModuleType):
             self._calls_out = True
@@ -119,7 +115,8 @@ class Memory:
         elif is_library(home) and callable(thing) and getattr(thing, "__name__", "") in COMPILED_CLOCKS:
             self._verdict = LOOKS_OUTSIDE
         ours = home.startswith("farkle_widget.")
-        self._calls_out |= (ours or is_library(home)) and home not in HARMLESS
+        if (ours or is_library(home)) and not HARMLESS.match(home):
+            self._calls_out |= getattr(thing, "__name__", "") != "advise"  # It only asks the solver.
         if ours and callable(thing):
             return []
         if hasattr(type(thing), "cache_info"):
@@ -129,8 +126,8 @@ class Memory:
             inside: list[object] = [vars(thing), thing.__closure__, thing.__defaults__, thing.__kwdefaults__]
             if is_library(home):
                 return inside
-            variables, _, imports = names_in(thing.__code__)
-            self._calls_out |= bool(imports or variables & WAYS_OUT)
+            variables, attributes, imports = names_in(thing.__code__)
+            self._calls_out |= bool(imports or (variables | attributes) & WAYS_OUT)
             return [*inside, *self._look_up(thing.__globals__, variables), *map(sys.modules.get, imports)]
         if is_library(home) and not isinstance(thing, (*CONTAINERS, staticmethod, classmethod)):
             self._opaque += [] if inspect.isroutine(thing) or inspect.isclass(thing) else [thing]
@@ -157,7 +154,7 @@ def names_in(code: CodeType) -> tuple[frozenset[str], ...]:
                 variables.add(step.argval)
             elif step.opname == "IMPORT_NAME":
                 imports.add(step.argval)
-            elif not last or last.argval != "turn":  # turn.throw is not fk.throw
+            elif not (last and reads_the_throw(last, step)):
                 attributes.add(step.argval)
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
@@ -167,6 +164,12 @@ def names_in(code: CodeType) -> tuple[frozenset[str], ...]:
             variables.add(constant)
             attributes.add(constant)
     return tuple(map(frozenset, found))
+
+
+def reads_the_throw(owner: dis.Instruction, attribute: dis.Instruction) -> bool:
+    """As in turn.throw, and not fk.throw(1)."""
+    called = attribute.opname == "LOAD_METHOD" or "NULL" in attribute.argrepr
+    return attribute.argval == "throw" and owner.opname != "LOAD_GLOBAL" and not called
 
 
 def what_it_brings(builtin: Any) -> str:

@@ -33,6 +33,8 @@ def explain(error: BaseException, limit_is_for: str = "one answer, or a run of t
             f"took too long: the limit is {watchdog.TIME_LIMIT:g} seconds for {limit_is_for}. Look for a loop that "
             f"never ends, or a sleep(). A bot answers once for each throw, so it needs no loop to keep rolling.{line}"
         )
+    if type(error).__name__ == "BdbQuit":
+        return f"was stopped in the debugger. Take out the breakpoint to let it play.{line}"
     if isinstance(error, AttributeError) and re.search("setter|can't set|Turn' object has no attribute", str(error)):
         return f"tried to change the turn. A bot can only look: copy the value into a variable of your own.{line}"
     said = f"{type(error).__name__}: {brief(str(error)).rstrip('.')}"

@@ -8,7 +8,7 @@ import sys
 import threading
 import time
 import weakref
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from functools import partial
 from types import FrameType
@@ -53,7 +53,7 @@ def is_ours(frame: FrameType) -> bool:
     return module_of(frame).startswith("farkle_widget.")
 
 
-def is_paused(frames: Iterable[FrameType]) -> bool:
+def is_paused(frames: list[FrameType]) -> bool:
     """At a breakpoint. One that is left in an entry must not keep the whole class waiting."""
     paused = False
     for frame in frames:
@@ -63,21 +63,17 @@ def is_paused(frames: Iterable[FrameType]) -> bool:
     return paused
 
 
-def frames_from(innermost: FrameType | None) -> Iterator[FrameType]:
+def frames_from(innermost: FrameType | None) -> list[FrameType]:
+    frames = []
     while innermost:
-        yield innermost
+        frames.append(innermost)
         innermost = innermost.f_back
+    return frames
 
 
 def is_debugging() -> bool:
     monitored = sys.version_info >= (3, 12) and sys.monitoring.get_tool(sys.monitoring.DEBUGGER_ID)
     return bool(monitored or DEBUGGERS.match(str(getattr(sys.gettrace(), "__module__", ""))))
-
-
-def restore_trace(before: Any) -> None:
-    """A debugger that has started meanwhile keeps its place."""
-    if sys.gettrace() is not before and not is_debugging():
-        sys.settrace(before)
 
 
 def is_measuring(frame: FrameType) -> bool:
@@ -95,27 +91,35 @@ class Watchdog:
         self._last_look = time.monotonic()
         self._runs: dict[Clock, tuple[int, float]] = {}  # its calls when a run began, and the share of its time used
         self._stopping: list[FrameType] = []
+        self._trace_before = sys.gettrace()
 
     def on_alarm(self, _signal: int, frame: FrameType | None) -> None:
+        if self._stopping and not any(outer in self._stopping for outer in frames_from(frame)):
+            self.stand_down()  # Stopping a bot takes tracing, which would slow down all the others.
         if self._stop_if_overdue(frame):
             raise Stopped  # The exception is what ends a wait.
 
     def on_trace(self, frame: FrameType, event: str, _argument: object) -> Any:
         if time.monotonic() > self._last_look + LOOK_EVERY:
             self._stop_if_overdue(frame)
-        if event == "call" and not is_ours(frame):
+        if event == "call" and frame.f_code.co_name == "set_trace":  # pdb would complain of each opcode.
+            for outer in frames_from(frame):
+                outer.f_trace_opcodes = False
+        elif event == "call" and not is_ours(frame):
             frame.f_trace_opcodes = sys.version_info < (3, 13)  # Until then, `while True: pass` reports no lines.
             return self.on_trace
         return None
 
-    def release_frames(self) -> None:
+    def stand_down(self) -> None:
         stopped, self._stopping = self._stopping, []
         for frame in stopped:
             frame.f_trace = None
+        if sys.gettrace() is not self._trace_before and not is_debugging():  # which may have started meanwhile
+            sys.settrace(self._trace_before)
 
     def _stop_if_overdue(self, innermost: FrameType | None) -> bool:
         """Charges the time since the last look to every clock that is running: one bot's code may be asking another."""
-        now, frames = time.monotonic(), list(frames_from(innermost))
+        now, frames = time.monotonic(), frames_from(innermost)
         # A long gap, as when a laptop's lid was shut, says nothing about the code that happens to be running now.
         elapsed, self._last_look = min(now - self._last_look, TIME_LIMIT / 2), now
         if is_paused(frames) or any(frame.f_code is build_table.__code__ for frame in frames):
@@ -160,8 +164,7 @@ def watching(needed: bool = True) -> Iterator[None]:
         return
     watchdog = Watchdog()
     with ExitStack() as undo:
-        undo.callback(restore_trace, sys.gettrace())
-        undo.callback(watchdog.release_frames)
+        undo.callback(watchdog.stand_down)
         for owner, name, stand_in in (_local, "watching", True), *stand_ins():
             undo.callback(setattr, owner, name, getattr(owner, name, False))
             setattr(owner, name, stand_in)
