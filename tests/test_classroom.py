@@ -8,6 +8,7 @@ from helpers import ask, hello, play_out, play_turn, standings
 
 import farkle_widget as fk
 from farkle_widget.engine import dice
+from farkle_widget.records import leaderboard
 from farkle_widget.reports.charts import stack_dots
 from farkle_widget.rooms import desk as class_desk
 
@@ -162,3 +163,43 @@ def test_a_score_made_with_the_minimum_off_says_so_everywhere():
 def test_dots_stand_at_their_own_scores_and_never_overlap():
     scores = [6350, 6450, 6350, 3000, 9000]
     assert stack_dots(scores, 6000) == [(6350, 1), (6450, 3), (6350, 2), (3000, 1), (9000, 1)]
+
+
+@pytest.mark.parametrize(
+    ("name", "again"),
+    [
+        ("O'Neil", "O\u2019Neil"),
+        ("Ana", "A\u200bna"),
+        ("Ana", "\ufeffAna\u2060"),
+        ("Jo-Ann", "Jo\u2013Ann"),
+        ("Ana B", "\uff21na\xa0B"),
+    ],
+)
+def test_a_name_is_the_same_however_a_keyboard_types_it(name, again):
+    (first := join(name)).roll()
+    assert ask(visit("b" * 16), "SetName", name=again, browser="b" * 16, sure=False)["data"] == {"taken": True}
+    assert join(again).dice == first.dice != []
+
+
+def test_the_first_ana_on_a_new_seed_is_not_asked_about_last_weeks():
+    play_out(join("Ana"))
+    assert join("Ana", "b" * 16, seed="period 4")._desk["student"] == "Ana"
+
+
+def test_those_still_playing_are_named_until_they_stop(monkeypatch):
+    join("Anna").roll()
+    assert "still playing: Anna" in repr(fk.class_results("period 3"))
+    later = leaderboard.now() + timedelta(minutes=11)
+    monkeypatch.setattr(leaderboard, "now", lambda: later)
+    assert "still playing" not in (report := repr(fk.class_results("period 3")))
+    assert "Anna" in report
+    assert "Anna" not in str(standings(visit(), names=False)["parts"])
+
+
+@pytest.mark.parametrize("separator", [",", ";", "\t", "|"])
+def test_no_formula_is_left_in_a_csv_whatever_it_is_split_at(separator):
+    for name in "x;=1+1;", "y,@a", "z|-1", 'w;"=1+1";', "v; +1":
+        play_out(join(name))
+    lines = fk.class_results("period 3").to_csv().splitlines()
+    cells = [cell.strip(' "') for line in lines for cell in line.split(separator)]
+    assert [cell for cell in cells if cell.startswith(("=", "+", "@", "-"))] == []

@@ -2,6 +2,7 @@
 
 import json
 import textwrap
+from dataclasses import replace
 from datetime import timedelta
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from helpers import PROJECT, THOUSAND, ask, class_codes, class_page, play_as_a_s
 
 import farkle_widget as fk
 from farkle_widget.engine import codes, dice
+from farkle_widget.engine.transcript import Transcript
 
 SEED = "period 3"
 ANA, BEN, ZOE = CODES = class_codes(SEED, ["Ana", "Ben", "Zoë"])
@@ -34,8 +36,9 @@ def code_of(name="Cy", number=7, mode="daily", **options):
         "\n".join(f"{code[:20]}\u200b{code[20:40]}\xad{code[40:]}" for code in CODES),
         f"?code={ANA}&next={BEN}#{ZOE}",
         pd.Series([*CODES, None]),
+        pd.DataFrame({"Time": ["9:01"] * 3, "Code": CODES}),
     ],
-    ids=["lines", "csv", "chat", "glued", "lower", "phone", "mail", "unseen marks", "link", "column"],
+    ids=["lines", "csv", "chat", "glued", "lower", "phone", "mail", "unseen marks", "link", "column", "data frame"],
 )
 def test_codes_are_found_as_people_send_them(text):
     results = fk.class_results("Period 3", codes=text)
@@ -144,3 +147,74 @@ def test_kept_codes_of_this_release_still_count():
     fixture = json.loads((PROJECT / "tests" / "fixtures" / "handed_in_format_1.json").read_bytes())
     kept.write_text(fixture["file"], encoding="utf-8")
     assert fk.class_results(SEED).scores == fixture["scores"]
+
+
+@pytest.mark.parametrize("lost", [1, 2, 3, 4, 5, 12, len(BEN) - 30])
+@pytest.mark.parametrize("case", [str.upper, str.lower])
+def test_a_code_without_its_first_letters_is_accounted_for(lost, case):
+    results = fk.class_results(SEED, codes=f"{ANA}\n{case(BEN[lost:])}\n{ZOE}")
+    assert (set(results.scores), [refused.line for refused in results.rejected]) == ({"Ana", "Zoë"}, [2])
+    assert "without its start" in results.rejected[0].cause
+
+
+def test_long_words_and_addresses_are_not_taken_for_codes():
+    text = f"incomprehensibilities anastasiaconstantinou27@example.org 2026122509301500000000 {ANA}"
+    assert fk.class_results(SEED, codes=text).rejected == []
+
+
+@pytest.mark.parametrize("word", ["FK1X7777 ", "FK1X", "FK1X7777\n", f"{ANA} ", "A" * 19 + "7 "])
+def test_a_flood_of_codes_is_refused(word):
+    with pytest.raises(ValueError, match="one class at a time"):
+        fk.class_results(SEED, codes=word * (1_800_000 // len(word)))
+
+
+def test_every_pasted_code_is_in_the_receipt():
+    receipt = hand_in(class_page(), f"{ANA} {BEN} {ANA} {ZOE[2:]} {ZOE[:40]}")
+    assert receipt["summary"] == "2 added, 2 not counted, 1 pasted again."
+
+
+@pytest.mark.parametrize(
+    ("asked", "played", "cause"),
+    [
+        (dice.today(), f"{dice.today()}", "is the text"),
+        ("Lee's class", "Lee\u2019s class", "an apostrophe"),
+        ("7-b", "7\u2013b", "a dash"),
+    ],
+)
+def test_a_seed_that_only_looks_the_same_has_other_dice(asked, played, cause):
+    setup = replace(fk.Game("daily", seed="any", player="Cy").transcript.setup, seed=played)
+    other = play_as_a_student(fk.Game.from_transcript(Transcript(setup)), 1).code
+    results = fk.class_results(asked, codes=[code_of("Ana", seed=asked), other])
+    assert (list(results.scores), cause in results.rejected[0].cause) == (["Ana"], True)
+
+
+def test_a_teacher_finds_the_class_whichever_apostrophe_is_typed():
+    played = play_out(fk.FarkleWidget("daily", seed="Lee\u2019s class", player="O\u2019Neil"))
+    assert fk.class_results("lee's class").scores == played.scores
+    assert fk.class_results("Lee's class", codes=code_of("O'Neil", seed="Lee\u2019s class")).scores == played.scores
+
+
+def test_two_names_with_the_very_same_moves_are_remarked_on():
+    assert "same moves" not in repr(fk.class_results(SEED, codes=CODES))
+    results = fk.class_results(SEED, codes=[*CODES, code_of("Cy", number=0)])
+    assert "2 made the very same moves: Ana, Cy." in repr(results)
+
+
+def test_the_teacher_removes_a_replay_so_that_the_true_game_counts_and_can_put_it_back():
+    page, replay = class_page(), code_of("Ana")
+    hand_in(page, replay)
+    assert hand_in(page, ANA)["summary"] == "0 added, 1 not counted."
+    ask(page, "RemoveGame", game=standings(page)["games"][0]["id"], removed=True)
+    assert hand_in(page, f"{replay} {ANA}")["summary"] == "1 added, 1 not counted."
+    assert fk.class_results(SEED).scores == {"Ana": SCORES["Ana"]}
+    ask(page, "RemoveGame", game=replay, removed=False)
+    assert fk.class_results(SEED).scores == fk.Game.from_code(replay).scores
+
+
+def test_a_removed_game_leaves_every_report_and_stays_saved():
+    for name in "Ana", "Rude":
+        play_out(fk.FarkleWidget("daily", seed=SEED, player=name))
+    ask(page := class_page(), "RemoveGame", game=standings(page)["games"][1]["id"], removed=True)
+    results = fk.class_results(SEED)
+    assert "Rude" not in results.to_csv() + str(results.decisions()) + str(standings(page)["parts"])
+    assert ("1 removed" in repr(results), len(fk.history(player="Rude"))) == (True, 1)

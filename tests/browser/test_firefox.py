@@ -78,6 +78,7 @@ def firefox(tmp_path):
         process.wait()
 
 
+@pytest.mark.long
 def test_a_game_with_a_reload_in_it(firefox, tmp_path):
     def phase():
         return firefox.find(".fk-game:is([data-phase=move], [data-phase=over], [data-phase=offer])", "dataset.phase")

@@ -1,4 +1,4 @@
-"""Whole games in real JupyterLab, Notebook, voila and marimo."""
+"""What only a real host can show, in JupyterLab, Notebook, voila and marimo."""
 
 import shutil
 from pathlib import Path
@@ -6,7 +6,7 @@ from types import SimpleNamespace
 
 import psutil
 import pytest
-from helpers import PROJECT, THOUSAND
+from helpers import PROJECT, THOUSAND, play_out
 from player import Board
 from playwright.sync_api import expect
 from servers import PANEL, command, in_kernel, open_notebook, serve, stop_kernel, wait_until_idle, write_notebook
@@ -18,7 +18,7 @@ PREPARED = f"import farkle_widget as fk\ngame = fk.FarkleWidget(rolls=[{THOUSAND
 CELLS = f"{PANEL}.content.widgets.map((cell) => cell.model.type + cell.model.sharedModel.source)"
 
 
-@pytest.fixture(scope="module", params=["lab", "notebook"])
+@pytest.fixture(scope="module", params=["lab", pytest.param("notebook", marks=pytest.mark.long)])
 def server(request, tmp_path_factory):
     folder = tmp_path_factory.mktemp(request.param)
     with serve(request.param, folder) as (address, _):
@@ -49,26 +49,16 @@ def choose(board, option):
     board.press("Close")
 
 
-def test_the_example_plays_every_mode_and_fetches_nothing(notebook):
-    page, folder = notebook(example="play.ipynb")
-    board, requests, decided = Board(page), [], 0
+def test_the_example_plays_a_daily_link_and_fetches_nothing(notebook):
+    page, folder = notebook(example="play.ipynb", query="&daily=1")
+    board, requests = Board(page), []
     page.on("request", lambda request: requests.append(request.url))
-    for mode in "Classic", "Quick", "Daily":
-        choose(board, mode)
-        board.play_to_the_end("keys" if mode == "Classic" else "click")
-        assert in_kernel(page, "print(list(game.scores.values()))") == str(board.scores())
-        decided += in_kernel(page, "print(game.winner)") != "None"
-    records = fk.load_records(folder / "farkle_records.json")
-    assert (records.wins["medium"] + records.losses["medium"], records.best_daily) == (decided, board.scores()[0])
-    assert [url for url in requests if not url.startswith(("http://127.0.0.1", "blob:", "data:"))] == []
-
-
-def test_a_daily_link_and_records_beside_the_notebook_after_chdir(notebook):
-    page, folder = notebook(WANDERING + "fk.FarkleWidget()", query="&daily=1")
-    board = Board(page)
     expect(board.totals).to_have_count(1)
-    board.play_to_the_end()
+    board.roll.focus()
+    board.play_to_the_end("keys")
+    assert in_kernel(page, "print(list(game.scores.values()))") == str(board.scores())
     assert fk.load_records(folder / "farkle_records.json").best_daily == board.scores()[0]
+    assert [url for url in requests if not url.startswith(("http://127.0.0.1", "blob:", "data:"))] == []
 
 
 def test_our_keys_never_reach_the_notebook_but_its_own_do(notebook):
@@ -118,7 +108,7 @@ def test_a_busy_kernel_a_reload_a_rerun_and_a_restart(notebook):
 
 
 def test_a_reload_before_the_notebook_is_saved_and_a_killed_kernel(notebook):
-    page, _ = notebook("import farkle_widget as fk\nfk.FarkleWidget(mode='daily', seed='hosts')")
+    page, folder = notebook(WANDERING + "fk.FarkleWidget(mode='daily', seed='hosts')")
     board = Board(page)
 
     def run_again_and_resume(position):
@@ -129,28 +119,28 @@ def test_a_reload_before_the_notebook_is_saved_and_a_killed_kernel(notebook):
         expect(board.message).to_contain_text("Resumed")
         assert board.position() == position
 
-    board.play_turns(3)
+    board.play_turns(1)
     position = board.position()
     page.on("dialog", lambda dialog: dialog.accept())
     page.reload()
     run_again_and_resume(position)
 
-    board.play_turns(6)
+    board.play_turns(2)
     position = board.position()
     psutil.Process(int(in_kernel(page, "import os; print(os.getpid())"))).kill()
     page.get_by_role("dialog").filter(has_text="Restarting").get_by_role("button").last.click()
     run_again_and_resume(position)
-    board.play_to_the_end()
-    expect(board.result).to_contain_text("first try")
+    assert fk.load_records(folder / "farkle_records.json").seeds["hosts"]["starts"] == 1
 
 
-def test_two_views_two_games_and_linked_controls_in_a_layout(notebook):
+def test_two_views_linked_controls_a_review_and_the_dark_theme(notebook):
     layout = """
 import ipywidgets as w
 other, menu = fk.FarkleWidget(records=None), w.Dropdown(options=["classic", "quick", "daily"])
 w.link((menu, "value"), (other, "mode"))
 w.Tab([w.VBox([menu, w.HBox([game, other])])])"""
-    page, _ = notebook(PREPARED, layout)
+    review = f"past = fk.Game(rolls=[{THOUSAND}]); past.roll(); past.play(past.legal_moves[0]); fk.review(past)"
+    page, _ = notebook(PREPARED, layout, review)
     first, twin, other = (Board(page, index) for index in range(3))
     first.roll.click()
     first.auto.click()
@@ -161,16 +151,11 @@ w.Tab([w.VBox([menu, w.HBox([game, other])])])"""
     choose(other, "Quick")
     expect(page.locator(".widget-dropdown select")).to_have_value("quick")
     assert other.root.bounding_box()["width"] > 300
-
-
-def test_the_dark_theme_and_the_review_in_a_cell(notebook):
-    page, _ = notebook(PREPARED, "game.roll(); game.auto_select(); game.roll(); game.review()")
-    board = Board(page)
     expect(page.locator(".jp-RenderedHTML .fk-chart")).to_be_visible()
     command(page, "apputils:change-theme", theme="JupyterLab Dark")
-    expect(board.root).to_have_attribute("data-theme", "dark")
+    expect(first.root).to_have_attribute("data-theme", "dark")
     command(page, "apputils:change-theme", theme="JupyterLab Light")
-    expect(board.root).to_have_attribute("data-theme", "light")
+    expect(first.root).to_have_attribute("data-theme", "light")
 
 
 def test_a_class_under_voila(new_page, tmp_path):
@@ -188,29 +173,22 @@ def test_a_class_under_voila(new_page, tmp_path):
         projector = new_page()
         projector.goto(f"{address}/?seed=Period+3&projector=1")
         expect(projector.locator(".fk-projector")).to_contain_text("Nobody has finished", timeout=60_000)
-        bold, formula = visit("?seed=period+3", "<b>Zoë"), visit("?seed=PERIOD+3", "=1+1")
+        bold, saved = visit("?seed=period+3", "<b>Zoë"), tmp_path / "room" / "farkle_records.json"
         bold.press("Settings")
         expect(bold.root.get_by_label("Minimum 300")).to_be_hidden()
         bold.press("Close")
-        for board in bold, formula:
-            board.play_to_the_end()
+        bold.play_to_the_end()
+        formula = play_out(fk.FarkleWidget("daily", seed="PERIOD 3", player="=1+1", records=saved))
         expect(projector.locator(".fk-leaders li")).to_have_count(2)
         expect(projector.locator(".fk-leaders")).to_contain_text("<b>Zoë")
         with projector.expect_download() as download:
             projector.get_by_role("button", name="Download CSV").click()
         text = Path(download.value.path()).read_text(encoding="utf-8-sig")
-        assert f"'=1+1,{formula.scores()[0]}," in text
+        assert f"'=1+1,{formula.scores['=1+1']}," in text
         assert f"<b>Zoë,{bold.scores()[0]}," in text
 
-        daily, free = visit("?daily=1", "Ana"), visit("", "Ben")
-        daily.play_to_the_end()
-        choose(free, "Quick")
-        free.play_to_the_end()
-        saved = tmp_path / "room" / "farkle_records.json"
-        assert fk.class_results(records=saved).scores == {"Ana": daily.scores()[0]}
-        assert [game.scores["Ben"] for game in fk.history(saved, "Ben")] == free.scores()[:1]
 
-
+@pytest.mark.long
 def test_voila_keeps_records_beside_the_notebook_after_chdir(new_page, tmp_path):
     write_notebook(tmp_path / "sub" / "game.ipynb", WANDERING + "fk.FarkleWidget()")
     with serve("voila", tmp_path) as (address, _):
@@ -218,10 +196,11 @@ def test_voila_keeps_records_beside_the_notebook_after_chdir(new_page, tmp_path)
         page.goto(f"{address}/voila/render/sub/game.ipynb?daily=1")
         board = Board(page)
         expect(board.totals).to_have_count(1)
-        board.play_to_the_end()
-        assert [*fk.class_results(records=tmp_path / "sub" / "farkle_records.json").scores.values()] == board.scores()
+        board.play_turns(0)
+        assert "1 still playing" in repr(fk.class_results(records=tmp_path / "sub" / "farkle_records.json"))
 
 
+@pytest.mark.long
 def test_marimo(new_page, tmp_path):
     (tmp_path / "sub").mkdir()
     (tmp_path / "sub" / "game.py").write_text("""

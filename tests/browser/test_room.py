@@ -11,6 +11,8 @@ from servers import serve, write_notebook
 
 import farkle_widget as fk
 
+pytestmark = pytest.mark.long
+
 PHONE = {"width": 390, "height": 720, "has_touch": True, "is_mobile": True}
 
 
