@@ -11,7 +11,7 @@ from common import seconds
 from helpers import ask, hello, play_randomly, python
 
 import farkle_widget as fk
-from farkle_widget.records.format import ALL, COUNTED, Records, empty_document, file_records, serialise
+from farkle_widget.records.format import ALL, COUNTED, empty_document, file_records, serialise
 from farkle_widget.records.saved_games import SavedGame, folder_name
 from farkle_widget.records.store import Store
 from farkle_widget.records.updates import count_result
@@ -35,7 +35,7 @@ def write_games(path: Path, students: range, games: list[SavedGame]) -> None:
     for game in filter(lambda game: game.over, games):
         count_result(results[str(game.setup.seed)], game.transcript)
     for student in students:
-        file_records(document, name := f"Student {student}", Records(seeds=results))
+        file_records(document, name := f"Student {student}", seeds=results)
         for game, content in contents.items():
             folder = Store(path).games / ("closed" if game.over else "open") / folder_name(name)
             folder.mkdir(parents=True, exist_ok=True)

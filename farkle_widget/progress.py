@@ -8,7 +8,7 @@ from contextvars import ContextVar
 from functools import partial
 from typing import Protocol
 
-PATIENCE = 1.0  # seconds
+PATIENCE, HEARTBEAT = 1.0, 0.25  # seconds
 
 listener: ContextVar[Callable[[str, int], None] | None] = ContextVar("listener", default=None)
 _outer: ContextVar[Callable[[float, str], None] | None] = ContextVar("outer", default=None)
@@ -20,7 +20,10 @@ class Report(Protocol):
 
 @contextmanager
 def told_to(tell: Callable[[str, int], None]) -> Iterator[None]:
-    """For a click, when printed output would be seen nowhere. `tell` takes a label and a percentage."""
+    """For a click, when printed output would be seen nowhere.
+
+    `tell` takes a label and a percentage, a few times a second at least, and may stop the job by raising.
+    """
     token = listener.set(tell)
     try:
         yield
@@ -35,16 +38,17 @@ def progress(label: str, total: int) -> Iterator[Report]:
     A job within another fills one unit of the outer bar, and is named beside it: that shows whose bot is slow.
     """
     began, outer, bar = time.monotonic(), _outer.get(), None
-    done, shown = 0.0, 0
+    done, shown, told = 0.0, 0, began
 
     def show(amount: float, part: str = "") -> None:
-        nonlocal shown, bar
+        nonlocal shown, told, bar
         share = min(amount / total, 1)
         before, shown = shown, max(shown, int(100 * share))
         if outer:
             outer(share, label)
         elif tell := listener.get():
-            if shown > before:
+            if shown > before or time.monotonic() - told > HEARTBEAT:
+                told = time.monotonic()
                 tell(label, shown)
         elif bar is not None:
             bar.set_postfix_str(part if part != label else "", refresh=False)

@@ -11,6 +11,8 @@ settings.load_profile("seeded")
 @pytest.fixture(autouse=True)
 def in_an_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    for kind in "CACHE", "CONFIG":  # Solved tables and the teacher's key would outlive the test.
+        monkeypatch.setenv(f"XDG_{kind}_HOME", str(tmp_path.with_name(f"{tmp_path.name}-home")))
     monkeypatch.delenv("JPY_SESSION_NAME", raising=False)
 
 

@@ -28,7 +28,7 @@ from helpers import (
 
 import farkle_widget as fk
 from farkle_widget.engine import dice
-from farkle_widget.records import files, saver
+from farkle_widget.records import files
 from farkle_widget.rooms import panels
 
 FILE, GAMES = Path("farkle_records.json"), Path("farkle_records_games")
@@ -327,7 +327,7 @@ def test_a_name_that_the_teacher_removes_stays_removed():
 
 def test_a_records_file_that_falls_behind_cannot_change_who_was_first(monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr(saver, "update_summary", lambda *_: None)
+        patch.setattr("farkle_widget.records.summary.Summary.write", lambda *_: None)
         first = student("Ana", 2000).scores["Ana"]
     assert leaderboard()["Ana"] == first
     best = student("Ana").scores["Ana"]

@@ -257,8 +257,9 @@ def test_house_rules_are_solved_only_once_the_board_is_showing():
     game, sent = prepared(rules=fk.Rules(target=900, straight=1550), coach=True, difficulty="optimal"), []
     assert duel_table.cache_info().misses == solves
     game._send = lambda message, buffers=None: sent.append(message)
+    game.observe(sent.append, "_replies")
     hello(game)
-    assert "_replies" in sent[0]["state"]
+    assert "content" not in sent[0]
     assert sent[-1]["content"] == {"percent": 100, "label": "Solving these rules"}
 
 

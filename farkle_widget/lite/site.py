@@ -18,7 +18,7 @@ EXTENSIONS = (KERNEL, "@jupyter-widgets/jupyterlab-manager", "anywidget")
 FOR_THE_KERNEL = ("micropip", "ipython", "jedi")
 RUNTIME = ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "python_stdlib.zip")
 # Pyodide loads these as it starts, so that nobody types %pip: some from the site, and some from its own distribution.
-FROM_THE_SITE = ("farkle_widget", "anywidget", "ipywidgets", "comm", "psygnal", "segno")
+FROM_THE_SITE = ("farkle_widget", "anywidget", "ipywidgets", "comm", "platformdirs", "psygnal", "segno")
 FOR_THE_GAME = ("numpy", "tqdm", "typing-extensions")
 FOR_THE_LESSONS = ("matplotlib", "pandas")
 OWN_WHEELS = "wheels/farkle_widget-*.whl"

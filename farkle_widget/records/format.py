@@ -78,8 +78,8 @@ def typed_seed_key(seed: str) -> str:
 
 def stored_name(document: Document, player: str) -> str:
     """The spelling under which this player is filed: the first that was used."""
-    key = name_key(player)
-    return next((name for name in document["players"] if name_key(name) == key), player)
+    key, names = name_key(player), [player] if player in document["players"] else list(document["players"])
+    return next((name for name in names if name_key(name) == key), player)
 
 
 def records_of(document: Document, player: str) -> Records:
@@ -91,13 +91,10 @@ def records_of(document: Document, player: str) -> Records:
     return records
 
 
-def file_records(document: Document, player: str, records: Records) -> None:
-    """Keys that we do not know, such as a teacher's notes, stay."""
-    document["players"].setdefault(stored_name(document, player), {}).update(vars(records))
-
-
-def set_minimum(document: Document, player: str, required: bool) -> None:
-    document["players"].setdefault(stored_name(document, player), {})["require_minimum"] = required
+def file_records(document: Document, player: str, **records: object) -> None:
+    """Keys that we do not know, such as a teacher's notes, stay. The entry is replaced, since copies share it."""
+    name = stored_name(document, player)
+    document["players"][name] = document["players"].get(name, {}) | records
 
 
 def load_json(content: bytes, newest_version: int) -> Document:

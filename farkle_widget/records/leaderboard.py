@@ -16,7 +16,7 @@ from .format import Damaged, Document, name_key
 from .hand_in import MOST_CODES, HandedIn, Rejected, class_game, kept_codes, rejection, removed_games, why_other_dice
 from .saved_games import SavedGame, folder_name, now
 from .store import Store
-from .summary import catch_up, read_summary
+from .summary import catch_up, summary_of
 from .updates import count_result, dice_key, result_key
 
 STILL_PLAYING = timedelta(minutes=10)  # since the last move
@@ -71,7 +71,8 @@ class Leaderboard(NamedTuple):
 
 def leaderboard(store: Store, asked: Seed, codes: Sequence[HandedIn] = ()) -> Leaderboard:
     try:
-        (document, damage), kept, taken_off = read_summary(store), kept_codes(store, asked), removed_games(store, asked)
+        document, damage = summary_of(store).copy(store)
+        kept, taken_off = kept_codes(store, asked), removed_games(store, asked)
     except Unreadable as cause:
         raise ValueError(f"{store.name} cannot be read: {cause}.") from None
     store.left_out.clear()

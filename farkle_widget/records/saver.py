@@ -1,7 +1,6 @@
 """A room's saving. Trouble with the files never stops the game: it is told, and what failed is tried again."""
 
 import atexit
-import threading
 from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
@@ -12,17 +11,15 @@ from typing import Any
 from ..engine.state import IllegalMove
 from ..engine.transcript import Transcript
 from . import files
-from .files import IN_BROWSER, Unreadable
-from .format import COUNTED, Damaged, Records, empty_document, name_key, records_of, set_minimum
+from .files import Unreadable
+from .format import COUNTED, Damaged, Records, file_records, name_key, records_of
 from .location import lacks_its_drive
 from .players import save_settings, settings
 from .saved_games import MOST_BYTES, SavedGame, folder_name
 from .store import CLOSED, OPEN, Store, Wanted
-from .summary import catch_up, read_summary, update_summary
-from .updates import count, dice_key
+from .summary import Summary, catch_up, summary_of
+from .updates import copy_of, count, dice_key
 
-# A records file within these takes a millisecond or two to update. A larger one waits for a pause in play.
-FEW_BYTES, FEW_GAMES, PAUSE = 20_000, 100, 2.0
 FEW_BOARDS = 4  # A file is named when its board is laid, so the last game played may not be the last by name.
 NO_DRIVE = "A reload will lose this game: saving needs https, outside a private window."
 
@@ -72,14 +69,13 @@ def reopen(store: Store, game: SavedGame) -> None:
 
 class Saver:
     def __init__(self, path: Path | None) -> None:
-        self.store, self._summary = Store(path) if path else None, empty_document()
+        self.store = Store(path) if path else None
+        self._summary = summary_of(self.store) if self.store else Summary()
         self._unsaved: dict[str, SavedGame] = {}  # by id
-        self._to_sum_up: set[str] = set()  # players
         self._settings: dict[str, dict[str, Any]] = {}  # by player, where there is no store
-        self._timer: threading.Timer | None = None
         self._problems = dict.fromkeys(("games", "reading", "writing", "damage"), "")
         self._problems["drive"] = NO_DRIVE if path and lacks_its_drive() else ""
-        self._attempt("reading", self._read_summary)
+        self._attempt("reading", lambda store: self._read_summary(store, if_small=False))
 
     @property
     def notice(self) -> str:
@@ -87,13 +83,14 @@ class Saver:
 
     def records(self, player: str) -> Records:
         """Creates nothing. A large file is not read again, since the copy in memory catches up."""
-        if self._summary_is_small():
-            self._attempt("reading", self._read_summary)
+        self._attempt("reading", self._read_summary)
+        document, unsaved = self._summary.document, self._unsaved_of(player)
         with suppress(OSError):
             if self.store:
-                catch_up(self._summary, self.store, player)
-        count(self._summary, self._unsaved_of(player))
-        return records_of(self._summary, player)
+                catch_up(document, self.store, player)
+                document = copy_of(document) if unsaved else document  # The file must not claim an unsaved game.
+        count(document, unsaved)
+        return records_of(document, player)
 
     def latest_unfinished(self, player: str, wanted: Wanted) -> SavedGame | None:
         """A file does not hold a bot of one's own, so a game against one cannot go on."""
@@ -151,7 +148,7 @@ class Saver:
         self._unsaved.pop(game.id, None)
         if game.transcript.state.finished and not game.attempt and (key := dice_key(game.setup)):
             starts = self.records(game.owner).seeds.get(key, {}).get("starts", 0)
-            starts += game.key not in self._summary[COUNTED]
+            starts += game.key not in self._summary.document[COUNTED]
             game.attempt = max(starts, 1) + self.earlier_starts(game.owner).get(key, 0)
         try:
             if not self._attempt("games", lambda store: write_game(store, game)):
@@ -161,7 +158,7 @@ class Saver:
             del game.transcript.events[length:]
             raise
         if game.over:
-            self._to_sum_up.add(game.owner)
+            self._summary.due.add(game.owner)
             if not self.store:  # Only its records are kept.
                 self.records(game.owner)
                 del self._unsaved[game.id]
@@ -188,9 +185,9 @@ class Saver:
             self._attempt("games", lambda store: path_of(store, OPEN, game).unlink(missing_ok=True))
 
     def switch_minimum(self, player: str, required: bool) -> None:
-        set_minimum(self._summary, player, required)
+        file_records(self._summary.document, player, require_minimum=required)
         self.remember(player, require_minimum=required)
-        self._to_sum_up.add(player)
+        self._summary.due.add(player)
 
     def remember(self, player: str, **changes: object) -> None:
         if not self.store:
@@ -202,47 +199,34 @@ class Saver:
 
     def follow_up(self, exiting: bool = False) -> None:
         """Does all that is outstanding. What still is by the time that Python exits is tried once more then."""
-        if not (self.store and (self._unsaved or self._to_sum_up)):
+        if not (self.store and (self._unsaved or self._summary.due)):
             return
         for game in list(self._unsaved.values()):
             with suppress(LeftBehind):
                 self.save(game)
-        if self._timer:
-            self._timer.cancel()
-        if exiting or self._problems["reading"] or self._summary_is_small():
+        if exiting or self._problems["reading"] or self._summary.is_small(self.store):
             self._sum_up(everyone=False)
         else:
-            self._timer = threading.Timer(PAUSE, self._sum_up, kwargs={"everyone": True})
-            self._timer.daemon = True
-            self._timer.start()
-        atexit.unregister(self.follow_up)
-        if self._unsaved or self._to_sum_up:
-            atexit.register(self.follow_up, exiting=True)
+            self._summary.in_a_pause(lambda: self._sum_up(everyone=True))
+        (_in_trouble.add if self._unsaved or self._problems["writing"] else _in_trouble.discard)(self)
 
     def _unsaved_of(self, player: str) -> list[SavedGame]:
         return [game for game in reversed(self._unsaved.values()) if name_key(game.owner) == name_key(player)]
 
-    def _summary_is_small(self) -> bool:
-        few_games = len(self._summary[COUNTED]) < FEW_GAMES
-        with suppress(OSError):  # JupyterLite has no threads, and only one player's records.
-            return IN_BROWSER or not self.store or (few_games and self.store.path.stat().st_size < FEW_BYTES)
-        return few_games
-
-    def _read_summary(self, store: Store) -> None:
-        self._summary, damage = read_summary(store)
-        if damage:
-            raise damage
+    def _read_summary(self, store: Store, if_small: bool = True) -> None:
+        if not if_small or self._summary.is_small(store):
+            self._summary.read(store)
+        if self._summary.trouble:
+            raise self._summary.trouble.with_traceback(None)
 
     def _sum_up(self, everyone: bool) -> None:
-        def update(store: Store) -> None:
-            players = set(self._to_sum_up)
-            if copy := update_summary(store, players, everyone):
-                self._problems["damage"] = f"{store.name} was damaged, and has been rebuilt. It is kept as {copy.name}."
-            self._to_sum_up -= players
+        def write(store: Store) -> None:
+            if kept := self._summary.write(store, everyone):
+                self._problems["damage"] = f"{store.name} was damaged, and has been rebuilt. It is kept as {kept.name}."
             self._problems["reading"] = ""
 
-        if self._to_sum_up:
-            self._attempt("writing", update)
+        if self._summary.due:
+            self._attempt("writing", write)
 
     def _attempt(self, job: str, work: Callable[[Store], None]) -> bool:
         if not self.store:
@@ -257,3 +241,12 @@ class Saver:
             what = "Games are not being saved beside" if job == "games" else "Records are not being saved to"
             self._problems[job] = f"{what} {self.store.name}: {reason[:1].lower()}{reason[1:]}."
         return not self._problems[job]
+
+
+_in_trouble: set[Saver] = set()
+
+
+@atexit.register
+def try_once_more() -> None:
+    for saver in list(_in_trouble):
+        saver.follow_up(exiting=True)

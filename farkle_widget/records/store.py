@@ -64,7 +64,7 @@ class Store:
     """One records file, and the folder of games beside it."""
 
     def __init__(self, path: Path) -> None:
-        self.name, self._folder = path.name, FollowedFolder(path.parent)
+        self.first_path, self.name, self._folder = path, path.name, FollowedFolder(path.parent)
         self._games = f"{path.stem}_games" if path.suffix == ".json" else f"{path.name}.games"
         self.left_out: dict[str, str] = {}  # a sentence about each saved game that could not be read
 

@@ -3,14 +3,19 @@
 Every reader adds in the rest. So any copy of the file will do, however old, and nobody has to wait for it.
 """
 
+import atexit
 import itertools
+import threading
+import time
 import warnings
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
+from weakref import WeakValueDictionary
 
 from ..inputs import player_name
 from . import files
-from .files import Unreadable
+from .files import IN_BROWSER, Unreadable
 from .format import (
     ALL,
     COUNTED,
@@ -19,18 +24,20 @@ from .format import (
     Document,
     Records,
     empty_document,
+    file_records,
     looks_like_records,
     parse,
     records_of,
     serialise,
-    set_minimum,
 )
 from .location import DEFAULT_FILE, FileName, locate
 from .players import settings
 from .store import Store, Wanted, any_game, one_of_each
-from .updates import count
+from .updates import COUNTING, copy_of, count
 
 BACKUP = "records-at-last-save.json"
+# A file within these takes a millisecond or two to read or write. A larger one is written in a pause in play.
+FEW_BYTES, FEW_GAMES, PAUSE = 20_000, 100, 2.0
 
 
 class Foreign(Unreadable):
@@ -66,20 +73,88 @@ def catch_up(document: Document, store: Store, player: str | None, wanted: Wante
                 uncounted.append(game)
     count(document, store.legal(one_of_each(uncounted)))
     if player and isinstance(required := settings(store, player).get("require_minimum"), bool):
-        set_minimum(document, player, required)
+        with COUNTING:
+            file_records(document, player, require_minimum=required)
 
 
-def update_summary(store: Store, players: set[str], everyone: bool) -> Path | None:
-    """Catches the file up, and says where a damaged one is kept. If another writer gets in first, it starts again."""
-    before = files.fingerprint(path := store.path)
-    document, damage = read_summary(store)
-    for player in [None, *players] if everyone else players:
-        catch_up(document, store, player)
-    content, copy = serialise(document), keep_damaged_file(store) if damage else None
-    if not files.rewrite(path, lambda: content if files.fingerprint(path) == before else None):
-        return update_summary(store, players, everyone) or copy
-    files.rewrite(store.games / BACKUP, lambda: content)
-    return copy
+class Summary:
+    """A records file in memory. It can be large, so a process has one for all its rooms: see `summary_of`."""
+
+    def __init__(self) -> None:
+        self.document = empty_document()
+        self.trouble: Unreadable | None = None  # with the file, when it was last read
+        self.due: set[str] = set()  # players who have more to go into the file
+        self._file_lock, self._fingerprint = threading.RLock(), "unread"
+        self._when_quiet: tuple[float, Callable[[], None]] | None = None
+
+    def is_small(self, store: Store) -> bool:
+        few_games = len(self.document[COUNTED]) < FEW_GAMES
+        with suppress(OSError):  # JupyterLite has no threads, and only one player's records.
+            return IN_BROWSER or (few_games and store.path.stat().st_size < FEW_BYTES)
+        return few_games
+
+    def read(self, store: Store) -> None:
+        """A large file only if it has changed. While someone else has the file in hand, the old copy will do."""
+        if not self._file_lock.acquire(blocking=False):
+            return
+        try:
+            if (fingerprint := files.fingerprint(store.path)) != self._fingerprint or self.is_small(store):
+                self.document, self.trouble = read_summary(store)
+                self._fingerprint = fingerprint
+        except Unreadable as cause:
+            self.trouble, self._fingerprint = cause, fingerprint
+        finally:
+            self._file_lock.release()
+
+    def copy(self, store: Store) -> tuple[Document, Damaged | None]:
+        self.read(store)
+        if (trouble := self.trouble) is None or isinstance(trouble, Damaged):
+            return copy_of(self.document), trouble
+        raise trouble.with_traceback(None)
+
+    def write(self, store: Store, everyone: bool) -> Path | None:
+        """Catches the file up, and says where a damaged one is kept. If another writer is first, it starts again."""
+        with self._file_lock:
+            (document, damage), players = self.copy(store), set(self.due)
+            for player in [None, *players] if everyone else players:
+                catch_up(document, store, player)
+            content, kept, path = serialise(document), keep_damaged_file(store) if damage else None, store.path
+            if not files.rewrite(path, lambda: content if files.fingerprint(path) == self._fingerprint else None):
+                return self.write(store, everyone) or kept
+            self.document, self.trouble, self._fingerprint = document, None, files.fingerprint(path)
+            self.due -= players
+            files.rewrite(store.games / BACKUP, lambda: content)
+            return kept
+
+    def in_a_pause(self, job: Callable[[], None]) -> None:
+        """Each call puts the job off again. If Python exits first, it is done then."""
+        waiting, self._when_quiet = self._when_quiet, (time.monotonic() + PAUSE, job)
+        if not waiting:
+            threading.Thread(target=self._wait_for_quiet, daemon=True).start()
+
+    def _wait_for_quiet(self) -> None:
+        while (planned := self._when_quiet) and (left := planned[0] - time.monotonic()) > 0:
+            time.sleep(left)
+        self.do_job()
+
+    def do_job(self) -> None:
+        with self._file_lock:
+            planned, self._when_quiet = self._when_quiet, None
+            if planned:
+                planned[1]()
+
+
+_summaries = WeakValueDictionary[Path, Summary]()
+
+
+def summary_of(store: Store) -> Summary:
+    return _summaries.setdefault(store.first_path, Summary())
+
+
+@atexit.register
+def write_before_exit() -> None:
+    for summary in list(_summaries.values()):
+        summary.do_job()
 
 
 def keep_damaged_file(store: Store) -> Path:

@@ -1,5 +1,6 @@
 """Which events set which records."""
 
+import threading
 from collections.abc import Iterable
 from datetime import date, datetime, timedelta
 
@@ -11,6 +12,7 @@ from .saved_games import SavedGame
 
 PLAYER = 0  # Records belong to the first seat.
 OTHER_DAY = "other_day"  # marks a Daily that has not been finished on its own date
+COUNTING = threading.Lock()  # A server's pages share one document.
 
 
 def result_key(setup: Setup) -> str | None:
@@ -46,18 +48,26 @@ def why_no_records(setup: Setup) -> str | None:
 def count(document: Document, games: Iterable[SavedGame]) -> None:
     """Adds to the records, in the order in which it happened, all of these games that has not been counted."""
     counted, by_owner = document[COUNTED], dict[str, list[tuple[datetime, int, SavedGame]]]()
-    for game in games:
-        done = counted.get(game.key, 0)
-        fresh = [(time, index, game) for index, time in enumerate(game.times) if index >= done]
-        by_owner.setdefault(name_key(game.owner), []).extend(fresh)
-        counted[game.key] = ALL if game.over else max(done, game.length)
-    for events in filter(None, by_owner.values()):
-        owner = events[0][2].owner
-        records = records_of(document, owner)
-        for _, index, game in sorted(events, key=lambda event: event[:2]):
-            count_event(records, game.transcript, game.transcript.events[index])
-        if records != records_of(document, owner):
-            file_records(document, owner, records)
+    games = list(games)  # Replaying them is slow, and needs no lock.
+    with COUNTING:
+        for game in games:
+            done = counted.get(game.key, 0)
+            fresh = [(time, index, game) for index, time in enumerate(game.times) if index >= done]
+            by_owner.setdefault(name_key(game.owner), []).extend(fresh)
+            counted[game.key] = ALL if game.over else max(done, game.length)
+        for events in filter(None, by_owner.values()):
+            owner = events[0][2].owner
+            records = records_of(document, owner)
+            for _, index, game in sorted(events, key=lambda event: event[:2]):
+                count_event(records, game.transcript, game.transcript.events[index])
+            if records != records_of(document, owner):
+                file_records(document, owner, **vars(records))
+
+
+def copy_of(document: Document) -> Document:
+    """One that can be counted into without changing the other."""
+    with COUNTING:
+        return document | {part: dict(document[part]) for part in ("players", COUNTED)}
 
 
 def count_event(records: Records, game: Transcript, event: Event) -> None:

@@ -1,7 +1,8 @@
 """The two-player game, solved: the chance to win at the start of every turn."""
 
+import threading
 from dataclasses import dataclass, field, replace
-from functools import cache
+from functools import lru_cache
 from itertools import product
 from pathlib import Path
 
@@ -11,12 +12,14 @@ from ..engine.position import race_at, read_score
 from ..engine.rules import NAMED, STEP, GivenRules, Rules, read_rules, without_minimum
 from ..engine.setup import MODES, rules_for
 from ..progress import progress
+from . import cache
 from .best_turn import roll_values
 from .graph import Indices, Values
 from .long_run import playable
 from .race import bank_values, chance_to_catch, shares
 
 SETTLED = 4e-6  # A position is accepted after a correction this small; the error left is smaller still.
+MOST_AT_ONCE = 4  # different rules being solved, as they may be in a server
 TABLES = Path(__file__).parent / "tables"
 
 
@@ -37,20 +40,52 @@ def is_shipped(rules: Rules) -> bool:
     return replace(rules, three_farkles=0) in SHIPPED
 
 
+class Solve:
+    """A table in the making. Whoever needs it takes the next step, so it is shared, and stops when nobody does.
+
+    Banking only raises the sum of the scores, so the sums can be solved one by one from the highest down.
+    """
+
+    def __init__(self, rules: Rules) -> None:
+        self.rules, self.top, self._lock = rules, rules.target // STEP, threading.Lock()
+        self.table, self._slopes = np.full((self.top, self.top), 0.5), np.full((self.top + 1, self.top + 1), 0.2)
+        self.next_sum, self.solved = 2 * self.top - 2, 0
+
+    def step(self) -> None:
+        """Or else waits a moment for someone who is taking one."""
+        if not self._lock.acquire(timeout=0.3):
+            return
+        try:
+            if (total := self.next_sum) >= 0:
+                mine = np.arange(max(0, total - self.top + 1), min(total, self.top - 1) + 1)
+                table, slopes, theirs = self.table, self._slopes, total - mine
+                table[mine, theirs] = extrapolate(table, mine, theirs)
+                slope = slopes[mine + 1, theirs + 1]
+                table[mine, theirs], slopes[mine, theirs] = settle(self.rules, table, mine, theirs, slope)
+                self.next_sum, self.solved = total - 1, self.solved + len(mine)
+                if not total:
+                    cache.keep(self.rules, table.astype(np.float32))
+        finally:
+            self._lock.release()
+
+
+begun = lru_cache(maxsize=MOST_AT_ONCE)(Solve)  # One that was interrupted goes on from where it stopped.
+_awaited: list[Rules] = []  # once for each who is waiting
+
+
 def build_table(rules: Rules) -> Values:
-    """Banking only raises the sum of the scores, so the sums can be solved one by one from the highest down."""
-    top = rules.target // STEP
-    table = np.full((top, top), 0.5)
-    slopes, solved = np.full((top + 1, top + 1), 0.2), 0
-    with progress("Solving these rules", top * top) as reach:
-        for total in reversed(range(2 * top - 1)):
-            mine = np.arange(max(0, total - top + 1), min(total, top - 1) + 1)
-            theirs = total - mine
-            table[mine, theirs] = extrapolate(table, mine, theirs)
-            slope = slopes[mine + 1, theirs + 1]
-            table[mine, theirs], slopes[mine, theirs] = settle(rules, table, mine, theirs, slope)
-            reach(solved := solved + len(mine))
-    return table.astype(np.float32)
+    if len({rules, *_awaited}) > MOST_AT_ONCE:
+        raise ValueError("Too many other rules are being solved just now. Try again in a minute, or pick a named set.")
+    solve = begun(rules)
+    _awaited.append(rules)
+    try:
+        with progress("Solving these rules", solve.top**2) as reach:
+            while solve.next_sum >= 0:
+                solve.step()
+                reach(solve.solved)
+    finally:
+        _awaited.remove(rules)
+    return solve.table.astype(np.float32)
 
 
 def extrapolate(table: Values, mine: Indices, theirs: Indices) -> Values:
@@ -88,12 +123,12 @@ def settle(rules: Rules, table: Values, mine: Indices, theirs: Indices, slope: V
     return guess.clip(0, 1), slope
 
 
-@cache
+@lru_cache(maxsize=16)
 def duel_table(rules: Rules) -> Values:
-    """An interrupted solve leaves nothing in the cache, and a finished one is never repeated."""
     if rules.three_farkles:
         return duel_table(replace(rules, three_farkles=0))
-    table: Values = np.load(SHIPPED[rules]) if rules in SHIPPED else build_table(rules)
+    table: Values | None = np.load(SHIPPED[rules]) if rules in SHIPPED else cache.load(rules)
+    table = build_table(rules) if table is None else table
     table.flags.writeable = False
     return table
 

@@ -139,7 +139,7 @@ import ipywidgets as w
 other, menu = fk.FarkleWidget(records=None), w.Dropdown(options=["classic", "quick", "daily"])
 w.link((menu, "value"), (other, "mode"))
 w.Tab([w.VBox([menu, w.HBox([game, other])])])"""
-    review = f"past = fk.Game(rolls=[{THOUSAND}]); past.roll(); past.play(past.legal_moves[0]); fk.review(past)"
+    review = f"past = fk.Game(rolls=[{THOUSAND}]); past.roll(); past.play(past.legal_moves[0]); past.review()"
     page, _ = notebook(PREPARED, layout, review)
     first, twin, other = (Board(page, index) for index in range(3))
     first.roll.click()
