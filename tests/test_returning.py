@@ -1,11 +1,12 @@
 """What outlasts a reload, a change in Set-up or a change of name, and what a score is marked with."""
 
+import re
 import sys
 from datetime import timedelta
 from pathlib import Path
 
 import pytest
-from helpers import FARKLE, THOUSAND, ask, hello, opened, play_best, play_out, take_turn
+from helpers import FARKLE, THOUSAND, ask, hello, opened, play_best, play_out, play_turn
 
 import farkle_widget as fk
 from farkle_widget import progress
@@ -74,7 +75,7 @@ def test_after_the_end_another_name_is_another_person():
 
 @pytest.mark.parametrize("typed", ["Ann", "anna"])
 def test_the_first_seat_takes_its_game_to_the_corrected_name(typed):
-    take_turn(board := name(opened(mode="daily"), typed))
+    play_turn(board := name(opened(mode="daily"), typed))
     scores = list(board.scores.values())
     ask(later := reloaded(name(board, "Anna", "CorrectName").player, mode="daily"), "Resume")
     assert (later.code, list(later.scores.values())) == (board.code, scores)
@@ -121,11 +122,14 @@ def test_a_daily_comes_back_as_the_attempt_that_it_was(monkeypatch):
     assert (board.code, board._play["result"]["daily"]["summary"]) == (first.code, summary)
     board.new_game()
     play_out(board, RECKLESS)
-    ask(board := opened(mode="daily"), "Resume")
+    board = opened(mode="daily")
+    assert "replay (attempt 2)" in board._play["offer"]["detail"]
+    ask(board, "Resume")
     assert remarks(board) == "replay (attempt 2)"
 
     monkeypatch.setattr(resuming, "now", lambda: saved_games.now() + timedelta(hours=2))
-    assert (board := opened(mode="quick"))._play["offer"] is None
+    board = opened(mode="quick")
+    assert board._play["offer"] is None
     ask(choose(board, mode="daily"), "Resume")
     assert board._play["result"]["daily"]["summary"] == summary
     assert not opened(mode="daily").resume()
@@ -161,6 +165,26 @@ def test_records_show_the_first_score_and_mark_a_replay():
     assert shown["Today's Daily"] == daily["firstHere"] == {"value": "0", "remark": ""}
     assert shown["Best Daily"] == daily["bestHere"] == daily["bestEver"] == best
     assert fk.load_records().best_daily == board.scores["You"]
+    listed = ask(board, "GetRecords")["data"]["progress"]
+    assert re.findall("<small>(Daily.*?) ·", listed) == ["Daily, replay", "Daily"]
+
+
+@pytest.mark.parametrize("where", ["files", "memory", "a folder that cannot be made"])
+def test_a_replay_of_a_class_game_ends_with_the_first_games_code(where):
+    if where == "a folder that cannot be made":
+        Path("farkle_records_games").touch()
+    board = opened(mode="daily", seed="a", **{"records": None} if where == "memory" else {})
+    first = play_out(board).code, f"Your first game, {board.scores['You']:,}, is the one that counts. This is its code."
+    board.new_game()
+    daily = play_out(board, RECKLESS)._play["result"]["daily"]
+    assert (daily["code"], daily["codeNote"]) == first
+
+
+def test_a_first_game_that_is_lost_is_not_replaced_by_a_replay():
+    play_out(opened(mode="daily", seed="a"))
+    next(Path().glob("*/closed/*/*.json")).unlink()
+    daily = play_out(fk.FarkleWidget("daily", seed="a"), RECKLESS)._play["result"]["daily"]
+    assert (daily["code"], "was not saved" in daily["codeNote"]) == (None, True)
 
 
 def test_a_first_finish_is_marked_with_its_hints_and_a_start_given_up():
@@ -177,7 +201,7 @@ def test_typing_a_name_does_not_make_seen_dice_a_first_try(where, monkeypatch):
     if where == "voila":
         monkeypatch.setenv("VOILA_PREHEAT", "False")
     board = play_out(opened(mode="daily", **{"records": None} if where == "memory" else {}), RECKLESS)
-    assert remarks(play_out(name(board, "Ana"), RECKLESS)) == "replay (attempt 2)"
+    assert remarks(play_out(name(name(board, "Aan"), "Ana"), RECKLESS)) == "replay (attempt 2)"
     assert figures(board)["Today's Daily"]["remark"] == "replay"
     assert remarks(play_out(name(board, "Ben"), RECKLESS)) == "first try, no hints"
 
@@ -199,7 +223,7 @@ def test_the_coach_is_remembered_for_its_player_where_it_may_be():
 
 
 def test_a_past_game_is_tried_again_with_its_own_title_rules_and_dice():
-    past = play_out(fk.FarkleWidget("daily", seed="a", rules="box"), RECKLESS)
+    past = play_out(fk.FarkleWidget("daily", seed="a", rules="box"), 1000)
     ask(board := opened(mode="quick"), "GetRecords")
     (path,) = Path().glob("*/closed/*/*.json")
     retries = ask(board, "GetReview", game=path.stem)["data"]["retries"]

@@ -19,7 +19,7 @@ from .players import save_settings, settings
 from .saved_games import MOST_BYTES, SavedGame, folder_name
 from .store import CLOSED, OPEN, Store, Wanted
 from .summary import catch_up, read_summary, update_summary
-from .updates import count, dice_key
+from .updates import count, dice_key, result_key
 
 # A records file within these takes a millisecond or two to update. A larger one waits for a pause in play.
 FEW_BYTES, FEW_GAMES, PAUSE = 20_000, 100, 2.0
@@ -74,6 +74,7 @@ class Saver:
     def __init__(self, path: Path | None) -> None:
         self.store, self._summary = Store(path) if path else None, empty_document()
         self._unsaved: dict[str, SavedGame] = {}  # by id
+        self.first_unsaved: dict[tuple[str, str], SavedGame] = {}  # finished; by player and seed, for their codes
         self._to_sum_up: set[str] = set()  # players
         self._settings: dict[str, dict[str, Any]] = {}  # by player, where there is no store
         self._timer: threading.Timer | None = None
@@ -156,6 +157,8 @@ class Saver:
         try:
             if not self._attempt("games", lambda store: write_game(store, game)):
                 self._unsaved[game.id] = game
+                if game.attempt and (key := result_key(game.setup)):
+                    self.first_unsaved.setdefault((name_key(game.owner), key), game)
         except LeftBehind:
             game.forget_after(length)
             del game.transcript.events[length:]

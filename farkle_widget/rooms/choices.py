@@ -44,8 +44,9 @@ def rename(room: "Room", request: SetName) -> NameAnswer:
     elif name != room.options.player:
         old, unnamed, waiting = room.owner, room.options.player == YOU, game_waiting(room)
         seat_player(room, wishes)
-        if unnamed:  # It is most likely the same person, unless the name is that of another seat.
+        if unnamed or not room.saver.records(old).seeds:  # A first name, or a slip in it: most likely the same person.
             room.saver.carry_starts(old, room.owner)
+        if unnamed:  # The name may be that of another seat.
             room.offered = room.offered or (waiting if waiting and waiting.seat_of(name) == 0 else None)
         offer_result(room)
     if room.options.coach and "coach" not in room.wishes.cell:

@@ -6,7 +6,6 @@ from datetime import timedelta
 from ..engine.dice import Seed, seed_in_words, today
 from ..inputs import player_name
 from ..records.files import IN_BROWSER
-from ..records.leaderboard import first_game
 from ..records.players import claim_name
 from ..records.saved_games import SavedGame, now
 from ..records.updates import result_key
@@ -14,7 +13,7 @@ from . import messages as ask
 from . import projector
 from .choices import seat_player
 from .options import YOU, Wishes, link_options
-from .resuming import game_to_offer
+from .resuming import first_finished, game_to_offer
 from .room import Room, Visitor
 
 PAST_MIDNIGHT = timedelta(hours=1)  # Yesterday's Daily resumes by itself only if it was left this recently.
@@ -95,8 +94,7 @@ class Desk:
         return results.get(result_key(room.setup) or "", {})
 
     def _first_game(self) -> SavedGame | None:
-        room, result = self.room, self._result()
-        return first_game(self._store, room.owner, result_key(room.setup) or "", result) if "first" in result else None
+        return first_finished(self.room.saver, self.room.owner, self.room.setup) if self._result() else None
 
     def _show(self) -> None:
         room, remark, first = self.room, "", self._first_game()

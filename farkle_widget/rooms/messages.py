@@ -85,7 +85,8 @@ class DailyResult(TypedDict):
     key: str
     turns: list[int]
     summary: str
-    code: str | None  # to hand in, after a class game
+    code: str | None  # to hand in, after a class game: always that of the player's first
+    codeNote: str
     bestPlay: int | None
     firstHere: Score | None  # after a replay
     bestHere: Score | None
@@ -201,7 +202,7 @@ class DeskPanel(TypedDict):
     student: str | None
     playing: str | None
     remark: str
-    firstCode: str | None  # of the game that counts, once it is no longer on the board
+    firstCode: str | None  # of the game that counts; a result on the board has the same one
     byCode: bool  # The teacher cannot see these records, so results must be handed in.
 
 

@@ -17,6 +17,7 @@ from .messages import DailyResult, Opponent, RecordsPanel, Result, Score, TableP
 from .offered_moves import measure
 from .player_progress import PlayerProgress, attempt_of
 from .reference import how_to_play, scoring_table, title_of_game
+from .resuming import first_finished
 from .set_up import house_rules
 
 TURN_MARKS = {1000: "🔥", 500: "⭐", 50: "🎲", 0: "💥"}  # by least points; they differ in shape, not only in colour
@@ -131,6 +132,13 @@ def conditions(game: Transcript, attempt: int) -> str:
     return ", ".join(remark for remark, applies in remarks.items() if applies) or "first try, no hints"
 
 
+def code_to_hand_in(saved: SavedGame, saver: Saver, first_score: int) -> tuple[str | None, str]:
+    """A code, and whose it is. Never a replay's, which the projector would take for a first game."""
+    first = first_finished(saver, saved.owner, saved.setup)
+    words = f"Your first game, {first_score:,}, is the one that counts."
+    return (first.final_code, f"{words} This is its code.") if first else (None, f"{words} Its code was not saved.")
+
+
 def result_panel(game: Game, saved: SavedGame, saver: Saver, for_class: bool) -> Result:
     state, transcript, setup = game.state, game.transcript, game.transcript.setup
     if not state.solo or setup.position or (seed := setup.dice_seed) is None:
@@ -145,12 +153,15 @@ def result_panel(game: Game, saved: SavedGame, saver: Saver, for_class: bool) ->
     remarks = conditions(transcript, attempt := attempt_of(saved, records))
     best_play = solo_score("optimal", seed, state.rules_in_force) if setup.rolls is None else None
     midnight = datetime.combine(setup.day + timedelta(days=1), time(), timezone.utc)
+    first_score = records.seeds.get(key, {}).get("first", state.scores[0])
+    code, code_note = code_to_hand_in(saved, saver, first_score) if for_class and key else (None, "")
     daily = DailyResult(
         marks=marks,
         key=" · ".join(f"{mark} {f'{least:,}+' if least else 'Farkle'}" for least, mark in TURN_MARKS.items()),
         turns=turns,
         summary=f"Farkle {title}: {headline(game)}\n{marks}\n{remarks.capitalize()}",
-        code=game.code if for_class and result_key(setup) else None,
+        code=code,
+        codeNote=code_note,
         bestPlay=best_play,
         firstHere=scores.first(key) if attempt > 1 and scores.first(key) != scores.best(key) else None,
         bestHere=scores.best(key),

@@ -12,7 +12,7 @@ from ..records.files import Unreadable
 from ..records.format import Records
 from ..records.players import add_attempt, read_attempts
 from ..records.saved_games import SavedGame
-from ..records.store import Store
+from ..records.saver import Saver
 from ..records.updates import result_key
 from ..solver.duel import is_shipped
 from .messages import Drill
@@ -31,20 +31,20 @@ def attempt_of(game: SavedGame, records: Records) -> int:
 
 
 class PlayerProgress:
-    def __init__(self, store: Store | None, owner: str) -> None:
-        self.store, self.owner = store, owner
+    def __init__(self, saver: Saver, owner: str) -> None:
+        self.saver, self.store, self.owner = saver, saver.store, owner
         self._reviewed: dict[str, tuple[SavedGame, PastGame | None]] = {}  # by path
         self._dealt: list[Exercise] = []
         self._unsaved: list[Attempt] = []
 
     def latest_games(self, budget: float = BUDGET) -> tuple[list[PastGame], bool]:
         """The newest first, and whether there are more than the budget allowed."""
-        games, deadline = dict[str, PastGame](), None
+        games, deadline, records = dict[str, PastGame](), None, self.saver.records(self.owner)
         for saved in self.store.read(reversed(self.store.paths_of(self.owner))) if self.store else ():
             if self._reviewed.get(saved.path, [None])[0] is not saved:
                 if time.monotonic() > (deadline := deadline or time.monotonic() + budget):
                     return list(games.values()), True
-                self._reviewed[saved.path] = saved, self._review(saved)
+                self._reviewed[saved.path] = saved, self._review(saved, records)
             if game := self._reviewed[saved.path][1]:
                 games.setdefault(game.id, game)
             if len(games) == LATEST:
@@ -84,9 +84,9 @@ class PlayerProgress:
                 return read_attempts(self.store, self.owner) + self._unsaved
         return self._unsaved
 
-    def _review(self, saved: SavedGame) -> PastGame | None:
+    def _review(self, saved: SavedGame, records: Records) -> PastGame | None:
         if not (self.store and list(self.store.legal([saved])) and saved.belongs_in_history):
             return None
         game, seat = saved.transcript, saved.seat_of(self.owner)
         decisions = own_decisions(game, seat) if game.state.solo or is_shipped(game.state.rules) else []
-        return PastGame(saved.id, saved.times[-1], game, seat, decisions)
+        return PastGame(saved.id, saved.times[-1], game, seat, decisions, replay=attempt_of(saved, records) > 1)

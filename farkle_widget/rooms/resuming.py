@@ -8,6 +8,7 @@ from ..engine.rules import STANDARD, Rules
 from ..engine.setup import Rival, Setup, rules_as_json
 from ..play.game import Game
 from ..play.seats import as_opponents, as_rival
+from ..records.format import name_key
 from ..records.leaderboard import first_game
 from ..records.saved_games import SavedGame, now
 from ..records.saver import Saver
@@ -68,12 +69,18 @@ def just_finished(saver: Saver, player: str, here: Setup, said: Mapping[str, str
     return game if (has_summary or game.setup.real_dice) and now() - game.times[-1] < JUST_NOW else None
 
 
+def first_finished(saver: Saver, player: str, here: Setup) -> SavedGame | None:
+    """The game behind this player's first score on these dice, unless it has been lost."""
+    if not (key := result_key(here)) or "first" not in (result := saver.records(player).seeds.get(key, {})):
+        return None
+    found = first_game(saver.store, player, key, result) if saver.store else None
+    found = found or saver.first_unsaved.get((name_key(player), key))
+    return found if found and found.transcript.state.scores == (result["first"],) else None
+
+
 def todays_daily(saver: Saver, player: str, here: Setup) -> SavedGame | None:
     """The first that this player finished, if that is what the board is about to deal again."""
-    if not (saver.store and here.dice_seed == here.day and (key := result_key(here))):
-        return None
-    result = saver.records(player).seeds.get(key, {})
-    return first_game(saver.store, player, key, result) if "first" in result else None
+    return first_finished(saver, player, here) if here.dice_seed == here.day else None
 
 
 def game_to_resume(saver: Saver, player: str, here: Setup, said: Mapping[str, str]) -> SavedGame | None:
@@ -112,7 +119,8 @@ def offer(saved: SavedGame | None, left_behind: bool) -> Offer | None:
     if saved:
         game, title = Game.from_transcript(saved.transcript), title_of_game(saved.transcript)
         at_stake = f", with {game.turn_points:,} at stake" if game.turn_points else ""
-        shown["detail"] = f"{title} · finished" if game.finished else f"{title} · turn {game.state.round}{at_stake}"
+        ending = f"replay (attempt {saved.attempt}), finished" if saved.attempt > 1 else "finished"
+        shown["detail"] = f"{title} · {ending}" if game.finished else f"{title} · turn {game.state.round}{at_stake}"
         shown.update({"scores": score_line(game), "dice": game.dice, "finished": game.finished})
         if left_behind:
             shown["note"] = "This game went on in another tab or window."

@@ -58,7 +58,8 @@ class Room:
         self.announcer = Announcer(self.follow_up)
         self.wishes, self.many_players = Wishes({}, {}, {}, cell, {}), many_players
         self.options = resolve(*self.wishes)
-        self.saver, self._progress = Saver(self.options.records), PlayerProgress(None, YOU)
+        self.saver = Saver(self.options.records)
+        self._progress = PlayerProgress(self.saver, YOU)
         self.for_class = False  # The set-up is fixed, and the result is ranked.
         self.guest: str | None = None  # whose records a visitor gets who has given no name
         self.greeted, self.revision, self._games = False, 0, 0
@@ -300,8 +301,8 @@ class Room:
     def _hold(self, game: Game, saved: SavedGame, remark: str = "") -> None:
         self.game, self.saved, self._games = game, self.saver.follow(saved, game.transcript), self._games + 1
         self.offered, self.selection = None, ()
-        if (self._progress.store, self._progress.owner) != (self.saver.store, saved.owner):
-            self._progress = PlayerProgress(self.saver.store, saved.owner)
+        if (self._progress.saver, self._progress.owner) != (self.saver, saved.owner):
+            self._progress = PlayerProgress(self.saver, saved.owner)
         self.left_behind, self._events_shown, self._remark = False, len(game.transcript.events), remark
 
     def _resume(self, visitor: Visitor) -> None:

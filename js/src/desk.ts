@@ -106,7 +106,12 @@ export function mountDesk(kernel: Kernel, el: HTMLElement, signal: AbortSignal) 
   function draw() {
     const desk = kernel.trait("_desk") as DeskPanel;
     const view = viewOf(desk);
-    if (JSON.stringify([view, desk]) === state.shown) return;
+    if (JSON.stringify([view, desk]) !== state.shown) turnTo(view, desk);
+    // A result on the board says the same, and has the same code.
+    root.querySelector(".fk-first-game")?.toggleAttribute("hidden", Boolean(kernel.trait("_play").result?.daily?.code));
+  }
+
+  function turnTo(view: ReturnType<typeof viewOf>, desk: DeskPanel) {
     const hadFocus = el.matches(":focus-within");
     state.page.abort();
     Object.assign(state, { shown: JSON.stringify([view, desk]), page: new AbortController() });
@@ -119,6 +124,7 @@ export function mountDesk(kernel: Kernel, el: HTMLElement, signal: AbortSignal) 
       seated: () => seatedLine(kernel, desk, () => showResults(true)),
     };
     root.dataset.view = view;
+    el.classList.toggle("fk-full-width", view === "projector");
     root.replaceChildren(pages[view](), view === "seated" ? "" : createNotice(kernel, until));
     table.replaceChildren();
     const board = view === "seated" ? mountBoard(kernel, table, until) : null;

@@ -17,6 +17,7 @@ export function foldByWidth(root: HTMLElement, signal: AbortSignal) {
     const width = root.offsetWidth || Math.min(innerWidth, USUAL_WIDTH); // A guess, until it is on the page.
     root.style.setProperty("--fk-width", `${width}px`);
     for (const [name, widest] of Object.entries(FOLDS)) root.classList.toggle(name, width <= widest);
+    root.classList.toggle("fk-large", width >= 1000);
   }
   queueMicrotask(fold);
   onResize([root], signal, fold);

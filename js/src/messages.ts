@@ -69,6 +69,7 @@ export interface DailyResult {
   turns: number[];
   summary: string;
   code?: string | null;
+  codeNote: string;
   bestPlay?: number | null;
   firstHere?: Score | null;
   bestHere?: Score | null;

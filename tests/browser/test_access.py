@@ -3,14 +3,14 @@
 import os
 
 import pytest
-from helpers import FARKLE, PROJECT, THOUSAND, ask, play_out, prepared
+from helpers import FARKLE, PROJECT, THOUSAND, THREE_HUNDRED, ask, play_out, prepared
 from plain_page import PlainPage
 from playwright.sync_api import expect
 
 import farkle_widget as fk
 
 AXE = PROJECT / "js" / "node_modules" / "axe-core" / "axe.min.js"
-THEMES = pytest.mark.parametrize("body", ["", 'data-jp-theme-light="false"'], ids=["light", "dark"])
+DARK = 'data-jp-theme-light="false"'
 PANELS = ["Set-up", "Turn log", "Records", "Rules", "Settings"]
 
 TOO_SMALL = """root => [...root.querySelectorAll("button, label")]
@@ -31,9 +31,9 @@ def every_screen(show, **options):
     board.press("Hint")
     expect(board.message).to_contain_text("Keep")
     yield board
-    board.auto.click()
-    board.roll.click()
-    board.wait()
+    board.page.keyboard.type("ar")
+    board.settle()
+    board.page.keyboard.press("s")
     for name in [*PANELS, "New game"]:
         board.press(name)
         yield board
@@ -76,19 +76,27 @@ def violations():
     def find(page):
         if not page.evaluate("'axe' in window"):
             page.add_script_tag(path=AXE)
-        found = page.evaluate("axe.run('.fk')")["violations"]
+        found = page.evaluate("axe.run('.fk', { resultTypes: ['violations'] }).then((found) => found.violations)")
         return [(rule["id"], node["html"], node["failureSummary"]) for rule in found for node in rule["nodes"]]
 
     return find
 
 
-@THEMES
-def test_axe_finds_nothing_on_any_screen(show, body, violations):
+def test_every_screen_folds_to_360_pixels_with_44_pixel_targets_and_passes_axe(show, violations):
+    for board in every_screen(show, width=360):
+        assert board.root.evaluate(TOO_SMALL) == []
+        assert board.root.evaluate(OVERFLOWING) == []
+        assert violations(board.page) == []
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("body", ["", DARK], ids=["light", "dark"])
+def test_axe_finds_nothing_on_any_wide_screen(show, body, violations):
     for board in every_screen(show, body=body):
         assert violations(board.page) == []
 
 
-@THEMES
+@pytest.mark.parametrize("body", ["", pytest.param(DARK, marks=pytest.mark.long)], ids=["light", "dark"])
 @pytest.mark.parametrize("query", ["?seed=a", "?seed=a&projector=1"])
 def test_axe_finds_nothing_in_the_classroom(new_page, body, query, violations):
     play_out(fk.FarkleWidget("daily", seed="a", coach=True))
@@ -101,22 +109,18 @@ def test_axe_finds_nothing_in_the_classroom(new_page, body, query, violations):
     assert violations(page) == []
 
 
-def test_every_screen_folds_to_360_pixels_with_44_pixel_targets(show):
-    for board in every_screen(show, width=360):
-        assert board.root.evaluate(TOO_SMALL) == []
-        assert board.root.evaluate(OVERFLOWING) == []
+def short_race():
+    return prepared(THREE_HUNDRED, FARKLE, THOUSAND, FARKLE, rules=fk.Rules(target=1000))
 
 
 def test_a_whole_game_by_touch(show):
-    game = fk.FarkleWidget("quick", seed=2)
-    board = show(game, width=360, has_touch=True, is_mobile=True)
+    board = show(short_race(), width=360, has_touch=True, is_mobile=True, reduced_motion="reduce")
     board.play_to_the_end("tap")
-    assert board.scores() == list(game.scores.values())
+    expect(board.totals).to_have_text(["1,300", "0"])
 
 
 def test_a_whole_game_by_keyboard_with_visible_focus(show):
-    game = fk.FarkleWidget("quick", seed=2)
-    board = show(game)
+    board = show(short_race())
     keys, focus = board.page.keyboard, board.page.locator(":focus")
     keys.press("Tab")
     expect(focus).to_have_css("outline-style", "solid")

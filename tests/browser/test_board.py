@@ -1,6 +1,7 @@
 """The board's behaviour, in a plain page."""
 
 import re
+from functools import partial
 
 import pytest
 from helpers import FARKLE, FIFTY, STRAIGHT, THOUSAND, play_out, prepared, take_turn, two_people
@@ -14,6 +15,12 @@ from farkle_widget.play.game import Game
 FOURS = [4, 4, 4, 2, 3, 6]
 
 
+@pytest.fixture
+def show(show):
+    """A click waits for its button to stop moving, so nothing moves unless a test asks."""
+    return partial(show, reduced_motion="reduce")
+
+
 def rolled(board):
     board.roll.click()
     board.wait()
@@ -22,7 +29,7 @@ def rolled(board):
 
 def test_taps_build_a_selection_and_a_useless_die_shakes(show):
     game = two_people([4, 1, 4, 2, 4, 6], [5, 2])
-    board = rolled(show(game))
+    board = rolled(show(game, reduced_motion="no-preference"))
     assert board.faces() == game.dice
     board.dice.nth(0).click()
     expect(board.roll).to_be_disabled()
@@ -112,14 +119,15 @@ def test_playback_locks_input_keeps_the_ending_back_and_can_be_skipped(show):
 
 
 def test_banners_and_a_steady_height(show):
-    board = show(prepared(STRAIGHT, FARKLE, mode="daily", coach=True), instant=False)
+    board = show(prepared(STRAIGHT, FARKLE, position=fk.Position((500,), turn=10), coach=True), instant=False)
     heights = {board.root.bounding_box()["height"]}
     rolled(board).auto.click()
     heights.add(board.root.bounding_box()["height"])
     board.roll.click()
     expect(board.find(".fk-banner")).to_contain_text("FARKLE!")
     heights.add(board.root.bounding_box()["height"])
-    board.play_to_the_end()
+    board.press("Skip")
+    expect(board.result).to_be_visible()
     assert heights == {board.root.bounding_box()["height"]}
     assert max(heights) < 520
     board = rolled(show(prepared(STRAIGHT, FIFTY)))
@@ -138,10 +146,11 @@ def test_a_double_click_plays_one_move(show):
 def test_taps_answer_while_the_kernel_is_busy_and_the_move_is_played_once(show):
     game = two_people(THOUSAND, [5, 2, 3])
     board = rolled(show(game))
+    board.page.clock.install()
     board.page.evaluate("kernel.busy = true")
-    for key in "123rr1r":
-        board.page.keyboard.press(key)
+    board.page.keyboard.type("123rr1r")
     expect(board.chosen).to_have_count(3)
+    board.page.clock.run_for(5000)
     expect(board.notice).to_contain_text("Waiting for Python")
     expect(board.notice).to_contain_text("run the cell again")
     board.page.evaluate("kernel.resume()")
@@ -301,9 +310,15 @@ def test_the_daily_finish_and_copying_its_summary(show, blocked):
 def test_a_lost_message_heals_by_itself_and_the_move_is_played_once(show, lost):
     game = prepared(FARKLE, THOUSAND, mode="daily")
     board = show(game)
+    board.page.clock.install(time=0)
+    board.page.clock.pause_at(1)
     board.page.evaluate(f"kernel.{lost} = 1")
     board.roll.click()
+    board.page.clock.run_for(1500)
     expect(board.root).to_have_class(re.compile("fk-stalled"))
+    for _ in "the request is sent again", "the Farkle is shown":
+        board.page.clock.run_for(3000)
+        board.settle()
     expect(board.find(".fk-level")).to_have_text("Turn 2 of 10")
     expect(board.notice).to_be_hidden()
     assert (game.dice, rolled(board).faces()) == ([], THOUSAND)
@@ -397,7 +412,8 @@ def test_a_daily_left_open_past_midnight(new_page):
 
 
 def test_a_card_shows_a_farkle_before_its_player_has_opened(show):
-    board = rolled(show(two_people(FARKLE)))
+    (game := two_people(FARKLE)).roll()
+    board = show(game)
     expect(board.find(".fk-remark")).to_have_text(["Farkle · needs 300", "needs 300 to open"])
 
 

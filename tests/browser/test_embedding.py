@@ -45,10 +45,17 @@ def test_closing_the_view_in_mid_playback_tells_the_rest(show):
 
 @pytest.mark.parametrize("options", [{}, {"opponents": 3, "coach": True, "title": "<b>Period 3"}, {"mode": "daily"}])
 def test_a_compact_board_is_played_in_320_by_400(show, options):
-    board = show(fk.FarkleWidget(**{"mode": "quick", "seed": 1} | options, compact=True), width=320, height=400)
+    game = fk.FarkleWidget(**{"mode": "quick", "seed": 1} | options, compact=True)
+    board = show(game, width=320, height=400, reduced_motion="reduce")
     expect(board.find(".fk-bar")).to_be_hidden()
     expect(board.find(".fk-heading-line")).to_have_text(options.get("title", ""))
-    board.play_to_the_end()
+    board.roll.click()
+    board.auto.click()
+    for part in board.root, board.dice.last, board.roll, board.bank:
+        expect(part).to_be_in_viewport(ratio=1)
+    play_out(game)
+    board.settle()
+    board.page.keyboard.press("s")
     for part in board.root, board.find(".fk-headline"), board.find(".fk-result-buttons").first:
         expect(part).to_be_in_viewport(ratio=1)
 
@@ -60,13 +67,15 @@ low = fk.FarkleWidget(layout={"width": "100%", "height": "612px"})
 w.VBox([style, blue, w.HBox([fk.FarkleWidget(), fk.FarkleWidget()]), fk.FarkleWidget(), low])"""
 
 
+@pytest.mark.long
 def test_the_board_follows_its_layout(new_page, tmp_path):
     write_notebook(tmp_path / "layouts.ipynb", LAYOUTS)
     with serve("voila", tmp_path, "layouts.ipynb") as (address, _):
         page = new_page(width=1280)
         page.goto(address)
         boards = [Board(page, index) for index in range(5)]
-        boards[0].play_to_the_end()
+        boards[0].roll.click()
+        boards[0].wait()
         wide, left, right, usual, low = (board.root.bounding_box() for board in boards)
         assert (wide["width"], usual["width"]) == pytest.approx((1100, 720), abs=5)
         assert wide["height"] / usual["height"] == pytest.approx(1100 / 720, abs=0.03)
@@ -75,6 +84,7 @@ def test_the_board_follows_its_layout(new_page, tmp_path):
         expect(boards[0].find(".fk-felt")).to_have_css("background-color", "rgb(0, 0, 128)")
 
 
+@pytest.mark.long
 def test_the_example_dashboard_follows_a_whole_game(new_page, tmp_path):
     shutil.copy(PROJECT / "examples" / "live_odds.ipynb", tmp_path)
     with serve("voila", tmp_path, "live_odds.ipynb") as (address, _):
@@ -93,7 +103,7 @@ def test_from_records_to_an_old_review_and_through_practice(show):
     play_out(fk.FarkleWidget("daily", seed=1), 1500)
     (widget := prepared(THOUSAND, opponents=2, records="farkle_records.json")).roll()
     widget.auto_select()
-    code, board = widget.code, show(widget)
+    code, board = widget.code, show(widget, reduced_motion="reduce")
     board.press("Records")
     board.find("[data-game]").click()
     board.find("[data-retry]").first.click()

@@ -4,9 +4,11 @@ from playwright.sync_api import expect
 
 import farkle_widget as fk
 
+PHONE = {"width": 360, "height": 640, "reduced_motion": "reduce"}
+
 
 def test_from_set_up_to_the_end_without_python(show):
-    board = show(fk.FarkleWidget(), width=360, height=640)
+    board = show(fk.FarkleWidget(), **PHONE)
     form = board.root
     board.press("Set-up")
     expect(form.get_by_label("Zilch")).to_be_hidden()
@@ -29,7 +31,7 @@ def test_from_set_up_to_the_end_without_python(show):
     form.get_by_role("checkbox", name="Real dice").click()
     expect(board.find(".fk-chip")).to_contain_text("real dice")
 
-    board = show(widget := fk.FarkleWidget(), width=360, height=640)
+    board = show(widget := fk.FarkleWidget(), **PHONE)
     expect(board.find(".fk-name")).to_have_text(["Player 1", "Ben", "Cy"])
     board.roll.click()
     board.root.get_by_role("button", name="Threw a 2").dblclick()

@@ -47,7 +47,7 @@ def test_names_typed_between_taps_all_reach_the_game(show, slow):
     board.field("Seat 6: computer").select_option("hard")
     tap(board, "Remove seat 2")
     release(board)
-    assert game.opponents == ("medium", fk.Human("Christopher"), fk.Human("Christina"), "hard")
+    assert game.opponents == ["medium", fk.Human("Christopher"), fk.Human("Christina"), "hard"]
     expect(board.field("Seat 4: name")).to_have_value("Christina")
 
 
@@ -119,7 +119,7 @@ def test_custom_rules_are_lost_only_on_purpose(show):
     assert (game.mode, game.rules) == ("quick", fk.Rules(straight=2500))
     tap(board, "Set-up")
     for rules in "Zilch", "Box", "Custom":
-        board.field(rules).tap()
+        board.root.get_by_role("radio", name=rules).tap()
     expect(straight).to_have_value("2,500")
     tap(board, "Start from Box")
     expect(board.field("Three 1s", exact=True)).to_have_value("300")
@@ -163,6 +163,26 @@ def test_a_past_game_is_tried_under_its_own_heading_and_rules(show):
     expect(board.find(".fk-sheet")).to_contain_text(re.compile("10 turns.*Two triplets"))
 
 
+def test_after_play_again_one_button_copies_the_first_games_code(new_page):
+    page = new_page(**PHONE, permissions=["clipboard-read", "clipboard-write"])
+    plain = PlainPage(page, game := fk.Classroom("a").children[0])
+    page.get_by_label("Your name").press_sequentially("Ana\n")
+    board, copy = Board(page), page.get_by_role("button", name="Copy code")
+    first, words = play_out(game).code, f"Your first game, {game.scores['Ana']:,}, is the one that counts."
+    plain.settle()
+    page.keyboard.press("s")
+    tap(board, "Play again")
+    expect(page.locator(".fk-first-game")).to_contain_text(words)
+    expect(copy).to_have_count(1)
+    assert play_out(game, 1000).code != first
+    plain.settle()
+    page.keyboard.press("s")
+    expect(board.result).to_contain_text(words)
+    copy.tap()  # This fails if there are two.
+    expect(board.result).to_contain_text("Copied")
+    assert page.evaluate("navigator.clipboard.readText()") == first
+
+
 @pytest.mark.parametrize("width", [320, 270], ids=["phone", "inside a host's margins"])
 def test_all_six_dice_fit(show, width):
     board = show(fk.FarkleWidget(real_dice=True, records=None), **PHONE | {"width": width})
@@ -179,12 +199,12 @@ for (const name of ["at", "findLast", "findLastIndex", "toSpliced", "toSorted", 
   delete Array.prototype[name];
 delete String.prototype.at; delete Object.hasOwn; delete window.structuredClone; delete HTMLElement.prototype.inert;
 """
-OPTIONAL_CSS = r"[^{}]*:(has|focus-visible)[^{}]*\{[^{}]*\}|(container-type|contain):[^;}]*|overflow:clip"
+OPTIONAL_CSS = r"[^{}]*:(has|focus-visible)[^{}]*\{[^{}]*\}|contain:[^;}]*|overflow:clip"
 
 
 def test_a_game_without_what_safari_15_lacks(new_page):
     css = (STATIC / "widget.css").read_text(encoding="utf-8")
-    assert not re.findall(r"color-mix|\dcq[a-z]|@container\s*\(max|@layer|[ds]vh", css)
+    assert not re.findall(r"color-mix|\dcq[a-z]|@container|@layer|[ds]vh|:anywhere", css)
     (page := new_page(**PHONE)).add_init_script(SAFARI_15)
     (game := two_people(THOUSAND, FARKLE, rules=fk.Rules(target=1000)))._css = re.sub(OPTIONAL_CSS, "", css)
     PlainPage(page, game)
