@@ -223,7 +223,7 @@ def test_the_coach_is_remembered_for_its_player_where_it_may_be():
 
 
 def test_a_past_game_is_tried_again_with_its_own_title_rules_and_dice():
-    past = play_out(fk.FarkleWidget("daily", seed="a", rules="box"), 1000)
+    past = play_out(fk.FarkleWidget("daily", seed="b", rules="box"), RECKLESS)
     ask(board := opened(mode="quick"), "GetRecords")
     (path,) = Path().glob("*/closed/*/*.json")
     retries = ask(board, "GetReview", game=path.stem)["data"]["retries"]

@@ -40,7 +40,8 @@ export function createHouseRules(book: HouseRules, { chooseRules, setRules }: Ru
   ]);
   const fields = book.fields.map(fieldFor);
   const copy = button("fk-quiet", () => [fill(inWords(book)), draw()]);
-  const submit = button("fk-quiet fk-primary", () => use(), "Use these rules");
+  const submit = h("button", { type: "button", class: "fk-quiet fk-primary" }, "Use these rules");
+  submit.addEventListener("click", () => use()); // Twice does no harm, so no quick tap is ignored.
   const line = h("p", "fk-note");
   const form = h("div", "fk-rule-fields", copy, ...fields.map((field) => field.element), submit);
   const element = h("div", "fk-rule-book", picker.element, line, form);

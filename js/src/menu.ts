@@ -72,10 +72,9 @@ export function createMenu(kernel: Kernel, state: State, covered: HTMLElement, h
   }
 
   function askWhoItIs(name: string) {
-    const whose = name.trim() ? `“${name.trim()}”` : "the unnamed player";
-    const fate = state.board.saved ? "leaves it saved under the old name" : "gives it up";
+    const fate = state.board.saved ? "stays saved under the old name" : "is given up";
     sheet.confirm(
-      `Change the name, and this game goes on and counts for ${whose}. A new player ${fate}.`,
+      `Play on as “${name.trim() || "You"}”? If that is a new player, this game ${fate}.`,
       ["Cancel", setup.revert],
       ["New player", () => [(restarting = true), rename("SetName", name, false)]],
       ["Change name", () => rename("CorrectName", name, false)],

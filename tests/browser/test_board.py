@@ -146,13 +146,14 @@ def test_a_double_click_plays_one_move(show):
 def test_taps_answer_while_the_kernel_is_busy_and_the_move_is_played_once(show):
     game = two_people(THOUSAND, [5, 2, 3])
     board = rolled(show(game))
-    board.page.clock.install()
+    board.page.clock.install(time=0)
+    board.page.clock.pause_at(1)
     board.page.evaluate("kernel.busy = true")
     board.page.keyboard.type("123rr1r")
     expect(board.chosen).to_have_count(3)
-    board.page.clock.run_for(5000)
-    expect(board.notice).to_contain_text("Waiting for Python")
-    expect(board.notice).to_contain_text("run the cell again")
+    for words in "Waiting for Python", "run the cell again":
+        board.page.clock.run_for(3000)
+        expect(board.notice).to_contain_text(words)
     board.page.evaluate("kernel.resume()")
     expect(board.dice).to_have_count(3)
     expect(board.notice).to_have_text("", use_inner_text=True)
