@@ -34,6 +34,7 @@ LAYERS = [
     "lessons",
     "rooms",
     "widget",
+    "server",
     "examples",
     "lite",
     "cli",

@@ -14,13 +14,13 @@ from .files import IN_BROWSER
 FileName = str | os.PathLike[str]
 
 DEFAULT_FILE = "farkle_records.json"
-FOLDER_VARIABLE = "FARKLE_FOLDER"  # set by the commands, whose notebooks are inside the package
 # JupyterLite starts in the notebook's folder, but names that folder nowhere.
 LITE_FOLDER = Path.cwd() if IN_BROWSER else None
 
 
 def candidate_folders() -> Iterator[Path]:
-    yield from (Path(folder) for folder in (os.environ.get(FOLDER_VARIABLE), LITE_FOLDER) if folder)
+    if LITE_FOLDER:
+        yield LITE_FOLDER
     marimo, ipython = sys.modules.get("marimo"), sys.modules.get("IPython")
     if marimo and marimo.running_in_notebook() and (folder := marimo.notebook_dir()):
         yield Path(folder)

@@ -11,7 +11,7 @@ from ..records.players import claim_name, last_set_up
 from ..records.saved_games import SavedGame
 from .messages import CorrectName, Hello, NameAnswer, SetName
 from .options import GAME_OPTIONS, SET_UP, YOU, Values, Wishes, is_free, link_options, read_options, resolve
-from .resuming import game_to_offer, just_finished, todays_daily
+from .resuming import could_deal, game_to_offer, just_finished, todays_daily
 
 if TYPE_CHECKING:
     from .room import Room
@@ -84,6 +84,16 @@ def offer_result(room: "Room") -> None:
     """With no game to resume, a result that a reload would otherwise have taken away."""
     whose = room.saver, room.owner, room.setup
     room.offered = room.offered or just_finished(*whose, room.said, "mode" in room.locked) or todays_daily(*whose)
+
+
+def return_to(room: "Room", game: str) -> None:
+    """Takes up the very game that a page was showing when it lost its room, finished or not."""
+    unfinished = room.saver.latest_unfinished(room.owner, lambda saved: saved.id == game)
+    saved = unfinished or room.saver.last_played(room.owner)
+    if not saved or saved.id != game or saved.given_up or room.saved.id == game:
+        return
+    if could_deal(saved, room.setup, room.said, "mode" in room.locked):
+        room.take_up(saved)
 
 
 def choose(room: "Room", given: Values) -> None:

@@ -1,15 +1,27 @@
 """A browser's messages: each is checked, carried out once, and answered."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from contextlib import suppress
+from typing import Any
 
 from ..records.saver import LeftBehind
-from .messages import Answer, Refresh, Reply, Request, read_request
+from .messages import Answer, Refresh, Reply, Request, Traits, read_request
 from .room import OutOfDate, Room, Visitor
 
 MOST_VIEWS = 16
 
 Door = Callable[[Visitor, Request], Answer]  # the room's own `handle`, or that of a desk in front of it
+
+# A browser has only a summary of these.
+AS_JSON: dict[str, Callable[[Any], object]] = {
+    "opponents": lambda rivals: rivals if isinstance(rivals, int) else len(rivals),
+    "seed": lambda seed: "" if seed is None else str(seed),
+}
+
+
+def for_the_browser(shown: dict[str, Any], only: Collection[str] | None) -> dict[str, object]:
+    names = (name for name in Traits.__annotations__ if name in shown and (only is None or name in only))
+    return {name: AS_JSON[name](shown[name]) if name in AS_JSON else shown[name] for name in names}
 
 
 def receive(room: Room, door: Door, message: object) -> bool:
@@ -33,7 +45,9 @@ def receive(room: Room, door: Door, message: object) -> bool:
         send_everything = True
     except ValueError as error:
         reply["error"] = str(error)
-    except (Exception, KeyboardInterrupt) as error:  # Most hosts show a handler's exception nowhere.
+    except KeyboardInterrupt:
+        reply["error"] = "That was interrupted. The game is safe."
+    except Exception as error:  # Most hosts show a handler's exception nowhere.
         reply["error"] = f"Python stopped with {error!r}. The game is safe."
     others = [(other, old) for other, old in replies.items() if other != view]
     room.show(_replies=dict([*others[-MOST_VIEWS:], (view, reply)]))

@@ -4,6 +4,7 @@ from contextlib import suppress
 from datetime import timedelta
 
 from ..engine.dice import Seed, seed_in_words, today
+from ..engine.rules import STANDARD
 from ..inputs import player_name
 from ..records.files import IN_BROWSER
 from ..records.players import claim_name
@@ -20,17 +21,29 @@ PAST_MIDNIGHT = timedelta(hours=1)  # Yesterday's Daily resumes by itself only i
 
 
 class Desk:
-    def __init__(self, room: Room, seed: Seed | None) -> None:
+    def __init__(self, room: Room, seed: Seed | None, access: ask.Access) -> None:
         assert room.saver.store
-        self.room, self._store, self._seed = room, room.saver.store, seed
+        self.room, self._store, self._seed, self.access = room, room.saver.store, seed, access
         self._student: str | None = None
+        self._left_out = False  # some of the link
         self._show()
 
+    @property
+    def seed(self) -> Seed:
+        return today() if self._seed is None else self._seed
+
+    def standings(self, request: ask.GetStandings) -> ask.ClassPanel | None:
+        return projector.standings(self._store, self.seed, request)
+
     def handle(self, visitor: Visitor, request: ask.Request) -> ask.Answer:
-        room, seed = self.room, today() if self._seed is None else self._seed
+        room, seed = self.room, self.seed
         match request:
+            case ask.GetStandings() | ask.HandIn() | ask.GetCsv() if self.access == "student":
+                raise ValueError("This class's results are private. They need the teacher's link.")
+            case ask.RemoveGame() if self.access != "teacher":
+                raise ValueError("Only the teacher's link can remove an entry.")
             case ask.GetStandings():
-                return projector.standings(self._store, seed, request)
+                return self.standings(request)
             case ask.HandIn():
                 return projector.hand_in(self._store, seed, request)
             case ask.RemoveGame():
@@ -59,8 +72,12 @@ class Desk:
 
     def _greet(self, hello: ask.Hello) -> None:
         room = self.room
-        link = ({} if self._seed is None else {"mode": "daily", "seed": self._seed}) | link_options(hello)
-        self._seed, room.greeted, room.for_class = link.get("seed"), True, bool(link)
+        link = ({} if self._seed is None else {"seed": self._seed}) | link_options(hello)
+        self._seed, room.greeted = link.get("seed"), True
+        room.for_class = "seed" in link or link.get("mode") == "daily"
+        if room.for_class:
+            self._left_out = link.get("mode", "daily") != "daily" or link.get("rules", STANDARD) != STANDARD
+            link = {"mode": "daily"} | ({} if self._seed is None else {"seed": self._seed})
         room.start(room.wishes._replace(link=link).assigning({"player": YOU}))
         self._show()
         with suppress(ValueError):  # Then the name box asks.
@@ -97,7 +114,8 @@ class Desk:
         return first_finished(self.room.saver, self.room.owner, self.room.setup) if self._result() else None
 
     def _show(self) -> None:
-        room, remark, first = self.room, "", self._first_game()
+        room, first = self.room, self._first_game()
+        remark = "A class plays ten turns by the standard rules, whatever the link says." if self._left_out else ""
         if "first" in (result := self._result()):
             remark = f"Your first game, {result['first']:,}, is the one that counts."
         if self._student is None and room.shown["_play"]["inProgress"]:
@@ -105,6 +123,7 @@ class Desk:
         playing = "today's Daily" if self._seed is None else seed_in_words(self._seed)
         room.show(
             _desk=ask.DeskPanel(
+                access=self.access,
                 open=room.greeted,
                 student=self._student,
                 playing=playing if room.for_class else None,

@@ -197,7 +197,12 @@ class LogLine(TypedDict):
     points: int
 
 
+# To a class's results: the teacher may remove entries, anyone may read them and hand in codes, a student nothing.
+Access = Literal["teacher", "anyone", "student"]
+
+
 class DeskPanel(TypedDict):
+    access: Access
     open: bool  # False until the link has been read
     student: str | None
     playing: str | None
@@ -334,6 +339,8 @@ class Hello(Request):
     reloaded: bool  # this very tab has played under that name
     seed: str | None
     daily: str | None
+    mode: str | None
+    rules: str | None
 
 
 @dataclass

@@ -74,10 +74,11 @@ def read_options(given: Mapping[str, object]) -> Values:
 
 
 def link_options(hello: Hello) -> Values:
-    """The options that a page's ?daily=1 or ?seed= asks for. Either means ten solo turns."""
+    """What a page's link asks for. A seed, like ?daily=1, means ten solo turns unless a mode is given."""
+    link = read_options({name: word for name in ("mode", "rules") if (word := getattr(hello, name))})
     if (seed := read_seed(hello.seed)) is not None:
-        return {"seed": seed, "mode": "daily"}
-    return {"mode": "daily"} if str(hello.daily).casefold() in ("1", "true", "yes") else {}
+        return {"seed": seed, "mode": "daily"} | link
+    return ({"mode": "daily"} if str(hello.daily).casefold() in ("1", "true", "yes") else {}) | link
 
 
 def resolve(defaults: Values, remembered: Values, link: Values, cell: Values, chosen: Values) -> Options:

@@ -22,16 +22,19 @@ from ..records.summary import warn_of_games_left_out
 from ..reports.markup import STATIC
 from ..reports.review import Review
 from ..rooms import messages as ask
-from ..rooms.conversation import Door, receive
+from ..rooms.conversation import AS_JSON, Door, receive
 from ..rooms.events import GameEvent
 from ..rooms.frames import positions
 from ..rooms.options import READERS, SET_UP
 from ..rooms.room import PROGRAM, Room
 from .traits import Option, Selection, Shown, Unsaid, UnsaidNumber, said_in_the_cell
-from .visitors import serves_many, under_voila
 
 CLASSIC, MEDIUM, ONE, UNNAMED = Unsaid("classic"), Unsaid("medium"), UnsaidNumber(1), Unsaid("You")
 HOST_TRAITS = ("_view_count", "_dom_classes", "layout", "tabbable", "tooltip")
+
+
+def under_voila() -> bool:
+    return "VOILA_PREHEAT" in os.environ  # True or False, in every kernel that voila starts
 
 
 def bundled(name: str) -> str | Path:
@@ -65,8 +68,8 @@ class FarkleWidget(anywidget.AnyWidget):
     rolls, rules, records, position = (Option() for _ in range(4))
     mode, difficulty, player, title = (Option().tag(sync=True) for _ in range(4))
     real_dice, require_minimum, coach, hints, compact = (Option().tag(sync=True) for _ in range(5))
-    opponents = Option().tag(sync=True, to_json=lambda rivals, _: rivals if isinstance(rivals, int) else len(rivals))
-    seed = Option().tag(sync=True, to_json=lambda seed, _: "" if seed is None else str(seed))
+    opponents = Option().tag(sync=True, to_json=lambda rivals, _: AS_JSON["opponents"](rivals))
+    seed = Option().tag(sync=True, to_json=lambda seed, _: AS_JSON["seed"](seed))
 
     selection = Selection().tag(sync=True)
     dice, tray, turn_points, scores, finished, winner = (Shown().tag(sync=True) for _ in range(6))
@@ -93,7 +96,7 @@ class FarkleWidget(anywidget.AnyWidget):
     ) -> None:
         refuse_unknown("option", widget_keywords.keys() - HOST_TRAITS, list(READERS))
         given = {name: value for name, value in locals().items() if name in READERS}
-        self._room = Room(said_in_the_cell(given), many_players=serves_many())
+        self._room = Room(said_in_the_cell(given), many_players=under_voila())
         self._door: Door = self._room.handle
         super().__init__(_voila=under_voila(), **widget_keywords)
         self._room.listeners.append(self._mirror)

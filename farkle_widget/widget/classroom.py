@@ -5,7 +5,7 @@ import ipywidgets
 from ..engine.dice import Seed, read_seed
 from ..records.location import DEFAULT_FILE, FileName, locate
 from ..rooms.desk import Desk
-from .board import FarkleWidget
+from .board import FarkleWidget, under_voila
 
 
 class Classroom(ipywidgets.VBox):  # type: ignore[misc]
@@ -17,7 +17,8 @@ class Classroom(ipywidgets.VBox):  # type: ignore[misc]
 
     def __init__(self, seed: Seed | None = None, records: FileName = DEFAULT_FILE, hints: bool = False) -> None:
         board = FarkleWidget(records=locate(records), hints=hints)  # One widget, so that no page can be half there.
-        board._door = Desk(board._room, read_seed(seed)).handle
+        # voila has no key to tell the teacher by. A notebook or a site has only its own user.
+        board._door = Desk(board._room, read_seed(seed), "anyone" if under_voila() else "teacher").handle
         super().__init__([board])
 
     def __repr__(self) -> str:

@@ -4,7 +4,7 @@ import { face } from "./dice";
 import { button, h } from "./dom";
 import { mountBoard } from "./game";
 import { codeToCopy } from "./hand_in";
-import { browserId, linkParameters, remembered, themedRoot } from "./host";
+import { browserId, isProjector, linkParameters, remembered, themedRoot } from "./host";
 import type { Kernel } from "./kernel";
 import { guardKeys } from "./keys";
 import type { DeskPanel } from "./messages";
@@ -20,13 +20,13 @@ const NO_SEED =
   "This address has no seed, so it deals an ordinary game. For the class's game, open the teacher's whole link, " +
   "with the part after the question mark.";
 
-function nameForm(kernel: Kernel, { playing, remark, byCode }: DeskPanel, showResults: () => void) {
+function nameForm(kernel: Kernel, { playing, remark, byCode, access }: DeskPanel, showResults: () => void) {
   const name = h("input", { type: "text", maxlength: 100, autocomplete: "off", value: lastName.get() ?? "" });
   const question = h("p", { class: "fk-name-question", role: "alert" });
   const buttons = h("div", "fk-result-buttons");
   const usual = [
     button("fk-action fk-roll", () => join(false), "Play"),
-    ...(byCode ? [] : [button("fk-action", showResults, "Leaderboard")]),
+    ...(byCode || access === "student" ? [] : [button("fk-action", showResults, "Leaderboard")]),
   ];
   const instead = [
     button("fk-action fk-roll", addInitial, "Add an initial"),
@@ -73,14 +73,14 @@ function nameForm(kernel: Kernel, { playing, remark, byCode }: DeskPanel, showRe
 
 function seatedLine(
   kernel: Kernel,
-  { student, playing, remark, firstCode, byCode }: DeskPanel,
+  { student, playing, remark, firstCode, byCode, access }: DeskPanel,
   showResults: () => void,
 ) {
   return h(
     "div",
     "fk-desk-line",
     h("span", {}, "Playing as ", h("b", {}, h("bdi", {}, student)), !playing && ", outside the class's game"),
-    !byCode && button("fk-quiet", showResults, "Leaderboard"),
+    !byCode && access !== "student" && button("fk-quiet", showResults, "Leaderboard"),
     button("fk-quiet", () => kernel.ask("Leave", {}), "Change name"),
     remark && h("div", "fk-first-game", h("small", {}, remark), firstCode && codeToCopy(firstCode)),
   );
@@ -88,7 +88,7 @@ function seatedLine(
 
 export function mountDesk(kernel: Kernel, el: HTMLElement, signal: AbortSignal) {
   const root = themedRoot("fk-desk", "Farkle classroom", kernel.host, signal);
-  const [table, { seed, daily, projector }] = [h("div"), linkParameters()];
+  const [table, link, projector] = [h("div"), linkParameters(kernel.host), isProjector()];
   const state = { wantsResults: false, shown: "", page: new AbortController() };
   signal.addEventListener("abort", () => state.page.abort());
 
@@ -99,7 +99,7 @@ export function mountDesk(kernel: Kernel, el: HTMLElement, signal: AbortSignal) 
 
   function viewOf(desk: DeskPanel) {
     if (!desk.open) return "closed";
-    if (projector) return "projector";
+    if (projector) return desk.access === "student" ? "private" : "projector";
     return state.wantsResults ? "results" : desk.student ? "seated" : "name";
   }
 
@@ -118,6 +118,7 @@ export function mountDesk(kernel: Kernel, el: HTMLElement, signal: AbortSignal) 
     const until = state.page.signal;
     const pages = {
       closed: () => h("div"),
+      private: () => h("p", "fk-welcome", "This class's results are private. They need the teacher's link."),
       projector: () => leaderboard(kernel, until, null),
       results: () => leaderboard(kernel, until, () => showResults(false)),
       name: () => nameForm(kernel, desk, () => showResults(true)),
@@ -134,7 +135,7 @@ export function mountDesk(kernel: Kernel, el: HTMLElement, signal: AbortSignal) 
   }
 
   const name = projector ? null : seatedInThisTab.get() === "" ? null : (seatedInThisTab.get() ?? lastName.get());
-  kernel.ask("Hello", { browser: browserId(), name, reloaded: Boolean(seatedInThisTab.get()), seed, daily });
+  kernel.ask("Hello", { browser: browserId(), name, reloaded: Boolean(seatedInThisTab.get()), ...link });
   guardKeys(root, signal, () => false);
   kernel.onUpdate(signal, draw);
   el.append(root, table);

@@ -3,10 +3,11 @@
 import { h } from "./dom";
 import { foldByWidth } from "./fit";
 
-export type Host = "notebook" | "voila" | "site" | "marimo" | "export";
+export type Host = "notebook" | "server" | "voila" | "site" | "marimo" | "export";
 
 export function hostOf(voila: boolean): Host {
   if (voila) return "voila";
+  if (document.getElementById("farkle-page")) return "server";
   if (frameElement?.id === "farkle-table") return "site"; // the front page of `farkle site`
   if (customElements.get("marimo-anywidget")) return "marimo";
   return document.querySelector('script[type="application/vnd.jupyter.widget-state+json"]') ? "export" : "notebook";
@@ -15,7 +16,7 @@ export function hostOf(voila: boolean): Host {
 const DARK_BODY =
   '[data-jp-theme-light="false"], .vscode-dark, .dark, .vscode-high-contrast:not(.vscode-high-contrast-light)';
 
-/** The widget's outermost element. It follows the host's theme; voila has none to choose, so there the device's. */
+/** The widget's outermost element. It follows the host's theme, or the device's where there is none to choose. */
 export function themedRoot(className: string, label: string, host: Host, signal: AbortSignal) {
   // The "ignore" classes keep MathJax away from a name with dollar signs.
   const classes = `fk ${className} tex2jax_ignore mathjax_ignore`;
@@ -23,7 +24,7 @@ export function themedRoot(className: string, label: string, host: Host, signal:
   const [{ body, documentElement }, darkDevice] = [document, matchMedia("(prefers-color-scheme: dark)")];
   const follow = () => {
     const colab = documentElement.getAttribute("theme") === "dark";
-    const dark = body.matches(DARK_BODY) || colab || (host === "voila" && darkDevice.matches);
+    const dark = body.matches(DARK_BODY) || colab || (["voila", "server"].includes(host) && darkDevice.matches);
     root.dataset.theme = dark ? "dark" : "light";
   };
   const observer = new MutationObserver(follow);
@@ -36,17 +37,21 @@ export function themedRoot(className: string, label: string, host: Host, signal:
   return root;
 }
 
-/** Only our own parameters, since the rest of the address can hold the server's token. */
-export function linkParameters() {
+const hasOwnLink = (host: Host) => ["server", "voila", "site"].includes(host);
+
+/** Only our own parameters, since the address can hold a token. In a notebook's, "mode" may be the host's. */
+export function linkParameters(host: Host) {
   const query = new URLSearchParams(location.search);
-  const projector = query.get("projector");
-  return { daily: query.get("daily"), seed: query.get("seed"), projector: Boolean(projector) && projector !== "0" };
+  const own = (name: string) => (hasOwnLink(host) ? query.get(name) : null);
+  return { daily: query.get("daily"), seed: query.get("seed"), mode: own("mode"), rules: own("rules") };
 }
+
+export const isProjector = () => !["", "0"].includes(new URLSearchParams(location.search).get("projector") ?? "");
 
 /** The projector's own link, as the students need it. A notebook's address is no use to them. */
 export function studentsLink(host: Host) {
-  if (host !== "voila" && host !== "site") return null;
-  const [{ origin, pathname }, { seed }] = [(host === "site" ? parent : window).location, linkParameters()];
+  if (!hasOwnLink(host)) return null;
+  const [{ origin, pathname }, { seed }] = [(host === "site" ? parent : window).location, linkParameters(host)];
   return `${origin}${pathname}?${new URLSearchParams(seed ? { seed } : { daily: "1" })}`;
 }
 

@@ -24,6 +24,8 @@ const WATCHED: (keyof Traits)[] = [
   "title",
 ];
 
+const CHANGES_THE_RULES = ["SetOption", "SetRules", "SetSeats"];
+
 export type RequestType = keyof Requests;
 
 /** A busy kernel and a dead one are both "silent". It is "gone" only where the host refuses to send. */
@@ -83,6 +85,9 @@ export function connect(model: AnyModel<Traits>, signal: AbortSignal) {
     const outdated = "selection" in details ? "Select" : type === "Shown" ? type : null;
     if (outdated) queue = queue.filter((waiting, place) => !place || waiting.type !== outdated);
     else queueMicrotask(tell);
+    // A move that waits for a solve must not hold up other rules. The server stops solving when it is overtaken.
+    const overtakes = typeof status.delay === "object" && !CHANGES_THE_RULES.includes(queue[0]?.type ?? "");
+    if (overtakes && CHANGES_THE_RULES.includes(type)) queue = [];
     if (queue.push({ id: ++lastId, type, details, onAnswer }) > 1) return;
     restartClock();
     transmit();

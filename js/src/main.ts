@@ -11,8 +11,7 @@ function mount(model: AnyModel<Traits>, el: HTMLElement, signal: AbortSignal) {
   const kernel = connect(model, signal);
   el.classList.add("fk-host");
   if (kernel.trait("_desk")) return mountDesk(kernel, el, signal);
-  const { seed, daily } = linkParameters();
-  kernel.ask("Hello", { browser: browserId(), name: ownName.get(), reloaded: false, seed, daily });
+  kernel.ask("Hello", { browser: browserId(), name: ownName.get(), reloaded: false, ...linkParameters(kernel.host) });
   mountBoard(kernel, el, signal);
 }
 

@@ -178,6 +178,7 @@ export interface LogLine {
 }
 
 export interface DeskPanel {
+  access: "teacher" | "anyone" | "student";
   open: boolean;
   student?: string | null;
   playing?: string | null;
@@ -297,7 +298,7 @@ export interface Traits {
 }
 
 export interface Requests {
-  Hello: { details: { browser: string; name: string | null; reloaded: boolean; seed: string | null; daily: string | null }; answer: null };
+  Hello: { details: { browser: string; name: string | null; reloaded: boolean; seed: string | null; daily: string | null; mode: string | null; rules: string | null }; answer: null };
   Refresh: { details: Record<string, never>; answer: null };
   SetOption: { details: { name: "mode" | "difficulty" | "opponents" | "seed" | "rules" | "real_dice" | "require_minimum" | "coach"; value: string | number | boolean }; answer: null };
   SetRules: { details: { typed: Record<string, string | boolean> }; answer: HouseRules };

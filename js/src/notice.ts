@@ -16,6 +16,11 @@ const DELAYS = {
     silent: "Still waiting for Python. If this lasts, reload the page.",
     gone: "Python has stopped. Reload the page.",
   },
+  server: {
+    slow: "Waiting for the connection. The game carries on by itself.",
+    silent: "Still trying to reach the server. This page carries on by itself when it is back.",
+    gone: "",
+  },
   served: {
     slow: "Waiting for the connection. The game carries on by itself.",
     silent: "Still trying to reach the server. If this lasts, reload the page.",
@@ -23,7 +28,14 @@ const DELAYS = {
   },
 };
 
-const PLACES = { notebook: "notebook", export: "notebook", site: "site", voila: "served", marimo: "served" } as const;
+const PLACES = {
+  notebook: "notebook",
+  export: "notebook",
+  site: "site",
+  server: "server",
+  voila: "served",
+  marimo: "served",
+} as const;
 
 /** An exported page has no Python behind it, unless one turns out to answer. */
 export const isSnapshot = ({ host, status }: Kernel) => host === "export" && !status.everAnswered;
@@ -64,7 +76,8 @@ export function createNotice(kernel: Kernel, signal: AbortSignal) {
     setText(text, words);
     element.classList.toggle("fk-shown", Boolean(words));
     bar.hidden = typeof status.delay !== "object";
-    reload.hidden = place === "notebook" || (status.delay !== "silent" && status.delay !== "gone");
+    reload.hidden =
+      place === "notebook" || place === "server" || (status.delay !== "silent" && status.delay !== "gone");
     ok.hidden = Boolean(delay) || !words;
     // Only for someone who is playing: a board further down a notebook must not pull the page to itself.
     if (words && element.closest(".fk:focus-within")) element.scrollIntoView({ block: "nearest" });

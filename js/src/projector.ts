@@ -43,7 +43,7 @@ function createParts() {
   return { element, draw };
 }
 
-/** Refreshes until `signal` fires. Students' pages do not poll, so their idle kernels can be culled. */
+/** Refreshes until `signal` fires. */
 export function leaderboard(kernel: Kernel, signal: AbortSignal, back: (() => void) | null) {
   const projector = !back;
   const [title, parts] = [h("b", "fk-title", "Leaderboard"), createParts()];
@@ -81,7 +81,7 @@ export function leaderboard(kernel: Kernel, signal: AbortSignal, back: (() => vo
     ? [download("Download CSV", "results"), button("fk-quiet", back, "Back")]
     : [
         handIn.opener,
-        removal.opener,
+        kernel.trait("_desk")?.access === "teacher" && removal.opener,
         names,
         download("Download CSV", "results"),
         download("Decisions CSV", "decisions"),

@@ -1,0 +1,1 @@
+"""The web host: one process that serves every page of `farkle play` and `farkle class`."""

@@ -1,0 +1,74 @@
+"""A page's WebSocket."""
+
+import asyncio
+import json
+from collections.abc import Awaitable
+from contextlib import suppress
+from typing import ClassVar
+from urllib.parse import urlsplit
+
+from tornado.websocket import WebSocketClosedError, WebSocketHandler
+
+from . import limits
+from .lobby import Lobby
+
+PAGE_CLOSED, REFUSED = 1001, 4001  # closing codes
+
+
+class Connection(WebSocketHandler):
+    projectors: ClassVar[set["Connection"]] = set()
+
+    def initialize(self, lobby: Lobby) -> None:
+        self._lobby, self._secret, self._key = lobby, "", ""
+        self._rate = limits.Allowance(limits.MESSAGES, limits.EVERY)
+        self._is_projector = bool(lobby.key and self.get_query_argument("projector", ""))
+
+    def check_origin(self, origin: str) -> bool:
+        """A proxy may pass the browser's host on in a header of its own, which no page can set."""
+        hosts = self.request.host, self.request.headers.get("X-Forwarded-Host", ""), self.settings["public_host"]
+        return urlsplit(origin).netloc.lower() in {host.lower() for host in hosts if host}
+
+    def select_subprotocol(self, subprotocols: list[str]) -> str | None:
+        """The teacher's key comes this way because, unlike an address, it is in no proxy's log."""
+        self._key = "".join(subprotocols[1:])
+        return "farkle" if "farkle" in subprotocols else None
+
+    @property
+    def max_message_size(self) -> int:
+        return limits.PASTE_BYTES if self._is_projector else limits.MESSAGE_BYTES
+
+    def open(self, *_: str, **__: str) -> None:
+        self.set_nodelay(True)
+        secret, game = (self.get_query_argument(name, "") for name in ("visit", "game"))
+        try:
+            access = self._lobby.access_for(self._key)
+            if self._is_projector and access != "teacher":
+                if len(self.projectors) >= limits.MOST_PROJECTORS:
+                    raise ValueError(limits.FULL)
+                self.projectors.add(self)
+            if not self._lobby.come_back(secret, access, self):
+                secret = self._lobby.admit(access, self, self.request.remote_ip or "", game)
+        except ValueError as refusal:
+            return self.close(REFUSED, str(refusal))
+        self._secret = secret
+        self.send(json.dumps({"visit": secret, "mostBytes": self.max_message_size}))
+        return None
+
+    def on_message(self, message: str | bytes) -> None:
+        if not self._rate.take(1 + len(message) / limits.MESSAGE_BYTES):
+            self.close(REFUSED, limits.TOO_FAST)
+        elif isinstance(message, str) and (visit := self._lobby.visits.get(self._secret)) and visit.page is self:
+            visit.take(message)
+
+    def on_close(self) -> None:
+        self.projectors.discard(self)
+        if (visit := self._lobby.visits.get(self._secret)) and visit.page is self:
+            visit.page = None
+            if self.close_code == PAGE_CLOSED:
+                self._lobby.let_go(self._secret)
+
+    def send(self, message: str) -> Awaitable[object] | None:
+        """What it returns is done once the message has gone, or the connection has."""
+        with suppress(WebSocketClosedError):
+            return asyncio.gather(self.write_message(message), return_exceptions=True)
+        return None

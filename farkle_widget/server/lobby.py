@@ -1,0 +1,88 @@
+"""Who may come in, and the rooms that are open."""
+
+import secrets
+import time
+from dataclasses import dataclass, field
+from functools import lru_cache, partial
+from pathlib import Path
+
+from ..rooms import messages as ask
+from ..rooms.choices import return_to
+from ..rooms.conversation import Door
+from ..rooms.desk import Desk
+from ..rooms.messages import Access
+from ..rooms.room import Room, Visitor
+from . import limits
+from .results import through_the_desk
+from .visit import Page, Visit
+
+STORING = ask.Hello, ask.SetName, ask.NewGame, ask.SetOption, ask.SetSeats, ask.SetRules, ask.HandIn
+LET_GO = 4000  # a socket's closing code: the page should not come back until it is used
+
+
+@lru_cache(maxsize=10_000)
+def allowance_of(_address: str) -> limits.Allowance:
+    return limits.Allowance(limits.NEW_THINGS, limits.A_DAY)
+
+
+@dataclass
+class Lobby:
+    """With a teacher's `key` it serves a class, and otherwise one player."""
+
+    records: Path
+    key: str | None = None
+    private: bool = False
+    visits: dict[str, Visit] = field(default_factory=dict)  # by a secret that only their pages know
+
+    def access_for(self, key: str) -> Access:
+        if key and not (self.key and secrets.compare_digest(key.encode(), self.key.encode())):
+            raise ValueError("That is not the teacher's key. Open the link that farkle class printed, in a new tab.")
+        return "teacher" if key else "student" if self.private or not self.key else "anyone"
+
+    def come_back(self, secret: str, access: Access, page: Page) -> bool:
+        if not (visit := self.visits.get(secret)) or visit.access != access:
+            return False
+        visit.page, before = page, visit.page
+        if before:
+            before.close(LET_GO)
+        return True
+
+    def admit(self, access: Access, page: Page, address: str, game: str) -> str:
+        """Returns the new visit's secret. `game` is the one that the page was showing, if it has lost its room."""
+        if len(self.visits) >= limits.MOST_PAGES:
+            if lost := [secret for secret, visit in self.visits.items() if not visit.page]:
+                self.let_go(min(lost, key=lambda secret: self.visits[secret].heard))
+            elif access != "teacher":
+                raise ValueError(limits.FULL)
+        self.visits[secret := secrets.token_urlsafe()] = Visit(
+            access, page, partial(self.open_room, access, address, game)
+        )
+        return secret
+
+    def open_room(self, access: Access, address: str, game: str) -> tuple[Room, Door]:
+        room = Room({"records": self.records} | ({"hints": False} if self.key else {}), many_players=bool(self.key))
+        inner: Door = partial(through_the_desk, Desk(room, None, access)) if self.key else room.handle
+
+        def door(visitor: Visitor, request: ask.Request) -> ask.Answer:
+            cost = 1 + (len(request.text) // 1000 if isinstance(request, ask.HandIn) else 0)
+            if isinstance(request, STORING) and access != "teacher" and not allowance_of(address).take(cost):
+                raise ValueError(limits.TOO_MUCH)
+            first, answer = not room.greeted, inner(visitor, request)
+            if first and room.greeted and game:
+                with room.changing():
+                    return_to(room, game)
+            return answer
+
+        return room, door
+
+    def let_go(self, secret: str) -> None:
+        """Nothing is lost, since every move is saved."""
+        if visit := self.visits.pop(secret, None):
+            page, visit.page, visit.ended = visit.page, None, True
+            if page:
+                page.close(LET_GO)
+
+    def let_idle_rooms_go(self) -> None:
+        for secret, visit in list(self.visits.items()):
+            if time.monotonic() - visit.heard > (limits.IDLE if visit.page else limits.LOST):
+                self.let_go(secret)

@@ -1,0 +1,95 @@
+"""One page's room. Its requests are carried out in turn, on a thread, so that no other page waits for them."""
+
+import asyncio
+import json
+import threading
+import time
+from collections.abc import Awaitable, Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext, suppress
+from typing import Any, Protocol
+
+from .. import progress
+from ..rooms.conversation import Door, for_the_browser, receive
+from ..rooms.messages import Access
+from ..rooms.room import Room
+from .limits import MESSAGE_BYTES, MOST_PAGES
+
+THREADS = ThreadPoolExecutor(MOST_PAGES)  # One is made only when all the others are busy.
+ONE_PASTE = threading.Lock()  # Parsed, a large message can take fifty times its size.
+
+
+class Page(Protocol):
+    def send(self, message: str) -> Awaitable[object] | None: ...
+    def close(self, code: int | None = None, reason: str | None = None) -> None: ...
+
+
+class Unwanted(KeyboardInterrupt):
+    """Stops a solve, as Interrupt does in a notebook. A move that was waiting for it is taken back."""
+
+
+class Visit:
+    """It outlives a lost connection, so that the page can pick up where it was."""
+
+    def __init__(self, access: Access, page: Page, open_room: Callable[[], tuple[Room, Door]]) -> None:
+        self.access, self.heard, self.ended = access, time.monotonic(), False
+        self.page: Page | None = page
+        self._loop, self._changed = asyncio.get_running_loop(), set[str]()
+        self._in_hand, self._next, self._answered = "", "", False
+        self._sent: Awaitable[object] | None = None
+        self._task = self._loop.create_task(self._work(lambda: self._open(open_room)))
+
+    def take(self, text: str) -> None:
+        """A page has only one request out at a time, so a newer one replaces any that is still waiting."""
+        self.heard, self._next = time.monotonic(), text
+        if self._task.done():
+            self._task = self._loop.create_task(self._work())
+        elif text == self._in_hand:  # A repeat. The page should know that the line is good.
+            self._send({})
+
+    async def _work(self, first: Callable[[], None] | None = None) -> None:
+        if first:
+            await self._loop.run_in_executor(THREADS, first)
+        while self._next and not self.ended:
+            if self._sent:  # A page that reads nothing must not make answers pile up.
+                await self._sent
+            self._in_hand, self._next, self._answered = self._next, "", False
+            await self._loop.run_in_executor(THREADS, self._carry_out)
+        self._in_hand = ""
+
+    def _open(self, open_room: Callable[[], tuple[Room, Door]]) -> None:
+        self._room, self._door = open_room()
+        self._room.listeners.append(self._changed.update)
+        self._show(everything=True)
+
+    def _carry_out(self) -> None:
+        room, text = self._room, self._in_hand
+        with room.lock, progress.told_to(self._on_progress):
+            with ONE_PASTE if len(text) > MESSAGE_BYTES else nullcontext(), suppress(ValueError, RecursionError):
+                self._show(everything=receive(room, self._door, json.loads(text)))
+            self._answered = True
+            room.follow_up()
+            self._show()
+            with suppress(Unwanted, ValueError):  # It is taken up again when it is needed.
+                room.solve()
+
+    def _on_progress(self, label: str, percent: int) -> None:
+        """A move goes on waiting through a repeat or a lost connection. A solve in advance does not."""
+        overtaken = self._next not in ("", self._in_hand)
+        if self.ended or overtaken or (self._answered and (self._next or not self.page)):
+            raise Unwanted
+        self._send({"progress": {"label": label, "percent": percent}})
+
+    def _show(self, everything: bool = False) -> None:
+        if state := for_the_browser(self._room.shown, None if everything else self._changed):
+            self._changed.clear()
+            self._send({"state": state, "game": self._room.saved.id})
+
+    def _send(self, message: dict[str, Any]) -> None:
+        text = json.dumps(message, separators=(",", ":"))
+
+        def write() -> None:
+            self._sent = self.page.send(text) if self.page else None
+
+        with suppress(RuntimeError):  # The server is stopping.
+            self._loop.call_soon_threadsafe(write)
