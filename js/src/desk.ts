@@ -6,7 +6,7 @@ import { mountBoard } from "./game";
 import { codeToCopy } from "./hand_in";
 import { browserId, linkParameters, remembered, themedRoot } from "./host";
 import type { Kernel } from "./kernel";
-import { guardKeys } from "./keys";
+import { guardKeys, isComposing } from "./keys";
 import type { DeskPanel } from "./messages";
 import { createNotice } from "./notice";
 import { leaderboard } from "./projector";
@@ -50,10 +50,7 @@ function nameForm(kernel: Kernel, { playing, remark, byCode }: DeskPanel, showRe
     ask("");
   }
 
-  name.addEventListener("keydown", ({ key, isComposing, keyCode }) => {
-    // Safari ends an input method's composition before its Enter, which only the old key code then gives away.
-    if (key === "Enter" && !isComposing && keyCode !== 229) join(false);
-  });
+  name.addEventListener("keydown", (event) => event.key === "Enter" && !isComposing(event) && join(false));
   name.addEventListener("input", () => ask(""));
   ask("");
   const whatCounts = `Your first finished game ${byCode ? "counts: hand in its code" : "goes on the leaderboard"}.`;

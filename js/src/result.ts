@@ -59,7 +59,7 @@ export function createResult(signal: AbortSignal, onAgain: () => void, onReview:
       h("b", "fk-headline", title),
       h("p", {}, detail),
       share?.marks,
-      daily?.codeNote ? h("small", "fk-code-note", daily.codeNote) : share?.key,
+      daily?.codeNote ? h("small", {}, daily.codeNote) : share?.key,
       daily?.code && codeToCopy(daily.code),
       share?.box,
       daily && statistics,
@@ -69,6 +69,7 @@ export function createResult(signal: AbortSignal, onAgain: () => void, onReview:
       ...present(parts),
       h("div", "fk-result-buttons", ...buttons, share?.copy, canUndo && button("fk-action", onUndo, "Undo")),
     );
+    element.classList.toggle("fk-solo", Boolean(daily));
     if (celebrate) throwConfetti(element);
     if (!daily) return;
     drawStatistics(daily);

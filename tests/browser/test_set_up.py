@@ -183,6 +183,14 @@ def test_after_play_again_one_button_copies_the_first_games_code(new_page):
     assert page.evaluate("navigator.clipboard.readText()") == first
 
 
+@pytest.mark.parametrize(("width", "compact"), [(740, False), (320, False), (320, True)])
+def test_the_fullest_result_fits(show, width, compact):
+    play_out(game := fk.FarkleWidget("daily", seed="period 3", records=None, compact=compact), 10**6).new_game()
+    board = show(play_out(game), width=width, reduced_motion="reduce")
+    for part in board.result.locator("> :visible").all():
+        expect(part).to_be_in_viewport(ratio=1)
+
+
 @pytest.mark.parametrize("width", [320, 270], ids=["phone", "inside a host's margins"])
 def test_all_six_dice_fit(show, width):
     board = show(fk.FarkleWidget(real_dice=True, records=None), **PHONE | {"width": width})
@@ -217,3 +225,12 @@ def test_a_game_without_what_safari_15_lacks(new_page):
     assert (game.dice, list(game.scores)) == ([], ["Ana", "Ben"])
     board.play_to_the_end("tap")
     expect(board.result).to_contain_text("Ana wins")
+
+
+def test_the_projector_fills_the_wall_without_what_safari_15_lacks(new_page):
+    play_out(fk.FarkleWidget("daily", seed="a"))
+    desk = fk.Classroom("a").children[0]
+    desk._css = re.sub(OPTIONAL_CSS, "", desk._css)
+    PlainPage(page := new_page(), desk, query="?projector=1")
+    leaders, luck = (page.locator(f"[data-part={part}]").bounding_box() for part in ("leaders", "luck"))
+    assert leaders["x"] + leaders["width"] < luck["x"]
