@@ -85,7 +85,8 @@ class DailyResult(TypedDict):
     key: str
     turns: list[int]
     summary: str
-    code: str | None  # to hand in, after a class game
+    code: str | None  # to hand in, after a class game: always that of the player's first
+    codeNote: str
     bestPlay: int | None
     firstHere: Score | None  # after a replay
     bestHere: Score | None
@@ -196,12 +197,17 @@ class LogLine(TypedDict):
     points: int
 
 
+# To a class's results: the teacher may remove entries, anyone may read them and hand in codes, a student nothing.
+Access = Literal["teacher", "anyone", "student"]
+
+
 class DeskPanel(TypedDict):
+    access: Access
     open: bool  # False until the link has been read
     student: str | None
     playing: str | None
     remark: str
-    firstCode: str | None  # of the game that counts, once it is no longer on the board
+    firstCode: str | None  # of the game that counts; a result on the board has the same one
     byCode: bool  # The teacher cannot see these records, so results must be handed in.
 
 
@@ -333,6 +339,8 @@ class Hello(Request):
     reloaded: bool  # this very tab has played under that name
     seed: str | None
     daily: str | None
+    mode: str | None
+    rules: str | None
 
 
 @dataclass

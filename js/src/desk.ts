@@ -4,9 +4,9 @@ import { face } from "./dice";
 import { button, h } from "./dom";
 import { mountBoard } from "./game";
 import { codeToCopy } from "./hand_in";
-import { browserId, linkParameters, remembered, themedRoot } from "./host";
+import { browserId, isProjector, linkParameters, remembered, themedRoot } from "./host";
 import type { Kernel } from "./kernel";
-import { guardKeys } from "./keys";
+import { guardKeys, isComposing } from "./keys";
 import type { DeskPanel } from "./messages";
 import { createNotice } from "./notice";
 import { leaderboard } from "./projector";
@@ -20,13 +20,13 @@ const NO_SEED =
   "This address has no seed, so it deals an ordinary game. For the class's game, open the teacher's whole link, " +
   "with the part after the question mark.";
 
-function nameForm(kernel: Kernel, { playing, remark, byCode }: DeskPanel, showResults: () => void) {
+function nameForm(kernel: Kernel, { playing, remark, byCode, access }: DeskPanel, showResults: () => void) {
   const name = h("input", { type: "text", maxlength: 100, autocomplete: "off", value: lastName.get() ?? "" });
   const question = h("p", { class: "fk-name-question", role: "alert" });
   const buttons = h("div", "fk-result-buttons");
   const usual = [
     button("fk-action fk-roll", () => join(false), "Play"),
-    ...(byCode ? [] : [button("fk-action", showResults, "Leaderboard")]),
+    ...(byCode || access === "student" ? [] : [button("fk-action", showResults, "Leaderboard")]),
   ];
   const instead = [
     button("fk-action fk-roll", addInitial, "Add an initial"),
@@ -50,10 +50,7 @@ function nameForm(kernel: Kernel, { playing, remark, byCode }: DeskPanel, showRe
     ask("");
   }
 
-  name.addEventListener("keydown", ({ key, isComposing, keyCode }) => {
-    // Safari ends an input method's composition before its Enter, which only the old key code then gives away.
-    if (key === "Enter" && !isComposing && keyCode !== 229) join(false);
-  });
+  name.addEventListener("keydown", (event) => event.key === "Enter" && !isComposing(event) && join(false));
   name.addEventListener("input", () => ask(""));
   ask("");
   const whatCounts = `Your first finished game ${byCode ? "counts: hand in its code" : "goes on the leaderboard"}.`;
@@ -73,14 +70,14 @@ function nameForm(kernel: Kernel, { playing, remark, byCode }: DeskPanel, showRe
 
 function seatedLine(
   kernel: Kernel,
-  { student, playing, remark, firstCode, byCode }: DeskPanel,
+  { student, playing, remark, firstCode, byCode, access }: DeskPanel,
   showResults: () => void,
 ) {
   return h(
     "div",
     "fk-desk-line",
     h("span", {}, "Playing as ", h("b", {}, h("bdi", {}, student)), !playing && ", outside the class's game"),
-    !byCode && button("fk-quiet", showResults, "Leaderboard"),
+    !byCode && access !== "student" && button("fk-quiet", showResults, "Leaderboard"),
     button("fk-quiet", () => kernel.ask("Leave", {}), "Change name"),
     remark && h("div", "fk-first-game", h("small", {}, remark), firstCode && codeToCopy(firstCode)),
   );
@@ -88,7 +85,7 @@ function seatedLine(
 
 export function mountDesk(kernel: Kernel, el: HTMLElement, signal: AbortSignal) {
   const root = themedRoot("fk-desk", "Farkle classroom", kernel.host, signal);
-  const [table, { seed, daily, projector }] = [h("div"), linkParameters()];
+  const [table, link, projector] = [h("div"), linkParameters(kernel.host), isProjector()];
   const state = { wantsResults: false, shown: "", page: new AbortController() };
   signal.addEventListener("abort", () => state.page.abort());
 
@@ -99,26 +96,33 @@ export function mountDesk(kernel: Kernel, el: HTMLElement, signal: AbortSignal) 
 
   function viewOf(desk: DeskPanel) {
     if (!desk.open) return "closed";
-    if (projector) return "projector";
+    if (projector) return desk.access === "student" ? "private" : "projector";
     return state.wantsResults ? "results" : desk.student ? "seated" : "name";
   }
 
   function draw() {
     const desk = kernel.trait("_desk") as DeskPanel;
     const view = viewOf(desk);
-    if (JSON.stringify([view, desk]) === state.shown) return;
+    if (JSON.stringify([view, desk]) !== state.shown) turnTo(view, desk);
+    // A result on the board says the same, and has the same code.
+    root.querySelector(".fk-first-game")?.toggleAttribute("hidden", Boolean(kernel.trait("_play").result?.daily?.code));
+  }
+
+  function turnTo(view: ReturnType<typeof viewOf>, desk: DeskPanel) {
     const hadFocus = el.matches(":focus-within");
     state.page.abort();
     Object.assign(state, { shown: JSON.stringify([view, desk]), page: new AbortController() });
     const until = state.page.signal;
     const pages = {
       closed: () => h("div"),
+      private: () => h("p", "fk-welcome", "This class's results are private. They need the teacher's link."),
       projector: () => leaderboard(kernel, until, null),
       results: () => leaderboard(kernel, until, () => showResults(false)),
       name: () => nameForm(kernel, desk, () => showResults(true)),
       seated: () => seatedLine(kernel, desk, () => showResults(true)),
     };
     root.dataset.view = view;
+    el.classList.toggle("fk-full-width", view === "projector");
     root.replaceChildren(pages[view](), view === "seated" ? "" : createNotice(kernel, until));
     table.replaceChildren();
     const board = view === "seated" ? mountBoard(kernel, table, until) : null;
@@ -128,7 +132,7 @@ export function mountDesk(kernel: Kernel, el: HTMLElement, signal: AbortSignal) 
   }
 
   const name = projector ? null : seatedInThisTab.get() === "" ? null : (seatedInThisTab.get() ?? lastName.get());
-  kernel.ask("Hello", { browser: browserId(), name, reloaded: Boolean(seatedInThisTab.get()), seed, daily });
+  kernel.ask("Hello", { browser: browserId(), name, reloaded: Boolean(seatedInThisTab.get()), ...link });
   guardKeys(root, signal, () => false);
   kernel.onUpdate(signal, draw);
   el.append(root, table);
