@@ -147,6 +147,7 @@ WAYS_TO_500 = [
     "%%time\n" + SIMPLE.format(500),
     "\n%%capture\n%matplotlib inline\n" + SIMPLE.format(500),
     "%time lines[1] = 500",
+    "%%prun\nlines[1] = 500",
     "best = %time max(200, 500)\nlines[1] = best",
     "!touch ran\nif __name__ == '__main__':\n    lines[1] = 500",
     "import no_such_module\nlines[1] = 500",
@@ -195,6 +196,8 @@ def test_the_worked_solution_is_a_good_entry():
         ["t = lines\nt[1] = 1 / 0"],
         ["def tune():\n    lines[1] = 1 / 0\nbest = tune()"],
         ["def tune(table):\n    table[1] = 1 / 0\ntune(lines)"],
+        ["def tune(table):\n    table[1] = 1 / 0\ntune(table=lines)"],
+        ["1 / 0\ndel lines[1]"],
         ["best = 400\nbest = 1 / 0", "lines[1] = best"],
         ["def line(turn)\n    return 300", SIMPLE.format("line(turn)")],
         ["import no_such_module", SIMPLE.format("no_such_module.LINE")],
@@ -213,6 +216,7 @@ def test_a_cell_that_fails_keeps_out_an_entry_that_may_depend_on_it(cells):
         ["def twice(a, a): ..."],
         ["print(lines[7])"],
         ["%run other.py"],
+        ["exit()"],
         ["result = fk.win_chance(entry, 'meduim')"],
         ["fk.expected_points(lambda turn: 1 / 0)"],
         ["lines = {1: 500", "lines = {1: 300}"],
@@ -222,7 +226,13 @@ def test_a_cell_that_fails_keeps_out_an_entry_that_may_depend_on_it(cells):
 )
 def test_any_other_cell_that_fails_is_mentioned(cells):
     entry = entered(notebook(START, *cells))
-    assert (line_of(entry), [note[:36] for note in entry.notes]) == (300, ["Ana.ipynb is entered although cell 2"])
+    said = "Ana.ipynb is entered, but check that its bot does not depend on cell 2"
+    assert (line_of(entry), [note[: len(said)] for note in entry.notes]) == (300, [said])
+
+
+def test_a_magic_that_is_not_run_is_mentioned_if_it_could_matter():
+    entry = entered(notebook(START, "%pip install x\n%timeit lines.clear()\n!ls\nx = !ls\nlines[1] = 500"))
+    assert (line_of(entry), entry.notes) == (500, ("Ana.ipynb is entered without running %timeit, !ls.",))
 
 
 SWEEP = "for LINE in 200, 1000:\n    print(fk.expected_points(entry))"
@@ -239,6 +249,7 @@ SWEEP = "for LINE in 200, 1000:\n    print(fk.expected_points(entry))"
         ([SWEEP, "LINE = 1000"], 1000, ""),
         ([SWEEP, "fk.expected_points(entry)"], 1000, "LINE = 1000 as a loop left it"),
         (["for line in 200, 1000:\n    LINE = line\n    entry"], 1000, "LINE = 1000 as a loop left it"),
+        (["t = {}\nfor t[1] in 200, 1000:\n    entry", SIMPLE.format("t[1]")], 1000, "t[1] as a loop left it"),
         ([SWEEP + "\n    break"], 200, ""),
         (["for line in 200, 1000:\n    LINE = line\n    entry", "LINE = 450"], 450, ""),
         (["for line in 200, 1000:\n    LINE = line\n    if entry:\n        LINE = 450"], 450, ""),
@@ -254,7 +265,23 @@ def test_a_bot_that_is_drawn_by_lot_is_mentioned_and_follows_the_seed():
     hand_in({"Ana.py": drawn, "Ben.py": SIMPLE.format(300)})
     first, again = (fk.tournament("entries", LEAN, seed=1) for _ in range(2))
     assert first == again
-    assert first.notes == ["Ana.py draws random numbers as it loads, so it may give another bot next time."]
+    assert [note[:40] for note in first.notes] == ["Ana.py seems to use chance or the clock "]
+
+
+@pytest.mark.parametrize(
+    ("cell", "varies"),
+    [
+        ("import numpy as np\nrng = np.random.default_rng()\nlines[1] = 50 * rng.integers(20)", True),
+        ("import numpy as np\nrng = np.random.default_rng(1)\nlines[1] = 50 * rng.integers(20)", False),
+        ("def pick():\n    return 50 * fk.throw(1)[0]\nlines[1] = pick()", True),
+        ("lines[1] = 50 * fk.throw(1, seed=1)[0]", False),
+        ("import time\nlines[1] = time.time() % 500", True),
+        ("import time\nstart = time.time()\nlines[1] = 500", False),
+        (SIMPLE.format("fk.throw(1)[0]"), False),
+    ],
+)
+def test_chance_or_the_clock_in_making_a_bot_is_mentioned(cell, varies):
+    assert ["different bot" in note for note in entered(notebook(START, cell)).notes] == ([True] if varies else [])
 
 
 def test_a_script_is_run_as_if_imported():

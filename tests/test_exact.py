@@ -232,6 +232,7 @@ def in_one_position(expression, before=""):
 CHANCE = [
     ("toss(fk)", "def toss(module): return module.throw(1)"),
     ("fk.throw(1)", ""),
+    ("module = fk; toss = module.throw; toss(1)", ""),
     ("toss(1)", "from farkle_widget import throw as toss"),
     ("fk.simulate(['easy', 'easy'], 1, rules=fk.Rules(target=500))", ""),
     ("import random; random.Random().random()", ""),

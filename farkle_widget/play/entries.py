@@ -116,9 +116,7 @@ def why_left_out(path: Path, folder: Path) -> str:
     files = files_in(path)
     advice = "Unzip it." if any(file.suffix.lower() == ".zip" for file in files) else ""
     if not path.is_dir():
-        return (
-            f"{listed([path], folder)} cannot be run: an entry's file name must end in .py or .ipynb. {advice}".strip()
-        )
+        return f"{listed([path], folder)} cannot be run: its name must end in .py or .ipynb. {advice}".strip()
     return f"{path.name}/ has no .py or .ipynb file{f', only {listed(files, path)}' if files else ''}. {advice}".strip()
 
 

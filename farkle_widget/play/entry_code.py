@@ -14,7 +14,9 @@ from typing import Any
 LARGEST_FILE = 20_000_000  # bytes; a notebook may be saved with its pictures
 DEFINITIONS = (ast.FunctionDef, ast.ClassDef)
 EXPORTED_CELL = re.compile(r"(?m)^# In\[[ \d]*\]:.*\n")
-RUN_THEIR_CODE, BRING_IN_VALUES = ("time", "capture"), ("run", "store", "cd")  # magics
+RUN_THEIR_CODE, BRING_IN_VALUES = ("time", "capture", "prun"), ("run", "store", "cd")  # magics
+HARMLESS_MAGICS = ("matplotlib", "pip", "conda", "config", "load_ext", "autoreload", "pinfo", "pinfo2", "who", "whos")
+UNREPEATABLE = {"default_rng", "RandomState", "Random", "SystemRandom", "throw", "simulate", "time", "now", "today"}
 
 
 class UnsupportedMagic(ValueError):
@@ -35,14 +37,14 @@ def read_cells(file: Path) -> tuple[list[str], bool]:
     return ([before + exported[0], *exported[1:]], True) if exported else ([text], False)
 
 
-def parse(source: str, label: str) -> list[ast.stmt]:
-    """Tracebacks find the lines under `label`."""
-    tree = with_magics(source)
+def parse(source: str, label: str) -> tuple[list[ast.stmt], list[str]]:
+    """Its statements, and the magics that were left out. Tracebacks find the lines under `label`."""
+    tree, transformer = with_magics(source), WithoutMagics()
     if "get_ipython()" in ast.unparse(tree):
-        tree = ast.parse(source := ast.unparse(WithoutMagics().visit(tree)))
+        tree = ast.parse(source := ast.unparse(transformer.visit(tree)))
     linecache.cache[label] = len(source), None, source.splitlines(keepends=True), label
     compile(tree, label, "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT)  # Some mistakes, such as def f(a, a), show only here.
-    return tree.body
+    return tree.body, transformer.left_out
 
 
 def with_magics(source: str) -> ast.Module:
@@ -58,6 +60,9 @@ def with_magics(source: str) -> ast.Module:
 class WithoutMagics(ast.NodeTransformer):
     """Keeps the code inside %time and its like. The rest, such as !pip, would act on the teacher's own Jupyter."""
 
+    def __init__(self) -> None:
+        self.left_out: list[str] = []
+
     def visit(self, node: ast.AST) -> Any:
         match node.value if isinstance(node, ast.Expr) else node:
             case ast.Call(ast.Attribute(ast.Call(ast.Name("get_ipython")), kind), [ast.Constant(str(name)), *rest]):
@@ -68,6 +73,8 @@ class WithoutMagics(ast.NodeTransformer):
                     )
                 if kind == "run_cell_magic" or name in BRING_IN_VALUES or name.startswith("%"):
                     raise UnsupportedMagic(f"%{'%' if kind == 'run_cell_magic' else ''}{name}")
+                if kind != "system" and name not in HARMLESS_MAGICS:
+                    self.left_out.append(f"{'%' if kind == 'run_line_magic' else '!'}{name}")
                 return ast.Pass() if isinstance(node, ast.Expr) else ast.Constant(None)
         return self.generic_visit(node)
 
@@ -89,6 +96,16 @@ def outer_names(scope: symtable.SymbolTable) -> set[str]:
     return set(names).union(*map(outer_names, scope.get_children()))
 
 
+def looks_unrepeatable(code: ast.AST) -> bool:
+    """Whether it seems to draw without a seed, or read the clock. Watching its calls would slow a search too much."""
+    for call in (node for node in ast.walk(code) if isinstance(node, ast.Call)):
+        name = getattr(call.func, "attr", getattr(call.func, "id", ""))
+        has_seed = "seed" in [word.arg for word in call.keywords] or (call.args and name not in ("throw", "simulate"))
+        if name in UNREPEATABLE and not has_seed:
+            return True
+    return False
+
+
 def changed_by(statement: ast.stmt, functions: Mapping[str, ast.FunctionDef], mutable: set[str]) -> set[str]:
     """The names that a statement may set, and those among the `mutable` whose contents it may change."""
     if isinstance(statement, DEFINITIONS):
@@ -101,14 +118,15 @@ def changed_by(statement: ast.stmt, functions: Mapping[str, ast.FunctionDef], mu
             case ast.FunctionDef(name) | ast.ClassDef(name) | ast.Name(name, ast.Store()) if name in own:
                 names.add(name)
             case (
-                ast.Subscript(changed, ctx=ast.Store())
+                ast.Subscript(changed, ctx=ast.Store() | ast.Del())
                 | ast.Attribute(changed, ctx=ast.Store())
                 | ast.Expr(ast.Call(ast.Attribute(changed)))
             ):
                 names |= mutable & {part.id for part in ast.walk(changed) if isinstance(part, ast.Name)}
-            case ast.Call(ast.Name(name), arguments) if name in functions:
+            case ast.Call(ast.Name(name), arguments, keywords) if name in functions:
+                given = [*arguments, *(word.value for word in keywords)]
                 called, others = functions[name], {key: value for key, value in functions.items() if key != name}
-                names |= mutable & {argument.id for argument in arguments if isinstance(argument, ast.Name)}
+                names |= mutable & {argument.id for argument in given if isinstance(argument, ast.Name)}
                 inside = set[str]().union(*(changed_by(line, others, mutable) for line in called.body))
                 names |= inside & names_in(called).union(*map(names_in, others.values()))
     return names

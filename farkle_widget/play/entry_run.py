@@ -17,7 +17,16 @@ from typing import Any, NamedTuple
 
 from ..inputs import show
 from .bots import BotError
-from .entry_code import DEFINITIONS, UnsupportedMagic, changed_by, names_in, parse, read_cells, set_in_text
+from .entry_code import (
+    DEFINITIONS,
+    UnsupportedMagic,
+    changed_by,
+    looks_unrepeatable,
+    names_in,
+    parse,
+    read_cells,
+    set_in_text,
+)
 from .entry_shortcuts import SHORTCUT, BotLearns, mark_shown_calls, shortcut
 from .memory import CONSTANTS, is_library, shared_randomness
 from .mistakes import brief, explain
@@ -61,8 +70,10 @@ class Run:
             "fk": sys.modules["farkle_widget"],  # A function that is copied out of the lesson leaves its import behind.
             SHORTCUT: partial(shortcut, with_bots=hurried),
             **dict.fromkeys(("display", "breakpoint", "get_ipython"), do_nothing),
+            **dict.fromkeys(("exit", "quit"), sys.exit),  # Python's own would close the teacher's input.
         }
         self._failures: dict[str, str] = {}  # by place, such as "cell 3"
+        self._magics_left_out: list[str] = []
         self._sources: dict[str, set[str]] = {}  # for each name, the names and the failures that it depends on
         self._functions: dict[str, ast.FunctionDef] = {}
         self._left_by_loops: dict[str, str] = {}  # what a loop has left at its last value, and the name that holds it
@@ -96,24 +107,27 @@ class Run:
         if GUARD in needed:
             yield f'{shown} is entered without what it sets under if __name__ == "__main__", which is not run.'
         if CHANCE in needed:
-            yield f"{shown} draws random numbers as it loads, so it may give another bot next time."
+            yield f"{shown} seems to use chance or the clock as it loads, so it may give a different bot next time."
         for place, holder in self._left_by_loops.items():
             if holder in needed and place in self._before_loops:
                 yield f"{shown} is entered with {place} = {show(self._names[place])}, as before its loop of trials."
             elif holder in needed:
                 value = f" = {show(self._names[place])}" if place in self._names else ""
                 yield f"{shown} is entered with {place}{value} as a loop left it, at the last value tried."
+        if self._magics_left_out:
+            yield f"{shown} is entered without running {brief(', '.join(dict.fromkeys(self._magics_left_out)))}."
         for place, problem in self._failures.items():
-            yield f"{shown} is entered although {place} {problem}"
+            yield f"{shown} is entered, but check that its bot does not depend on {place}, which {problem}"
 
     def _run_cell(self, source: str, place: str) -> None:
         label, clock = f"<{self._file}, {place}>", Clock()
         try:
-            statements = parse(source, label)
+            statements, left_out = parse(source, label)
         except (SyntaxError, ValueError, RecursionError) as error:
             self._failures[place] = why_not_parsed(error)
             self._depend(set_in_text(source), {place})
             return
+        self._magics_left_out += left_out
         for at, statement in enumerate(statements):
             before, generators = dict(self._names), shared_randomness()
             try:
@@ -129,8 +143,14 @@ class Run:
                     return
             else:
                 self._follow(statement, before)
-                if shared_randomness() != generators:
+                if shared_randomness() != generators or self._may_vary(statement):
                     self._depend(self._changed_by(statement), {CHANCE})
+
+    def _may_vary(self, statement: ast.stmt) -> bool:
+        if isinstance(statement, DEFINITIONS):
+            return False
+        used = self._reach(names_in(statement)) & self._functions.keys()
+        return any(map(looks_unrepeatable, [statement, *(self._functions[name] for name in used)]))
 
     def _follow(self, statement: ast.stmt, before: dict[str, object]) -> None:
         """Notes what went into the names that a statement has set."""
@@ -191,15 +211,21 @@ def values_tried(loop: ast.stmt) -> dict[str, str | None]:
         return {}
     own = names_in(loop.target)
     places = dict[str, str | None].fromkeys(sorted(own))
+    if isinstance(loop.target, ast.Subscript | ast.Attribute):
+        places = {ast.unparse(loop.target): first_name(loop.target)}
     for line in loop.body:
         match line:
             case ast.Assign([target], ast.Name(name)) if name in own and not names_in(target) & own:
-                places[ast.unparse(target)] = re.split(r"\W", ast.unparse(target))[0]
+                places[ast.unparse(target)] = first_name(target)
             case _:
                 places |= values_tried(line)
     # A place that is assigned a second time, as when a worse value is taken back, holds a choice.
     stores = [ast.unparse(node) for node in ast.walk(loop) if isinstance(getattr(node, "ctx", None), ast.Store)]
     return {place: holder for place, holder in places.items() if stores.count(place) == 1}
+
+
+def first_name(place: ast.expr) -> str:
+    return re.split(r"\W", ast.unparse(place))[0]
 
 
 def why_not_parsed(error: Exception) -> str:

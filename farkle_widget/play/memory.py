@@ -33,7 +33,7 @@ COMPILED_CLOCKS = ("Timestamp", "to_datetime", "datetime64")  # pandas and NumPy
 # Watching calls is slow, so it is left out for a bot that reaches only these modules, and uses none of these names.
 HARMLESS = re.compile(r"(builtins|math|numpy(\._?core.*)?|farkle_widget(\.(solver.*|engine.(state|scoring|rules)))?)$")
 WAYS_OUT = {"open", "__import__", "eval", "exec", "globals", "vars", "getattr", "load", "loadtxt", "fromfile"}
-WAYS_OUT |= {"random", "throw", "simulate", "tournament", "Game"}
+WAYS_OUT |= {"genfromtxt", "random", "throw", "simulate", "tournament", "Game"}
 CONSTANTS = (type(None), bool, int, float, complex, str, bytes, range, CodeType)
 CONTAINERS = (list, tuple, dict, set, frozenset, deque, CellType, MethodType, SimpleNamespace, partial, property)
 LIBRARIES = tuple(sysconfig.get_path(kind) for kind in ("stdlib", "purelib", "platlib"))
@@ -154,7 +154,7 @@ def names_in(code: CodeType) -> tuple[frozenset[str], ...]:
                 variables.add(step.argval)
             elif step.opname == "IMPORT_NAME":
                 imports.add(step.argval)
-            elif not (last and reads_the_throw(last, step)):
+            elif not (last and reads_the_throw(code, last, step)):
                 attributes.add(step.argval)
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
@@ -166,10 +166,11 @@ def names_in(code: CodeType) -> tuple[frozenset[str], ...]:
     return tuple(map(frozenset, found))
 
 
-def reads_the_throw(owner: dis.Instruction, attribute: dis.Instruction) -> bool:
+def reads_the_throw(code: CodeType, owner: dis.Instruction, attribute: dis.Instruction) -> bool:
     """As in turn.throw, and not fk.throw(1)."""
     called = attribute.opname == "LOAD_METHOD" or "NULL" in attribute.argrepr
-    return attribute.argval == "throw" and owner.opname != "LOAD_GLOBAL" and not called
+    arguments = (*code.co_varnames[: code.co_argcount], *code.co_freevars)
+    return attribute.argval == "throw" and owner.argval in arguments and not called
 
 
 def what_it_brings(builtin: Any) -> str:
@@ -183,9 +184,8 @@ def what_it_brings(builtin: Any) -> str:
 
 
 def is_for_the_bot(caller: FrameType) -> bool:
-    collecting = [
-        getattr(callback, "__code__", None) for callback in gc.callbacks
-    ]  # These run in the midst of anything.
+    # The garbage collector's callbacks run in the midst of anything.
+    collecting = [getattr(callback, "__code__", None) for callback in gc.callbacks]
     if caller.f_code.co_name == "short_sleep":  # our stand-in for time.sleep
         return True
     for frame in frames_from(caller):
