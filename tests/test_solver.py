@@ -1,5 +1,7 @@
+import os
 import pickle
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import cache
 from itertools import product
@@ -10,6 +12,7 @@ from brute_force import LEAN
 from helpers import BUSCHE_NELLER, HOUSES
 
 import farkle_widget as fk
+from farkle_widget.solver import cache as disk
 from farkle_widget.solver import duel, race
 from farkle_widget.solver.best_turn import roll_values
 
@@ -183,6 +186,50 @@ def test_a_solve_can_be_interrupted_and_is_never_repeated(monkeypatch):
     monkeypatch.setattr(duel, "settle", interrupt)
     assert 0.5 < chance == fk.solve_game(fk.Rules(target=850)).win_chance(0, 0)
     assert fk.solve_game(fk.Rules()).win_chance(0, 0) == close(0.532964)  # shipped, so not solved
+
+
+@pytest.fixture
+def steps(monkeypatch):
+    """The sums of scores that get solved, in order."""
+
+    def counted(rules, table, mine, theirs, slope):
+        solved.append(int(mine[0] + theirs[0]))
+        return settle(rules, table, mine, theirs, slope)
+
+    solved, settle = [], duel.settle
+    monkeypatch.setattr(duel, "settle", counted)
+    duel.begun.cache_clear()
+    return solved
+
+
+def test_those_who_need_a_table_share_its_solve_and_go_on_from_where_it_stopped(steps):
+    rules = replace(LEAN, target=600)
+    duel.begun(rules).step()
+    with ThreadPoolExecutor(3) as pool:
+        tables = list(pool.map(duel.build_table, [rules] * 3))
+    assert steps == list(range(22, -1, -1))
+    duel.begun.cache_clear()
+    assert np.array_equal(tables, [duel.build_table(rules)] * 3)
+
+
+def test_a_table_is_kept_for_the_next_kernel_and_solved_again_if_damaged(steps, monkeypatch, tmp_path):
+    def in_a_new_kernel(rules):
+        steps.clear()
+        duel.begun.cache_clear()
+        return duel.duel_table.__wrapped__(rules).tolist(), len(steps)
+
+    monkeypatch.setattr(disk, "user_cache_path", lambda *_, **__: tmp_path)
+    rules = replace(LEAN, target=600)
+    table, taken = in_a_new_kernel(rules)
+    assert (taken, in_a_new_kernel(rules)) == (23, (table, 0))
+    saved = bytearray(disk.file_of(rules).read_bytes())
+    saved[len(saved) // 2] ^= 1
+    disk.file_of(rules).write_bytes(saved)
+    assert in_a_new_kernel(rules) == (table, 23)
+    os.utime(disk.file_of(rules), (0, 0))
+    monkeypatch.setattr(disk, "MOST_BYTES", len(saved))
+    in_a_new_kernel(smaller := replace(rules, target=550))
+    assert list(tmp_path.iterdir()) == [disk.file_of(smaller)]
 
 
 def test_a_long_solve_shows_progress(monkeypatch, capsys):
