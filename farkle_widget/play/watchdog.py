@@ -100,8 +100,8 @@ class Watchdog:
             raise Stopped  # The exception is what ends a wait.
 
     def on_trace(self, frame: FrameType, event: str, _argument: object) -> Any:
-        if time.monotonic() > self._last_look + LOOK_EVERY:
-            self._stop_if_overdue(frame)
+        if time.monotonic() > self._last_look + LOOK_EVERY and self._stop_if_overdue(frame) and event == "return":
+            raise Stopped  # The frame has no further step at which to stop it.
         if event == "call" and frame.f_code.co_name == "set_trace":  # pdb would complain of each opcode.
             for outer in frames_from(frame):
                 outer.f_trace_opcodes = False
