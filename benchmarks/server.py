@@ -1,0 +1,157 @@
+"""`farkle class` on 127.0.0.1, on one core, beside voila and under a school of scripted pages.
+
+Name the parts to run, or none for all: opening, school, crowd, kill.
+"""
+
+import asyncio
+import random
+import shutil
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from statistics import median, quantiles
+
+from common import PROJECT, seconds
+
+import psutil
+from player import launch
+from playwright.sync_api import sync_playwright
+from records import write_year
+from scripted_page import Closed, ScriptedPage
+from servers import serve
+
+SCHOOL, CROWDS, PACE = 300, (600, 1000, 1500), 2.0  # seconds between a student's moves
+ARRIVING = 20  # students a second
+Timed = list[tuple[float, bool]]  # each move's milliseconds, and whether it ended the game
+
+
+@contextmanager
+def class_server(folder: Path) -> Iterator[tuple[str, psutil.Process]]:
+    """The server has one core, and the scripted pages have the others."""
+    here, cores = psutil.Process(), psutil.Process().cpu_affinity()
+    here.cpu_affinity(cores[:1])
+    with serve("class", folder) as served:
+        here.cpu_affinity(cores[1:] or cores)
+        yield served
+    here.cpu_affinity(cores)
+
+
+def opening(folder: Path) -> None:
+    shutil.copy(PROJECT / "examples" / "dashboard.ipynb", folder)
+    with serve("voila", folder, "dashboard.ipynb") as (voila, _), serve("class", folder) as (ours, _):
+        waits = {voila: [], ours: []}
+        with sync_playwright() as tools:
+            browser = launch(tools)
+            for address in list(waits) * 9:
+                page = browser.new_page()  # with an empty cache
+                waits[address].append(seconds(lambda page=page, address=address: name_box(page, address)))
+                page.close()
+    slow, quick = map(median, waits.values())
+    print(f"link to name box: {quick:.2f} s, and {slow:.2f} s under voila: {quick / slow:.2f} times")
+
+
+def name_box(page, address: str) -> None:
+    page.goto(f"{address}/?seed=period-3", wait_until="commit")
+    page.wait_for_function("document.querySelector('.fk-welcome input')", timeout=120_000)
+
+
+async def student(page: ScriptedPage, number: int, moves: Timed, pace: float = PACE) -> None:
+    """Picks dice, which the server hears of too, and moves half a pace later."""
+    chance = random.Random(number)
+    while not page.finished:
+        move = page.next_move(300 + 50 * (number % 8))
+        await asyncio.sleep(pace * chance.uniform(0.25, 0.75))
+        if move["selection"]:
+            await page.ask("Select", **{part: move[part] for part in ("revision", "seat", "selection")})
+        await asyncio.sleep(pace * chance.uniform(0.25, 0.75))
+        began = time.perf_counter()
+        assert (await page.ask("MakeMove", **move))["error"] is None
+        moves.append((1000 * (time.perf_counter() - began), page.finished))
+
+
+async def arrive(page: ScriptedPage, number: int, moves: Timed) -> None:
+    await asyncio.sleep(number / ARRIVING)
+    await student(await page.join(f"Student {number}"), number, moves)
+
+
+async def lesson(address: str, seed: str, size: int, server: psutil.Process) -> Timed:
+    """Everyone plays ten turns, while the projector asks for the standings every second."""
+    moves, pages = [], [ScriptedPage(address, seed=seed) for _ in range(size)]
+    projector = await ScriptedPage(address, seed=seed, projector="1").connect()
+    playing = asyncio.gather(*(arrive(page, number, moves) for number, page in enumerate(pages)))
+    panel, memory, busy, ended = {"version": None, "games": []}, [], [], None
+    while len(panel["games"]) < size:
+        await asyncio.sleep(1)
+        panel = (await projector.standings(panel["version"]))["data"] or panel
+        memory.append(server.memory_info().rss / 1e6)
+        busy.append(server.cpu_percent())
+        ended = ended or (playing.done() and playing.result() and time.perf_counter())
+    shown = {f"Student {number}: {page.position[1][0]:,}" for number, page in enumerate(pages)}
+    listed = len(shown & {game["label"] for game in panel["games"]})
+    late = time.perf_counter() - (ended or time.perf_counter())
+    print(f"{size} students: {listed} results on the projector, the last after {late:.0f} s", end="; ")
+    print(f"{max(memory):.0f} MB at most; the core {median(busy):.0f}% busy, and {max(busy):.0f}% at most")
+    for page in projector, *pages:
+        page.socket.close(1001)
+    return moves
+
+
+async def under_load(address: str, server: psutil.Process, sizes: tuple[int, ...]) -> None:
+    await student(await ScriptedPage(address, seed="alone").join("Student 7"), 7, alone := [])
+    usual = median(took for took, _ in alone)
+    print(f"one student alone: median {usual:.1f} ms")
+    for size in sizes:
+        moves = await lesson(address, f"class of {size}", size, server)
+        times, last = [took for took, _ in moves], median(took for took, ends in moves if ends)
+        slow = quantiles(times, n=100)[-1]
+        print(f"  {len(times):,} moves: median {median(times):.1f} ms, a game's last {last:.1f} ms,", end=" ")
+        print(f"99% within {slow:.1f} ms ({slow / usual:.1f} times alone), worst {max(times):.0f} ms")
+
+
+def school(folder: Path, sizes: tuple[int, ...] = (SCHOOL,)) -> None:
+    write_year(folder / "farkle_records.json", SCHOOL)
+    with class_server(folder) as (address, server):
+        asyncio.run(under_load(address, server, sizes))
+
+
+def crowd(folder: Path) -> None:
+    school(folder, CROWDS)
+
+
+async def killed_in_mid_game(folder: Path) -> None:
+    async def until_cut_off(page: ScriptedPage, number: int) -> None:
+        with suppress(Closed, OSError):
+            await student(page, number, [])
+
+    with class_server(folder) as (address, server):
+        pages = [await ScriptedPage(address, seed="cut").join(f"Student {number}") for number in range(SCHOOL)]
+        playing = asyncio.gather(*(until_cut_off(page, number) for number, page in enumerate(pages)))
+        await asyncio.sleep(10 * PACE)
+        server.kill()
+        await playing
+    shown = [(page.game, page.state["_play"]["frames"][-1]["eventsDone"], page.position) for page in pages]
+    with class_server(folder) as (address, _):
+        for page in pages:
+            page.address, page.headers = address, {"Origin": address}
+        began = time.perf_counter()
+        await asyncio.gather(*(page.connect(f"Student {number}") for number, page in enumerate(pages)))
+        took = time.perf_counter() - began
+    found = [(page.game, page.state["_play"]["frames"][-1]["eventsDone"], page.position) for page in pages]
+    same = sum(new == old for old, new in zip(shown, found, strict=True))
+    ahead = sum(new[0] == old[0] and new[1] > old[1] for old, new in zip(shown, found, strict=True))
+    print(f"killed with {SCHOOL} in mid-game: {same} are back where they were, in {took:.1f} s;", end=" ")
+    print(f"{ahead} have also the move that was in flight; {SCHOOL - same - ahead} have lost something")
+
+
+def kill(folder: Path) -> None:
+    asyncio.run(killed_in_mid_game(folder))
+
+
+if __name__ == "__main__":
+    parts = {part.__name__: part for part in (opening, school, crowd, kill)}
+    for name in sys.argv[1:] or parts:
+        with tempfile.TemporaryDirectory() as folder:
+            parts[name](Path(folder))
