@@ -22,6 +22,7 @@ from playwright.sync_api import sync_playwright
 from records import write_year
 from scripted_page import Closed, ScriptedPage
 from servers import serve
+from tornado.websocket import WebSocketClosedError
 
 SCHOOL, CROWDS, PACE = 300, (600, 1000, 1500), 2.0  # seconds between a student's moves
 ARRIVING = 20  # students a second
@@ -75,10 +76,11 @@ async def student(page: ScriptedPage, number: int, moves: Timed, pace: float = P
 async def arrive(page: ScriptedPage, number: int, moves: Timed) -> None:
     await asyncio.sleep(number / ARRIVING)
     await student(await page.join(f"Student {number}"), number, moves)
+    assert (await page.ask("GetReview", game=None))["data"]
 
 
 async def lesson(address: str, seed: str, size: int, server: psutil.Process) -> Timed:
-    """Everyone plays ten turns, while the projector asks for the standings every second."""
+    """Everyone plays ten turns and opens the review, while the projector asks for the standings every second."""
     moves, pages = [], [ScriptedPage(address, seed=seed) for _ in range(size)]
     projector = await ScriptedPage(address, seed=seed, projector="1").connect()
     playing = asyncio.gather(*(arrive(page, number, moves) for number, page in enumerate(pages)))
@@ -123,7 +125,7 @@ def crowd(folder: Path) -> None:
 
 async def killed_in_mid_game(folder: Path) -> None:
     async def until_cut_off(page: ScriptedPage, number: int) -> None:
-        with suppress(Closed, OSError):
+        with suppress(Closed, WebSocketClosedError):
             await student(page, number, [])
 
     with class_server(folder) as (address, server):

@@ -1,5 +1,8 @@
 """The dice game Farkle as a Jupyter widget, with exact odds, an optimal coach and tools for teaching."""
 
+from importlib import import_module
+from typing import TYPE_CHECKING
+
 from .api import Game, advise, class_results, history, simulate, tournament, turn_distribution
 from .arena.measures import expected_points, win_chance
 from .engine.many_throws import throw
@@ -13,8 +16,23 @@ from .records.summary import load_records
 from .solver.duel import solve_game
 from .solver.long_run import solve_turn
 from .solver.odds import farkle_chance, hot_dice_chance
-from .widget.board import FarkleWidget
-from .widget.classroom import Classroom
+
+_WIDGETS = {"FarkleWidget": ".widget.board", "Classroom": ".widget.classroom"}
+
+if TYPE_CHECKING:
+    from .widget.board import FarkleWidget
+    from .widget.classroom import Classroom
+else:
+
+    def __getattr__(name: str) -> object:
+        """Jupyter's widgets take 25 MB and half a second to load, and the server and scripts need none of them."""
+        if name not in _WIDGETS:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return getattr(import_module(_WIDGETS[name], __name__), name)
+
+    def __dir__() -> list[str]:
+        return __all__
+
 
 __all__ = [
     "BotError",

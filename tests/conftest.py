@@ -1,3 +1,5 @@
+import asyncio
+import inspect
 import os
 
 import pytest
@@ -19,3 +21,11 @@ def in_an_empty_folder(tmp_path, monkeypatch):
 @pytest.fixture
 def impatient(monkeypatch):
     monkeypatch.setattr("farkle_widget.play.watchdog.TIME_LIMIT", 1.0)
+
+
+def pytest_pyfunc_call(pyfuncitem):
+    """Runs an async test."""
+    if inspect.iscoroutinefunction(test := pyfuncitem.obj):
+        asyncio.run(test(**{name: pyfuncitem.funcargs[name] for name in inspect.signature(test).parameters}))
+        return True
+    return None

@@ -1,11 +1,11 @@
 """The commands, short of a browser. Nothing here starts a server."""
 
 import json
-import os
 import socket
 import sys
 import zipfile
 from pathlib import Path
+from queue import SimpleQueue
 from unittest import mock
 
 import pytest
@@ -18,14 +18,14 @@ from farkle_widget.lite import site, wheels
 
 
 @pytest.fixture
-def voila(monkeypatch):
-    """Stands in for voila, and for the computer's networks."""
-    monkeypatch.setitem(sys.modules, "voila.app", app := mock.Mock())
-    monkeypatch.setattr(cli, "require", mock.Mock())
-    monkeypatch.setattr(cli, "check_port", mock.Mock())
-    monkeypatch.setattr("jupyter_client.localinterfaces.public_ips", lambda: ["192.0.2.7"])
-    with mock.patch.dict(os.environ):
-        yield app.main
+def server(monkeypatch):
+    """Stands in for the server and its socket, and for the computer's networks."""
+    monkeypatch.setattr(cli, "serve", serve := mock.AsyncMock())
+    monkeypatch.setattr(
+        cli, "listen", lambda *place: mock.MagicMock(getsockname=lambda: place, __exit__=lambda *_: None)
+    )
+    monkeypatch.setattr(cli, "network_addresses", lambda: ["192.0.2.7"])
+    return serve
 
 
 def refusal(*words):
@@ -34,36 +34,45 @@ def refusal(*words):
     return str(stop.value)
 
 
-def test_a_class_stays_on_this_computer_unless_it_is_shared(voila, capsys):
+def test_a_class_stays_on_this_computer_unless_it_is_shared(server, capsys):
     cli.main(["class"])
-    assert {"--Voila.ip=127.0.0.1", "--MappingKernelManager.cull_idle_timeout=1800"} < set(voila.call_args[0][0])
-    assert f"http://127.0.0.1:8866/?seed={today()}&projector=1" in capsys.readouterr().out
+    assert server.call_args[0][0].getsockname() == ("127.0.0.1", 8866)
+    assert f"Projector:  http://127.0.0.1:8866/?seed={today()}&projector=1\n" in capsys.readouterr().out
     cli.main(["class", "--share", "--seed", "Zoë & co", "--port", "9000"])
-    assert "--Voila.ip=0.0.0.0" in voila.call_args[0][0]
+    assert server.call_args[0][0].getsockname() == ("0.0.0.0", 9000)
     assert "Students:   http://192.0.2.7:9000/?seed=Zo%C3%AB+%26+co\n" in capsys.readouterr().out
 
 
-def test_play_opens_the_browser(voila):
+def test_the_teachers_key_lasts_and_is_kept_out_of_the_class_folder(server, capsys):
+    cli.main(["class"])
+    key, _ = server.call_args[0][1].key, capsys.readouterr()
+    cli.main(["class", "--private", "--seed", "p3", "--public-url", "https://school.example/farkle"])
+    said = capsys.readouterr().out
+    assert f"Teacher:    https://school.example/farkle/?seed=p3&projector=1#key={key}\n" in said
+    assert ("Projector:" in said, server.call_args[0][1].private, list(Path().iterdir())) == (False, True, [])
+
+
+def test_play_opens_the_browser(server, monkeypatch):
+    monkeypatch.setattr(cli.webbrowser, "open", (opened := SimpleQueue()).put)
     cli.main(["play"])
-    assert {"--Voila.ip=127.0.0.1", "--Voila.open_browser=True"} < set(voila.call_args[0][0])
+    assert opened.get(timeout=30) == "http://127.0.0.1:8877/"
 
 
-def test_mistakes_are_named_before_anything_is_served(voila):
+def test_mistakes_are_named_before_anything_is_served(server):
     assert "no folder" in refusal("class", "nowhere")
     assert "year first" in refusal("class", "--seed", "1/2/2026")
-    assert not voila.called
+    assert not server.called
 
 
 def test_a_port_in_use_is_refused():
-    with socket.create_server(("127.0.0.1", 0)) as taken, pytest.raises(ValueError, match="--port"):
-        cli.check_port(*taken.getsockname())
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        assert "--port" in refusal("class", "--port", str(taken.getsockname()[1]))
 
 
-@pytest.mark.parametrize(("command", "extra"), [("play", "play"), ("class", "classroom"), ("site", "site")])
-def test_a_missing_extra_is_named_with_its_command(command, extra, monkeypatch):
+def test_a_missing_extra_is_named_with_its_command(monkeypatch):
     monkeypatch.setattr(cli.importlib.util, "find_spec", lambda _: None)
     monkeypatch.setattr(sys, "version_info", (3, 11))
-    assert refusal(command, ".").endswith(f'-m pip install "farkle-widget[{extra}]"')
+    assert refusal("site", ".").endswith('-m pip install "farkle-widget[site]"')
 
 
 def test_lessons_are_copied_without_solutions_and_nothing_is_overwritten(capsys):

@@ -8,6 +8,7 @@ import secrets
 from collections.abc import Sequence
 from datetime import date, datetime, timezone
 from email.utils import parsedate
+from functools import lru_cache
 from typing import NamedTuple
 
 from ..inputs import folded, items, plain_text, show, whole_number
@@ -44,6 +45,7 @@ def fresh_dice(due: Due) -> Dice:
     return tuple(number // 6**place % 6 + 1 for place in range(due.size))
 
 
+@lru_cache(maxsize=1024)  # A class meets the same throws.
 def hashed_faces(label: str) -> Dice:
     """Six faces from SHA-256. Released games depend on this: it must never change."""
     digests = (hashlib.sha256(f"{label}|{block}".encode()).digest() for block in itertools.count())

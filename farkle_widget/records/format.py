@@ -83,11 +83,11 @@ def stored_name(document: Document, player: str) -> str:
 
 
 def records_of(document: Document, player: str) -> Records:
-    """A copy that can be changed without changing the document."""
+    """A copy, but for each seed's result: to change one of those, replace it."""
     stored = document["players"].get(stored_name(document, player), {})
     records = Records(**{name: stored[name] for name in FIELDS if name in stored})
     records.wins, records.losses = no_games() | records.wins, no_games() | records.losses
-    records.seeds = {seed: dict(result) for seed, result in records.seeds.items()}
+    records.seeds = dict(records.seeds)
     return records
 
 

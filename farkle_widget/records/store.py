@@ -6,6 +6,7 @@ A game is in open/PLAYER/ while it is played, and in closed/PLAYER/ once it is o
 import glob
 import hashlib
 import os
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -15,11 +16,12 @@ from .location import FollowedFolder
 from .saved_games import MOST_BYTES, SavedGame, folder_names, parse_game
 
 OPEN, CLOSED, HANDED_IN = "open", "closed", "handed_in"
-MOST_CACHED = 10_000  # games
+MOST_CACHED, MOST_REPLAYED = 10_000, 1500  # games, of about 5 kB each, and 30 kB more once they are replayed
 
 Wanted = Callable[[SavedGame], bool]
 
 _cache: dict[str, tuple[str, SavedGame]] = {}  # by path, with the file's fingerprint. These are never changed.
+_replayed = deque[str]()  # their paths, oldest first
 
 
 def any_game(_: SavedGame) -> bool:
@@ -39,6 +41,14 @@ def read_game(path: str) -> SavedGame | None:
         _cache.clear()
     game.path, _cache[path] = path, (fingerprint, game)
     return game
+
+
+def replay(game: SavedGame) -> None:
+    if "transcript" not in vars(game):
+        game.transcript  # noqa: B018
+        _replayed.append(game.path)
+        if len(_replayed) > MOST_REPLAYED and (oldest := _cache.get(_replayed.popleft())):
+            vars(oldest[1]).pop("transcript", None)
 
 
 def names_in(folder: Path) -> list[str]:
@@ -110,7 +120,7 @@ class Store:
         """Replays each one as it is asked for."""
         for game in games:
             try:
-                game.transcript  # noqa: B018
+                replay(game)
                 yield game
             except (ValueError, OverflowError) as cause:
                 self._leave_out(game.path, cause)
@@ -122,9 +132,9 @@ class Store:
         playable = self.legal(game for game in games if wanted(game) and game.id not in closed)
         return next((game for game in playable if not game.over), None)
 
-    def history(self, player: str) -> list[SavedGame]:
+    def history(self, player: str, wanted: Wanted = any_game) -> list[SavedGame]:
         """Oldest first."""
-        games = self.legal(one_of_each(self.read(self.paths_of(player))))
+        games = self.legal(one_of_each(filter(wanted, self.read(self.paths_of(player)))))
         return sorted((game for game in games if game.belongs_in_history), key=lambda game: game.times[-1])
 
     def _leave_out(self, path: str, cause: Exception) -> None:

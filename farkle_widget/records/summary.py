@@ -37,7 +37,7 @@ from .updates import COUNTING, copy_of, count
 
 BACKUP = "records-at-last-save.json"
 # A file within these takes a millisecond or two to read or write. A larger one is written in a pause in play.
-FEW_BYTES, FEW_GAMES, PAUSE = 20_000, 100, 2.0
+FEW_BYTES, FEW_GAMES, PAUSE, LONGEST_WAIT = 20_000, 100, 2.0, 60.0
 
 
 class Foreign(Unreadable):
@@ -127,13 +127,14 @@ class Summary:
             return kept
 
     def in_a_pause(self, job: Callable[[], None]) -> None:
-        """Each call puts the job off again. If Python exits first, it is done then."""
+        """Each call puts the job off again, but a busy server has no pauses. If Python exits first, it is done then."""
         waiting, self._when_quiet = self._when_quiet, (time.monotonic() + PAUSE, job)
         if not waiting:
             threading.Thread(target=self._wait_for_quiet, daemon=True).start()
 
     def _wait_for_quiet(self) -> None:
-        while (planned := self._when_quiet) and (left := planned[0] - time.monotonic()) > 0:
+        latest = time.monotonic() + LONGEST_WAIT
+        while (planned := self._when_quiet) and (left := min(planned[0], latest) - time.monotonic()) > 0:
             time.sleep(left)
         self.do_job()
 

@@ -73,12 +73,13 @@ def copy_of(document: Document) -> Document:
 def count_event(records: Records, game: Transcript, event: Event) -> None:
     setup = game.setup
     if event.due and event.due.in_game == 1 and (shown := dice_key(setup)) is not None:
-        result = records.seeds.setdefault(shown, {})
+        result = records.seeds[shown] = dict(records.seeds.get(shown, {}))
         result["starts"] = result.get("starts", 0) + 1  # Even a game that is given up shows the dice.
     if not event.ends_turn:
         return
     if event.after.finished and (key := result_key(setup)) is not None:
-        count_result(records.seeds.setdefault(key, {}), game)
+        result = records.seeds[key] = dict(records.seeds.get(key, {}))
+        count_result(result, game)
     if why_no_records(setup):
         return
     if event.seat == PLAYER:

@@ -1,6 +1,7 @@
 """The contents of the set-up, rules, records and result panels."""
 
 from datetime import date, datetime, time, timedelta, timezone
+from functools import lru_cache, partial
 
 from ..engine.dice import seed_key, today
 from ..engine.setup import Setup
@@ -21,6 +22,8 @@ from .resuming import first_finished
 from .set_up import house_rules
 
 TURN_MARKS = {1000: "🔥", 500: "⭐", 50: "🎲", 0: "💥"}  # by least points; they differ in shape, not only in colour
+
+optimal_score = lru_cache(maxsize=64, typed=True)(partial(solo_score, "optimal"))  # A whole class asks.
 
 
 def table_panel(game: Game, locked: list[str], saved: bool) -> TablePanel:
@@ -151,7 +154,7 @@ def result_panel(game: Game, saved: SavedGame, saver: Saver, for_class: bool) ->
     marks = "".join(next(mark for least, mark in TURN_MARKS.items() if max(points, 0) >= least) for points in turns)
     title = f"Daily {seed}" if isinstance(seed, date) else f"Seed {seed}"
     remarks = conditions(transcript, attempt := attempt_of(saved, records))
-    best_play = solo_score("optimal", seed, state.rules_in_force) if setup.rolls is None else None
+    best_play = optimal_score(seed, state.rules_in_force) if setup.rolls is None else None
     midnight = datetime.combine(setup.day + timedelta(days=1), time(), timezone.utc)
     first_score = records.seeds.get(key, {}).get("first", state.scores[0])
     code, code_note = code_to_hand_in(saved, saver, first_score) if for_class and key else (None, "")

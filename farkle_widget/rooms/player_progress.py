@@ -3,6 +3,8 @@
 import time
 from contextlib import suppress
 from dataclasses import replace
+from functools import lru_cache
+from pathlib import Path
 
 from ..coach.practice import Attempt, Exercise, exercise_of, next_exercise
 from ..coach.track_record import PastGame, own_decisions
@@ -21,6 +23,13 @@ from .offered_moves import retry
 LATEST = 50  # games
 BUDGET = 0.15  # seconds of reviewing for each answer; the browser asks again for the rest
 
+Reviews = dict[str, tuple[bytes | None, PastGame | None]]  # by path, with what the file held
+
+
+@lru_cache(maxsize=8)  # They take megabytes, which a server cannot keep for every student.
+def reviews_of(_records: Path | None, _player: str) -> Reviews:
+    return {}
+
 
 def attempt_of(game: SavedGame, records: Records) -> int:
     """Which of its owner's games on these dice a finished game was. An older release's file does not say."""
@@ -33,28 +42,30 @@ def attempt_of(game: SavedGame, records: Records) -> int:
 class PlayerProgress:
     def __init__(self, saver: Saver, owner: str) -> None:
         self.saver, self.store, self.owner = saver, saver.store, owner
-        self._reviewed: dict[str, tuple[SavedGame, PastGame | None]] = {}  # by path
+        self._under_way: Reviews | None = None  # held until all are reviewed
         self._dealt: list[Exercise] = []
         self._unsaved: list[Attempt] = []
 
     def latest_games(self, budget: float = BUDGET) -> tuple[list[PastGame], bool]:
         """The newest first, and whether there are more than the budget allowed."""
         games, deadline, records = dict[str, PastGame](), None, self.saver.records(self.owner)
+        reviewed = self._under_way = self._under_way or reviews_of(self.store and self.store.first_path, self.owner)
         for saved in self.store.read(reversed(self.store.paths_of(self.owner))) if self.store else ():
-            if self._reviewed.get(saved.path, [None])[0] is not saved:
+            if reviewed.get(saved.path, [None])[0] != saved.on_disk:
                 if time.monotonic() > (deadline := deadline or time.monotonic() + budget):
                     return list(games.values()), True
-                self._reviewed[saved.path] = saved, self._review(saved, records)
-            if game := self._reviewed[saved.path][1]:
+                reviewed[saved.path] = saved.on_disk, self._review(saved, records)
+            if game := reviewed[saved.path][1]:
                 games.setdefault(game.id, game)
             if len(games) == LATEST:
                 break
+        self._under_way = None
         return sorted(games.values(), key=lambda game: game.ended, reverse=True), False
 
     def game(self, name: str) -> Game:
-        if not (past := next((game for _, game in self._reviewed.values() if game and game.id == name), None)):
+        if not (past := self.store and self.store.history(self.owner, lambda game: game.id == name)):
             raise ValueError("That game is no longer listed. Open Records again.")
-        return Game.from_transcript(past.transcript)
+        return Game.from_transcript(past[0].transcript)
 
     def deal(self) -> Drill:
         games, _ = self.latest_games(budget=2)

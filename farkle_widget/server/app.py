@@ -1,10 +1,13 @@
 """The few addresses that are served, and running the server."""
 
 import asyncio
+import gc
 import logging
 import re
 import signal
 import socket
+import sys
+import threading
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -100,12 +103,20 @@ class Server(HTTPServer):
             stream.close()
 
 
+def favour_quick_requests() -> None:
+    sys.setswitchinterval(0.0002)  # A move hands the interpreter to any long job at each of its file operations.
+    threading.stack_size(2**20)
+    gc.freeze()  # A full collection stops every page, so it should be short and rare.
+    gc.set_threshold(*gc.get_threshold()[:2], 100)
+
+
 async def serve(listener: socket.socket, lobby: Lobby, shared: bool, public_url: str) -> None:
     """Until Ctrl+C, or a request to end."""
     logging.getLogger("tornado.general").setLevel(logging.ERROR)  # A visitor's mistakes are not the teacher's.
     held = Saver(lobby.records)  # So the records stay in memory between one page and the next.
     if held.notice:
         print(held.notice, flush=True)
+    favour_quick_requests()
     listener.setblocking(False)
     (server := Server(application(lobby, shared, public_url))).add_socket(listener)
     with suppress(NotImplementedError):  # on Windows

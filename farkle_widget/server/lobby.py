@@ -1,5 +1,6 @@
 """Who may come in, and the rooms that are open."""
 
+import asyncio
 import secrets
 import time
 from dataclasses import dataclass, field
@@ -14,7 +15,7 @@ from ..rooms.messages import Access
 from ..rooms.room import Room, Visitor
 from . import limits
 from .results import through_the_desk
-from .visit import Page, Visit
+from .visit import AT_ONCE, Page, Visit
 
 STORING = ask.Hello, ask.SetName, ask.NewGame, ask.SetOption, ask.SetSeats, ask.SetRules, ask.HandIn
 LET_GO = 4000  # a socket's closing code: the page should not come back until it is used
@@ -33,6 +34,7 @@ class Lobby:
     key: str | None = None
     private: bool = False
     visits: dict[str, Visit] = field(default_factory=dict)  # by a secret that only their pages know
+    _places: asyncio.Semaphore = field(default_factory=partial(asyncio.Semaphore, AT_ONCE))
 
     def access_for(self, key: str) -> Access:
         if key and not (self.key and secrets.compare_digest(key.encode(), self.key.encode())):
@@ -54,9 +56,8 @@ class Lobby:
                 self.let_go(min(lost, key=lambda secret: self.visits[secret].heard))
             elif access != "teacher":
                 raise ValueError(limits.FULL)
-        self.visits[secret := secrets.token_urlsafe()] = Visit(
-            access, page, partial(self.open_room, access, address, game)
-        )
+        open_room = partial(self.open_room, access, address, game)
+        self.visits[secret := secrets.token_urlsafe()] = Visit(access, page, open_room, self._places)
         return secret
 
     def open_room(self, access: Access, address: str, game: str) -> tuple[Room, Door]:

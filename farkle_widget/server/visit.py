@@ -16,6 +16,7 @@ from ..rooms.room import Room
 from .limits import MESSAGE_BYTES, MOST_PAGES
 
 THREADS = ThreadPoolExecutor(MOST_PAGES)  # One is made only when all the others are busy.
+AT_ONCE, A_MOMENT = 4, 0.025  # A request that takes longer than this many seconds gives its place to the next.
 ONE_PASTE = threading.Lock()  # Parsed, a large message can take fifty times its size.
 
 
@@ -31,7 +32,10 @@ class Unwanted(KeyboardInterrupt):
 class Visit:
     """It outlives a lost connection, so that the page can pick up where it was."""
 
-    def __init__(self, access: Access, page: Page, open_room: Callable[[], tuple[Room, Door]]) -> None:
+    def __init__(
+        self, access: Access, page: Page, open_room: Callable[[], tuple[Room, Door]], places: asyncio.Semaphore
+    ) -> None:
+        self._places = places
         self.access, self.heard, self.ended = access, time.monotonic(), False
         self.page: Page | None = page
         self._loop, self._changed = asyncio.get_running_loop(), set[str]()
@@ -49,13 +53,18 @@ class Visit:
 
     async def _work(self, first: Callable[[], None] | None = None) -> None:
         if first:
-            await self._loop.run_in_executor(THREADS, first)
+            await self._on_a_thread(first)
         while self._next and not self.ended:
             if self._sent:  # A page that reads nothing must not make answers pile up.
                 await self._sent
             self._in_hand, self._next, self._answered = self._next, "", False
-            await self._loop.run_in_executor(THREADS, self._carry_out)
+            await self._on_a_thread(self._carry_out)
         self._in_hand = ""
+
+    async def _on_a_thread(self, work: Callable[[], None]) -> None:
+        async with self._places:  # or a whole class that arrives at once would have a thread each
+            await asyncio.wait([job := self._loop.run_in_executor(THREADS, work)], timeout=A_MOMENT)
+        await job
 
     def _open(self, open_room: Callable[[], tuple[Room, Door]]) -> None:
         self._room, self._door = open_room()

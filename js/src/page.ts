@@ -72,6 +72,7 @@ function mount(state: Traits) {
   const [el, hadFocus] = [document.createElement("div"), page.matches(":focus-within")];
   room.unmount();
   Object.assign(room, { state, isNew: false });
+  if (state._desk && isProjector()) document.title = "Farkle projector";
   page.append(el);
   const stop = widget.render({ model, el } as never);
   room.unmount = () => [stop(), el.remove()];
@@ -112,7 +113,6 @@ function connect() {
   };
 }
 
-if (isProjector()) document.title = "Farkle projector";
 status.textContent = "Opening Farkle…";
 addEventListener("hashchange", () => location.reload()); // The teacher's link, pasted over the projector's.
 addEventListener("online", () => line.socket || connect());

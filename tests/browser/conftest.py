@@ -1,4 +1,5 @@
 import os
+import re
 
 import pytest
 from plain_page import PlainPage
@@ -25,7 +26,9 @@ def new_page(browser):
     def make(instant=True, width=1366, height=768, **options):
         page = browser.new_page(viewport={"width": width, "height": height}, **options)
         page.set_default_timeout(60_000)
-        page.on("pageerror", lambda error: "blob:" in (error.stack or "") and errors.append(error))
+        page.on(
+            "pageerror", lambda error: re.search(r"blob:|/(main|page)\.js:", error.stack or "") and errors.append(error)
+        )
         if instant:
             page.add_init_script(INSTANT)
         pages.append(page)

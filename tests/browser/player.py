@@ -7,6 +7,7 @@ from pathlib import Path
 from playwright.sync_api import expect
 
 FLAGS = ["--disable-background-networking", "--disable-component-update", "--disable-quic", "--disable-sync"]
+PHONE = {"width": 390, "height": 720, "has_touch": True, "is_mobile": True}
 INSTANT = "try { localStorage.setItem('farkle-speed', 'instant') } catch {}"
 
 

@@ -41,11 +41,11 @@ def free_port():
 
 
 @contextmanager
-def serve(host, folder, *arguments):
+def serve(host, folder, *arguments, port=None):
     """Yields the server's address and its process."""
-    port = free_port()
+    port = port or free_port()
     home = folder / f".{host}-{port}"
-    home.mkdir()
+    home.mkdir(exist_ok=True)
     settings = ("JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR", "XDG_CONFIG_HOME")
     environment = os.environ | {name: str(home / name) for name in settings} | {"MARIMO_SERVER_SKIP_UPDATE_CHECK": "1"}
     command = [sys.executable, "-m", *COMMANDS[host], f"--port={port}", *arguments]

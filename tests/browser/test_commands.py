@@ -5,9 +5,9 @@ import sys
 
 import pytest
 from helpers import PROJECT, class_codes, play_out
-from player import Board
+from player import PHONE, Board
 from playwright.sync_api import expect
-from servers import serve
+from servers import free_port, serve
 
 import farkle_widget as fk
 
@@ -27,24 +27,57 @@ def from_the_wheel(installed, monkeypatch):
     assert list(installed.rglob("farkle_records*")) == []
 
 
-def test_play_shows_no_code_and_saves_where_it_was_run(new_page, tmp_path):
+def test_play_is_a_page_of_its_own_that_fills_a_phone_and_saves_where_it_was_run(new_page, tmp_path):
     with serve("play", tmp_path) as (address, _):
-        page = new_page()
+        page, fetched = new_page(color_scheme="dark", **PHONE), []
+        page.on("response", lambda response: fetched.append((response.url.startswith(address), response.ok)))
         page.goto(f"{address}/?daily=1")
-        (board := Board(page)).play_to_the_end()
-        assert "import" not in page.inner_text("body")
+        board = Board(page)
+        expect(board.root).to_have_attribute("data-theme", "dark")
+        assert (page.title(), board.root.bounding_box()) == ("Farkle", {"x": 0, "y": 0, "width": 390, "height": 720})
+        board.play_to_the_end("tap")
+        assert set(fetched) == {(True, True)}
+        assert page.request.get(f"{address}/{page.get_attribute('[rel=manifest]', 'href')}").json()["name"] == "Farkle"
         assert [game.scores for game in fk.history()] == [{"You": board.scores()[0]}]
+
+
+def test_a_page_comes_back_by_itself_from_dead_wifi_and_from_a_restart(new_page, tmp_path):
+    page, lines, port = new_page(**PHONE), [], free_port()
+
+    def connect(browser):
+        """Only the line that is listed carries anything, and none ever says that it has died."""
+        lines[:] = [server := browser.connect_to_server()]
+        server.on_message(lambda message: server in lines and browser.send(message))
+
+    page.route_web_socket("**/socket*", connect)
+    with serve("class", tmp_path, port=port) as (address, _):
+        page.goto(f"{address}/?seed=p3")
+        page.get_by_label("Your name").fill("Zoë")
+        page.keyboard.press("Enter")
+        (board := Board(page)).play_turns(2)
+        lines.clear()
+        board.auto.tap()
+        expect(board.notice).to_contain_text("carries on by itself")
+        board.play_turns(4)
+        position = board.position()
+    with serve("class", tmp_path, port=port):
+        expect(board.message).to_have_text("Resumed at turn 5.")
+        assert board.position() == position
+        board.play_to_the_end("tap")
+    results = fk.class_results("p3")
+    assert (results.scores, "restarted" in repr(results)) == ({"Zoë": board.scores()[0]}, False)
 
 
 def test_lesson_one_reaches_the_projector_by_every_road(new_page, tmp_path):
     (tmp_path / "maths").mkdir()
     with serve("class", tmp_path, "maths", "--seed", "lesson 1") as (address, _):
         (log,) = tmp_path.glob(".class-*/log")
-        students, for_projector = (line.split()[1] for line in log.read_text().splitlines()[:2])
+        students, for_anyone, for_teacher = (line.split()[1] for line in log.read_text().splitlines()[:3])
         projector, page = new_page(width=1920, height=1080), new_page()
-        projector.goto(for_projector)
+        projector.goto(for_teacher)
         expect(projector.locator("[data-part=link] b")).to_have_text(students, timeout=60_000)
         assert students.startswith(address)
+        assert (projector.url, for_teacher.partition("#key=")[2] in projector.content()) == (for_anyone, False)
 
         page.goto(students)
         page.get_by_label("Your name").fill("By link")
@@ -72,3 +105,7 @@ def test_lesson_one_reaches_the_projector_by_every_road(new_page, tmp_path):
         projector.reload()
         expect(projector.locator(".fk-leaders li")).to_have_count(30, timeout=60_000)
         expect(projector.locator(".fk-parts")).not_to_contain_text("By ")
+        expect(projector.get_by_role("button", name="Remove an entry")).to_be_visible()
+        page.goto(for_anyone)
+        expect(page.locator(".fk-leaders li")).to_have_count(30)
+        expect(page.get_by_role("button", name="Remove an entry")).to_have_count(0)

@@ -5,15 +5,13 @@ from types import SimpleNamespace
 
 import pytest
 from helpers import PROJECT
-from player import Board
+from player import PHONE, Board
 from playwright.sync_api import expect
 from servers import serve, write_notebook
 
 import farkle_widget as fk
 
 pytestmark = pytest.mark.long
-
-PHONE = {"width": 390, "height": 720, "has_touch": True, "is_mobile": True}
 
 
 @pytest.fixture(scope="module")

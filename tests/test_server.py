@@ -1,0 +1,263 @@
+"""The web server, on 127.0.0.1, with scripted pages."""
+
+import asyncio
+import json
+import socket
+import threading
+from contextlib import asynccontextmanager
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+from helpers import class_codes
+from scripted_page import Closed, ScriptedPage
+from tornado.httpclient import AsyncHTTPClient, HTTPClientError
+
+import farkle_widget as fk
+from farkle_widget.rooms import projector, room
+from farkle_widget.server import app, limits
+from farkle_widget.server.connection import PAGE_CLOSED, REFUSED
+from farkle_widget.server.lobby import LET_GO, Lobby, allowance_of
+from farkle_widget.solver import duel
+
+KEY = "0123456789abcdef01234567"
+
+
+@asynccontextmanager
+async def served(key=KEY, private=False, **options):
+    lobby = Lobby(Path("farkle_records.json").absolute(), key, private)
+    (listener := socket.create_server(("127.0.0.1", 0))).setblocking(False)
+    (server := app.Server(app.application(lobby, **options))).add_socket(listener)
+    try:
+        yield f"http://127.0.0.1:{listener.getsockname()[1]}", lobby
+    finally:
+        server.stop()
+        for secret in list(lobby.visits):
+            lobby.let_go(secret)
+
+
+async def get(address, **options):
+    return await AsyncHTTPClient().fetch(address, raise_error=False, follow_redirects=False, **options)
+
+
+async def closing(page):
+    """The code and the reason with which the server closes a page."""
+    with pytest.raises(Closed) as closed:
+        await page.connect() if not page.visit else None
+        while True:
+            await page.read()
+    return closed.value.args
+
+
+async def until(condition):
+    for _ in range(3000):
+        if condition():
+            return
+        await asyncio.sleep(0.01)
+    pytest.fail("It never happened.")
+
+
+async def test_only_its_own_files_are_served():
+    Path("farkle_records.json").write_text('{"version": 1, "players": {}}')
+    async with served() as (address, _):
+        for name, (path, _) in app.FILES.items():
+            assert (await get(f"{address}/{name}")).body == path.read_bytes()
+        for name in "farkle_records.json", "../cli.py", "%2e%2e/cli.py", "static/main.js", "main.js/", "api/kernels":
+            assert (await get(f"{address}/{name}")).code == 404
+        assert (await get(address, method="POST", body="")).code == 405
+        assert "default-src 'self'" in (await get(address)).headers["Content-Security-Policy"]
+
+
+@pytest.mark.parametrize(("shared", "status"), [(False, 403), (True, 200)])
+async def test_other_host_names_are_refused_unless_it_is_shared(shared, status):
+    async with served(shared=shared) as (address, _):
+        for host in "school.example", "localhost.example:80", "127.0.0.1.example":
+            assert (await get(address, headers={"Host": host})).code == status
+        assert (await get(address, headers={"Host": "localhost:8866"})).code == 200
+        named = ScriptedPage(address, headers={"Host": "school.example", "Origin": "http://school.example"})
+        (answer,) = await asyncio.gather(named.connect(), return_exceptions=True)
+        assert getattr(answer, "code", 200) == status
+
+
+@pytest.mark.parametrize("origin", ["http://other.example", "http://127.0.0.1:1", "null"])
+async def test_a_socket_from_another_origin_is_refused(origin):
+    async with served(shared=True) as (address, lobby):
+        with pytest.raises(HTTPClientError, match="403"):
+            await ScriptedPage(address, headers={"Origin": origin}).connect()
+        assert not lobby.visits
+
+
+async def test_a_proxy_may_strip_its_prefix_or_pass_it_on():
+    async with served(public_url="https://school.example/maths/farkle/") as (address, _):
+        for base in address, f"{address}/maths/farkle":
+            assert (await get(f"{base}/page.js", headers={"Host": "school.example"})).code == 200
+            await ScriptedPage(base, headers={"Origin": "https://school.example"}).connect()
+        moved = await get(f"{address}/maths/farkle?seed=p3")
+        assert moved.headers["Location"] == "/maths/farkle/?seed=p3"
+
+
+async def test_a_link_carries_the_mode_and_the_rules():
+    async with served(key=None) as (address, _):
+        page = await ScriptedPage(address, rules="zilch", mode="quick").connect()
+        assert (page.state["_table"]["target"], page.state["_table"]["ruleBook"]["chosen"]) == (4000, "zilch")
+        page = await ScriptedPage(address, rules="zilk").connect()
+        assert "zilch" in page.state["_replies"]["test"]["error"]
+
+
+@pytest.mark.parametrize(
+    ("private", "key", "reads", "removes"),
+    [(False, "", True, False), (False, KEY, True, True), (True, "", False, False), (True, KEY, True, True)],
+)
+async def test_what_needs_the_teachers_key(private, key, reads, removes, caplog):
+    first, second = class_codes("p3", ["Ana", "Ben"])
+    async with served(private=private) as (address, _):
+        await (await ScriptedPage(address, KEY, seed="p3", projector="1").connect()).ask(
+            "HandIn", text=first, namesake=False
+        )
+        page = await ScriptedPage(address, key, seed="p3", projector="1").connect()
+        replies = [
+            await page.standings(),
+            await page.ask("GetCsv", of="decisions"),
+            await page.ask("HandIn", text=second, namesake=False),
+            await page.ask("RemoveGame", game=first, removed=True),
+        ]
+        assert [reply["error"] is None for reply in replies] == [reads, reads, reads, removes]
+        assert set(fk.class_results("p3").scores) == ({"Ben"} if removes else {"Ana", "Ben"} if reads else {"Ana"})
+        assert KEY not in json.dumps([page.state, replies]) + caplog.text
+
+
+async def test_a_wrong_key_is_named_and_a_teachers_visit_is_no_use_without_the_key():
+    async with served() as (address, _):
+        code, reason = await closing(ScriptedPage(address, KEY[::-1]))
+        assert (code, reason[:29]) == (REFUSED, "That is not the teacher's key")
+        teacher, other = await ScriptedPage(address, KEY).connect(), ScriptedPage(address)
+        other.visit = teacher.visit
+        assert (await other.connect()).state["_desk"]["access"] == "anyone"
+
+
+async def test_no_message_names_a_file_or_runs_code(tmp_path):
+    Path("bot.py").write_text("open('ran', 'w')")
+    async with served() as (address, _):
+        page = await ScriptedPage(address).join("../../Ana")
+        for kind, details in [
+            ("Assign", {"name": "records", "value": "other.json"}),
+            ("SetOption", {"name": "records", "value": "other.json"}),
+            ("SetOption", {"name": "opponents", "value": "bot.py"}),
+            ("SetOption", {"name": "rules", "value": "bot.py"}),
+            ("SetSeats", {"rivals": [["bot.py", "x"]]}),
+            ("SetSeats", {"rivals": [["bot", "bot.py"]]}),
+            ("GetReview", {"game": "../../bot.py"}),
+            ("SetName", {"name": "Ben", "browser": "../x", "sure": True}),
+        ]:
+            assert "Python stopped" not in (await page.ask(kind, **details))["error"]
+        for text in "", "[" * 10_000, "null", '{"view": []}', "\ud7ff":
+            page.socket.write_message(text)
+        await page.play(2)
+        await (await ScriptedPage(address, seed="../../seed").join("C:\\Ana")).play()
+    assert {path.name for path in tmp_path.iterdir() if "farkle_records" not in path.name} == {"bot.py"}
+
+
+async def test_a_page_keeps_its_room_through_a_lost_connection_and_its_game_through_a_lost_room(monkeypatch):
+    async with served() as (address, lobby):
+        page = await (await ScriptedPage(address, seed="p3").join("Ana")).play(5)
+        visit, position, move = page.visit, page.position, page.next_move()
+        page.send("MakeMove", **move)
+        await until(lambda: lobby.visits[visit]._room.revision > move["revision"])
+        page.socket.close()
+        page.asked -= 1  # The page repeats the move whose answer it missed.
+        await (await page.connect()).ask("MakeMove", **move)
+        assert (page.visit, page.state["_play"]["revision"]) == (visit, move["revision"] + 1)
+        assert page.position != position
+
+        for moves in 1, 1000:
+            position = (await page.play(moves)).position
+            with monkeypatch.context() as patch:
+                patch.setattr(limits, "IDLE", 0)
+                lobby.let_idle_rooms_go()
+            assert ((await closing(page))[0], lobby.visits) == (LET_GO, {})
+            assert (await page.connect("Ana")).position == position
+    assert [game.scores for game in fk.history(player="Ana")] == [{"Ana": position[1][0]}]
+
+
+async def test_a_full_server_lets_lost_pages_go_then_refuses_all_but_the_teacher(monkeypatch):
+    monkeypatch.setattr(limits, "MOST_PAGES", 2)
+    async with served() as (address, lobby):
+        lost, closed = [await ScriptedPage(address).connect() for _ in range(2)]
+        assert await closing(ScriptedPage(address)) == (REFUSED, limits.FULL)
+        closed.socket.close(PAGE_CLOSED)
+        lost.socket.close()
+        await until(lambda: [visit.page for visit in lobby.visits.values()] == [None])
+        pages = [await ScriptedPage(address, key).connect() for key in ("", "", KEY)]
+        assert list(lobby.visits) == [page.visit for page in pages]
+
+
+async def test_large_and_hasty_messages_are_refused(monkeypatch):
+    monkeypatch.setattr(limits, "EVERY", 600)
+    async with served() as (address, _):
+        for link, most in ({}, limits.MESSAGE_BYTES), ({"projector": "1"}, limits.PASTE_BYTES):
+            page = await ScriptedPage(address, seed="p3", **link).connect()
+            assert "no game codes" in str(await page.ask("HandIn", text=" " * (most - 200), namesake=False))
+            page.send("HandIn", text=" " * most, namesake=False)
+            assert (await closing(page))[0] in (1009, None)  # The reset may overtake the code.
+        page = await ScriptedPage(address).connect()
+        for _ in range(limits.MESSAGES):
+            page.send("Refresh")
+        assert await closing(page) == (REFUSED, limits.TOO_FAST)
+
+
+async def test_an_address_can_store_only_so_much_and_can_finish_its_game(monkeypatch):
+    monkeypatch.setattr(limits, "NEW_THINGS", 2)
+    allowance_of.cache_clear()
+    async with served() as (address, _):
+        page = await (await ScriptedPage(address, seed="p3").join("Ana")).play(3)
+        assert (await page.ask("NewGame"))["error"] == limits.TOO_MUCH
+        assert (await page.play()).finished
+    allowance_of.cache_clear()
+
+
+@pytest.mark.parametrize(
+    ("module", "job", "kind", "details"),
+    [
+        (room, "review_panel", "GetReview", {"game": None}),
+        (projector, "leaderboard", "GetStandings", {"projector": True, "names": True}),
+    ],
+)
+async def test_a_long_job_holds_up_no_other_page(monkeypatch, module, job, kind, details):
+    done, real = threading.Event(), getattr(module, job)
+    monkeypatch.setattr(module, job, lambda *arguments: done.wait(60) and real(*arguments))
+    async with served() as (address, _):
+        slow = [await (await ScriptedPage(address, seed="p3").join(f"S{n}")).play() for n in range(6)]
+        waiting = asyncio.gather(*(page.ask(kind, **details) for page in slow))
+        await (await ScriptedPage(address, seed="p3").join("Ana")).play()
+        assert not waiting.done()
+        done.set()
+        assert all(reply["data"] for reply in await waiting)
+
+
+async def test_a_solve_is_shared_stops_when_it_is_not_wanted_and_is_kept(monkeypatch):
+    rules, steps, real = replace(fk.Rules(), target=1350), threading.Semaphore(3), duel.Solve.step
+    monkeypatch.setattr(duel.Solve, "step", lambda solve: steps.acquire(timeout=0.05) and real(solve))
+
+    async def wanting_a_solve():
+        page = await ScriptedPage(address).connect()
+        await page.ask("SetOption", name="difficulty", value="optimal")
+        await page.ask("SetRules", typed={"target": "1,350"})
+        while not page.progress:
+            await page.read()
+        return page
+
+    async with served(key=None) as (address, _):
+        first, second = await wanting_a_solve(), await wanting_a_solve()
+        assert (await first.ask("SetOption", name="rules", value="standard"))["error"] is None
+        assert duel._awaited == [rules]
+        second.socket.close()
+        await until(lambda: not duel._awaited)
+        assert (solve := duel.begun(rules)).next_sum == 2 * solve.top - 2 - 3
+
+        Path("farkle_records_games/set-ups").rename("forgotten")
+        third = await wanting_a_solve()
+        steps.release(1000)
+        while third.progress[-1]["percent"] < 100:
+            await third.read()
+        await until(lambda: not duel._awaited)
+    assert (duel.cache.load(rules) == solve.table.astype("float32")).all()
