@@ -69,7 +69,8 @@ def test_the_projector_is_sent_results_only_when_they_change():
 
 def test_an_empty_name_is_refused():
     page = visit()
-    assert "empty" in ask(page, "SetName", name="  ", browser="a" * 16, sure=False)["error"]
+    for name in "  ", "\u200b \u3164":
+        assert "empty" in ask(page, "SetName", name=name, browser="a" * 16, sure=False)["error"]
     assert "name first" in ask(page, "MakeMove", action="roll", selection=[])["error"]
     assert (page._desk["student"], list(Path().iterdir())) == (None, [])
 
@@ -179,6 +180,13 @@ def test_a_name_is_the_same_however_a_keyboard_types_it(name, again):
     (first := join(name)).roll()
     assert ask(visit("b" * 16), "SetName", name=again, browser="b" * 16, sure=False)["data"] == {"taken": True}
     assert join(again).dice == first.dice != []
+
+
+def test_a_student_is_warned_of_a_seed_that_only_looks_like_the_classs():
+    join("Ana", seed="Lee's class").roll()
+    assert visit(seed="LEE'S class")._desk["remark"] == ""
+    for seed in "Lee\u2019s class", "Lee's  class":
+        assert "other dice" in visit(seed=seed)._desk["remark"]
 
 
 def test_the_first_ana_on_a_new_seed_is_not_asked_about_last_weeks():

@@ -143,4 +143,4 @@ def remarks(entry: Entry, wrapping: str = "{}") -> str:
 
 def leaderboard_line(entry: Entry, named: bool) -> Html:
     name, score = tag("bdi", entry.name if named else "•••"), tag("b", f"{entry.first:,}")
-    return tag("li", tag("span", entry.rank), name, tag("small", remarks(entry)), score)
+    return tag("li", tag("span", entry.rank), tag("div", name, tag("small", remarks(entry, " {}"))), score)

@@ -1,14 +1,19 @@
 """The class page: a name box in front of a room, and the projector."""
 
+from collections import Counter
 from contextlib import suppress
 from datetime import timedelta
 
-from ..engine.dice import Seed, seed_in_words, today
+from ..engine.dice import Seed, seed_in_words, seed_key, today
 from ..engine.rules import STANDARD
-from ..inputs import player_name
-from ..records.files import IN_BROWSER
+from ..inputs import UNSEEN, player_name
+from ..records.files import IN_BROWSER, Unreadable
+from ..records.format import name_key
+from ..records.leaderboard import results_on
 from ..records.players import claim_name
 from ..records.saved_games import SavedGame, now
+from ..records.store import Store
+from ..records.summary import catch_up, summary_of
 from ..records.updates import result_key
 from . import messages as ask
 from . import projector
@@ -20,12 +25,28 @@ from .room import Room, Visitor
 PAST_MIDNIGHT = timedelta(hours=1)  # Yesterday's Daily resumes by itself only if it was left this recently.
 
 
+def spelling_warning(store: Store, seed: Seed) -> str:
+    """For a student who has typed a seed that only looks like the class's, before the game is played in vain."""
+    if not isinstance(seed, str) or (name_key(seed) == seed_key(seed) and "'" not in seed):
+        return ""  # Any keyboard types it so, and reading everyone's games takes time.
+    players = Counter[Seed]()
+    with suppress(Unreadable, OSError):
+        catch_up(document := summary_of(store).copy(store)[0], store, None)
+        players.update(played for _, played, _ in results_on(document, seed))
+    if max(players.values(), default=0) == players[seed]:
+        return ""
+    return (
+        "Others here have a seed that looks like this one, but has other dice: it differs in an apostrophe, a dash, "
+        "a space or a hidden character. Scan the teacher's QR code, or open the teacher's link, to be sure."
+    )
+
+
 class Desk:
     def __init__(self, room: Room, seed: Seed | None, access: ask.Access) -> None:
         assert room.saver.store
         self.room, self._store, self._seed, self.access = room, room.saver.store, seed, access
         self._student: str | None = None
-        self._left_out = False  # some of the link
+        self._about_the_link = ""
         self._show()
 
     @property
@@ -76,7 +97,9 @@ class Desk:
         self._seed, room.greeted = link.get("seed"), True
         room.for_class = "seed" in link or link.get("mode") == "daily"
         if room.for_class:
-            self._left_out = link.get("mode", "daily") != "daily" or link.get("rules", STANDARD) != STANDARD
+            if link.get("mode", "daily") != "daily" or link.get("rules", STANDARD) != STANDARD:
+                self._about_the_link = "A class plays ten turns by the standard rules, whatever the link says."
+            self._about_the_link = spelling_warning(self._store, self.seed) or self._about_the_link
             link = {"mode": "daily"} | ({} if self._seed is None else {"seed": self._seed})
         room.start(room.wishes._replace(link=link).assigning({"player": YOU}))
         self._show()
@@ -90,6 +113,7 @@ class Desk:
 
     def _admit(self, request: ask.SetName) -> bool:
         room, name = self.room, player_name(request.name)
+        player_name(UNSEEN.sub("", name))  # A name with nothing to see is refused as empty.
         seed = (result_key(room.setup) or "") if room.for_class else ""
         if not claim_name(
             self._store, name, request.browser, request.sure, seed, seed in room.saver.records(name).seeds
@@ -114,8 +138,7 @@ class Desk:
         return first_finished(self.room.saver, self.room.owner, self.room.setup) if self._result() else None
 
     def _show(self) -> None:
-        room, first = self.room, self._first_game()
-        remark = "A class plays ten turns by the standard rules, whatever the link says." if self._left_out else ""
+        room, first, remark = self.room, self._first_game(), self._about_the_link
         if "first" in (result := self._result()):
             remark = f"Your first game, {result['first']:,}, is the one that counts."
         if self._student is None and room.shown["_play"]["inProgress"]:

@@ -9,7 +9,8 @@ type Seating = Pick<Board, "seats" | "target" | "turns" | "log">;
 
 function createCard() {
   const parts = {
-    name: h("bdi", "fk-name"),
+    name: h("span"),
+    initial: h("span"),
     level: h("span", "fk-level"),
     total: h("b", "fk-total"),
     remark: h("span"),
@@ -19,7 +20,7 @@ function createCard() {
   const element = h(
     "li",
     "fk-card",
-    h("div", "fk-card-line", parts.name, parts.level),
+    h("div", "fk-card-line", h("bdi", "fk-name", parts.name, parts.initial), parts.level),
     h("div", "fk-card-line", parts.total, h("span", "fk-remark", parts.remark, parts.more)),
     h("div", "fk-progress", parts.fill),
   );
@@ -59,7 +60,9 @@ export function createCards() {
       if (score && card.total.textContent && card.total.textContent !== points(score)) {
         animate(card.total, [{ scale: 1.3 }, { scale: 1 }], { duration: 450, easing: "ease-out" });
       }
-      setText(card.name, name);
+      const initial = /\s\S{1,2}$/u.exec(name)?.[0] ?? ""; // It outlasts an ellipsis, to tell namesakes apart.
+      setText(card.name, name.slice(0, name.length - initial.length));
+      setText(card.initial, initial);
       setAttribute(card.name, "title", name);
       setText(card.level, board.turns ? `Turn ${Math.min(frame.round, board.turns)} of ${board.turns}` : (level ?? ""));
       setText(card.total, points(score));

@@ -7,6 +7,7 @@ import type { HouseRules, RuleField } from "./messages";
 import { capital } from "./words";
 
 const CUSTOM = "custom";
+const ONLY_IN_A_RACE = ["target", "last_round"];
 
 type Typed = Record<string, string | boolean>;
 
@@ -102,9 +103,13 @@ export function createHouseRules(book: HouseRules, { chooseRules, setRules }: Ru
     show(book);
   }
 
+  function showSolo(solo: boolean) {
+    for (const field of fields) field.element.hidden = solo && ONLY_IN_A_RACE.includes(field.name);
+  }
+
   form.addEventListener("input", () => {
     editing = true;
     draw();
   });
-  return { element, show, hasDraft, use, discard };
+  return { element, show, showSolo, hasDraft, use, discard };
 }

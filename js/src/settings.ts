@@ -52,6 +52,7 @@ export function createSetup({ trait }: Kernel, changes: SetupChanges) {
     opponents.show(trait("opponents"));
     seed.show(trait("seed"), daily ? "Today's, or 2026-12-25" : "Fresh dice");
     rules.show(ruleBook);
+    rules.showSolo(Boolean(turns));
     seats.show(rivals);
     real.show("Real dice", realDice, true);
     name.element.hidden = locked.includes("player");

@@ -185,14 +185,12 @@ def test_key_hints_show_only_while_the_keys_work(show):
     assert (hint.is_visible(), cue.is_visible()) == (True, False)
 
 
-@pytest.mark.parametrize(
-    ("key", "code", "picked"), [("ф", "KeyA", 3), ("a", "KeyQ", 3), ("q", "KeyA", 0), ("&", "Digit1", 1)]
-)
-def test_cyrillic_and_french_keyboards(show, key, code, picked):
+def test_cyrillic_and_french_keyboards(show):
     (game := prepared(THOUSAND)).roll()
     board = show(game)
-    board.roll.dispatch_event("keydown", {"key": key, "code": code, "bubbles": True})
-    assert board.chosen.count() == picked
+    for key, code, picked in ("q", "KeyA", 0), ("ф", "KeyA", 3), ("&", "Digit1", 2), ("a", "KeyQ", 3):
+        board.roll.dispatch_event("keydown", {"key": key, "code": code, "bubbles": True})
+        assert board.chosen.count() == picked
 
 
 def test_tab_reaches_close_before_it_leaves_a_panel(show):

@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from helpers import FARKLE, THOUSAND, opened, play_out, prepared, two_people
+from helpers import FARKLE, THOUSAND, ask, class_codes, class_page, opened, play_out, prepared, two_people
 from plain_page import PlainPage
 from player import Board
 from playwright.sync_api import expect
@@ -79,6 +79,24 @@ def test_the_keys_that_end_a_composition_do_nothing_more(show):
     expect(board.find(".fk-name").first).to_have_text("山田")
 
 
+def test_the_class_page_warns_of_a_missing_seed_and_takes_no_half_composed_name(new_page):
+    plain = PlainPage(page := new_page(**PHONE), desk := fk.Classroom().children[0], query="?")
+    expect(page.locator(".fk-welcome")).to_contain_text("This address has no seed")
+    page.get_by_label("Your name").press_sequentially("山")
+    safaris_enter = {"type": "keyDown", "key": "Enter", "text": "\r", "windowsVirtualKeyCode": 229}
+    page.context.new_cdp_session(page).send("Input.dispatchKeyEvent", safaris_enter)
+    plain.settle()
+    assert desk._desk["student"] is None
+    page.keyboard.type("田\n")
+    expect(page.locator(".fk-desk-line")).to_contain_text("Playing as 山田, outside the class's game")
+
+
+def test_namesakes_keep_their_initials_on_a_small_card(show):
+    board = show(prepared(player="Christopher A", opponents=[fk.Human("Christopher B"), "easy"]), **PHONE)
+    for initial in "AB":
+        expect(board.find(".fk-name").get_by_text(initial, exact=True)).to_be_in_viewport(ratio=0.9)
+
+
 def test_names_are_corrected_in_mid_game(show):
     (game := fk.FarkleWidget(rolls=[THOUSAND], opponents=[fk.Human("Bne")])).roll()
     board = set_up(show, game)
@@ -127,6 +145,11 @@ def test_custom_rules_are_lost_only_on_purpose(show):
     board.page.keyboard.press("Escape")
     tap(board, "Discard")
     assert (game.rules.straight, game.rules.three_ones) == (1500, 300)
+    tap(board, "Set-up")
+    for choice in "Daily", "Custom":
+        board.root.get_by_role("radio", name=choice).tap()
+    expect(straight).to_be_visible()
+    expect(board.field("Target")).to_be_hidden()
 
 
 @pytest.mark.parametrize("slow", [False, True])
@@ -227,10 +250,36 @@ def test_a_game_without_what_safari_15_lacks(new_page):
     expect(board.result).to_contain_text("Ana wins")
 
 
-def test_the_projector_fills_the_wall_without_what_safari_15_lacks(new_page):
-    play_out(fk.FarkleWidget("daily", seed="a"))
-    desk = fk.Classroom("a").children[0]
-    desk._css = re.sub(OPTIONAL_CSS, "", desk._css)
-    PlainPage(page := new_page(), desk, query="?projector=1")
-    leaders, luck = (page.locator(f"[data-part={part}]").bounding_box() for part in ("leaders", "luck"))
-    assert leaders["x"] + leaders["width"] < luck["x"]
+def test_the_wall_shows_every_name_and_the_link_whole_without_what_safari_15_lacks(new_page):
+    seed, names = (
+        "period-3-statistics",
+        [f"Christopher {initial}{more}" for initial in "ABCDEFGHIJKLMNOP" for more in ("", ".")],
+    )
+    ask(class_page(seed), "HandIn", text=" ".join(class_codes(seed, names)), namesake=False)
+    desk = fk.Classroom().children[0]
+    desk._css, desk._voila = re.sub(OPTIONAL_CSS, "", desk._css), True
+    PlainPage(page := new_page(), desk, query=f"?seed={seed}&projector=1")
+    expect(link := page.locator("[data-part=link] b")).to_have_text(f"http://127.0.0.1/?seed={seed}")
+    expect(page.locator(".fk-leaders bdi")).to_have_count(len(names))
+    lines = """all => all.map((it) => {
+      const text = new Range();
+      text.selectNodeContents(it);
+      return text.getClientRects().length;
+    })"""
+    for width, height in (1024, 768), (1920, 1080):
+        page.set_viewport_size({"width": width, "height": height})
+        for part in link, page.locator(".fk-leaders li").last:
+            expect(part).to_be_in_viewport(ratio=1)
+        assert set(link.or_(page.locator(".fk-leaders bdi")).evaluate_all(lines)) == {1}
+        leaders, luck = (page.locator(f"[data-part={part}]").bounding_box() for part in ("leaders", "luck"))
+        assert leaders["x"] + leaders["width"] < luck["x"]
+
+
+def test_the_teacher_removes_an_entry_and_puts_it_back(new_page):
+    play_out(fk.FarkleWidget("daily", seed="a", player="Ana"))
+    PlainPage(page := new_page(), fk.Classroom("a").children[0], query="?projector=1")
+    page.get_by_role("button", name="Remove an entry").click()
+    page.get_by_label("Entry to remove").select_option(index=1)
+    for button, names in ("Remove", []), ("Put back", ["Ana"]):
+        page.get_by_role("button", name=button, exact=True).click()
+        expect(page.locator(".fk-leaders bdi")).to_have_text(names)
