@@ -39,10 +39,13 @@ def new_page(browser):
 
 @pytest.fixture
 def show(new_page):
-    """Shows a widget in a plain page. The board's `settle()` lets messages catch up."""
+    """Shows a widget in a plain page. The board's `settle()` lets messages catch up.
 
-    def make(widget, body="", query="", **options):
-        plain = PlainPage(new_page(**options), widget, body, query)
+    A click waits for its button to stop moving, so nothing moves unless a test asks.
+    """
+
+    def make(widget, body="", query="", reduced_motion="reduce", **options):
+        plain = PlainPage(new_page(reduced_motion=reduced_motion, **options), widget, body, query)
         board = Board(plain.page)
         board.settle = plain.settle
         return board

@@ -7,6 +7,7 @@ from pathlib import Path
 from playwright.sync_api import expect
 
 FLAGS = ["--disable-background-networking", "--disable-component-update", "--disable-quic", "--disable-sync"]
+FLAGS += ["--disable-gpu"]  # Emulating one is slower than drawing without.
 # The address bar's pop-ups cost two processes for every page. This flag replaces Playwright's own, so the rest are its.
 FLAGS += [
     "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,AimEnabled,HttpsUpgrades,LensOverlay,MediaRouter,"

@@ -23,7 +23,6 @@ OVERFLOWING = """root => [root, ...root.querySelectorAll(".fk-sheet-body, .fk-fe
 
 def every_screen(show, **options):
     """Yields a board once for each thing that it can show."""
-    options["reduced_motion"] = "reduce"
     board = show(prepared(THOUSAND, [2, 3, 4], opponents=3, coach=True, seed=1), **options)
     yield board
     board.roll.click()
@@ -82,17 +81,16 @@ def violations():
     return find
 
 
-def test_every_screen_folds_to_360_pixels_with_44_pixel_targets_and_passes_axe(show, violations):
+def test_every_screen_folds_to_360_pixels_with_44_pixel_targets(show):
     for board in every_screen(show, width=360):
         assert board.root.evaluate(TOO_SMALL) == []
         assert board.root.evaluate(OVERFLOWING) == []
-        assert violations(board.page) == []
 
 
 @pytest.mark.long
-@pytest.mark.parametrize("body", ["", DARK], ids=["light", "dark"])
-def test_axe_finds_nothing_on_any_wide_screen(show, body, violations):
-    for board in every_screen(show, body=body):
+@pytest.mark.parametrize(("body", "width"), [("", 1366), (DARK, 1366), ("", 360)], ids=["light", "dark", "phone"])
+def test_axe_finds_nothing_on_any_screen(show, body, width, violations):
+    for board in every_screen(show, body=body, width=width):
         assert violations(board.page) == []
 
 
@@ -114,7 +112,7 @@ def short_race():
 
 
 def test_a_whole_game_by_touch(show):
-    board = show(short_race(), width=360, has_touch=True, is_mobile=True, reduced_motion="reduce")
+    board = show(short_race(), width=360, has_touch=True, is_mobile=True)
     board.play_to_the_end("tap")
     expect(board.totals).to_have_text(["1,300", "0"])
 

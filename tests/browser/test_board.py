@@ -1,7 +1,6 @@
 """The board's behaviour, in a plain page."""
 
 import re
-from functools import partial
 
 import pytest
 from helpers import FARKLE, FIFTY, STRAIGHT, THOUSAND, play_out, prepared, take_turn, two_people
@@ -13,12 +12,6 @@ import farkle_widget as fk
 from farkle_widget.play.game import Game
 
 FOURS = [4, 4, 4, 2, 3, 6]
-
-
-@pytest.fixture
-def show(show):
-    """A click waits for its button to stop moving, so nothing moves unless a test asks."""
-    return partial(show, reduced_motion="reduce")
 
 
 def rolled(board):

@@ -46,7 +46,7 @@ def test_closing_the_view_in_mid_playback_tells_the_rest(show):
 @pytest.mark.parametrize("options", [{}, {"opponents": 3, "coach": True, "title": "<b>Period 3"}, {"mode": "daily"}])
 def test_a_compact_board_is_played_in_320_by_400(show, options):
     game = fk.FarkleWidget(**{"mode": "quick", "seed": 1} | options, compact=True)
-    board = show(game, width=320, height=400, reduced_motion="reduce")
+    board = show(game, width=320, height=400)
     expect(board.find(".fk-bar")).to_be_hidden()
     expect(board.find(".fk-heading-line")).to_have_text(options.get("title", ""))
     board.roll.click()
@@ -103,7 +103,7 @@ def test_from_records_to_an_old_review_and_through_practice(show):
     play_out(fk.FarkleWidget("daily", seed=1), 1500)
     (widget := prepared(THOUSAND, opponents=2, records="farkle_records.json")).roll()
     widget.auto_select()
-    code, board = widget.code, show(widget, reduced_motion="reduce")
+    code, board = widget.code, show(widget)
     board.press("Records")
     board.find("[data-game]").click()
     board.find("[data-retry]").first.click()

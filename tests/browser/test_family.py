@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 import farkle_widget as fk
 
-PHONE = {"width": 360, "height": 640, "reduced_motion": "reduce"}
+PHONE = {"width": 360, "height": 640}
 
 
 def test_from_set_up_to_the_end_without_python(show):

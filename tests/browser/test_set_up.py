@@ -209,7 +209,7 @@ def test_after_play_again_one_button_copies_the_first_games_code(new_page):
 @pytest.mark.parametrize(("width", "compact"), [(740, False), (320, False), (320, True)])
 def test_the_fullest_result_fits(show, width, compact):
     play_out(game := fk.FarkleWidget("daily", seed="period 3", records=None, compact=compact), 10**6).new_game()
-    board = show(play_out(game), width=width, reduced_motion="reduce")
+    board = show(play_out(game), width=width)
     for part in board.result.locator("> :visible").all():
         expect(part).to_be_in_viewport(ratio=1)
 
