@@ -14,6 +14,7 @@ FLAGS += [
     "HttpsFirstBalancedModeAutoEnable,NetworkTimeServiceQuerying,OptimizationHints,PaintHolding,PreconnectToSearch,"
     "AvoidUnnecessaryBeforeUnloadCheckSync,DestroyProfileOnBrowserClose,ThirdPartyStoragePartitioning"
 ]
+PHONE = {"width": 390, "height": 720, "has_touch": True, "is_mobile": True}
 INSTANT = "try { localStorage.setItem('farkle-speed', 'instant') } catch {}"
 
 
