@@ -139,7 +139,8 @@ def test_records_none_saves_nothing():
     assert list(Path().iterdir()) == []
 
 
-def test_thirty_processes_lose_nothing():
+@pytest.mark.parametrize("writers", [3, pytest.param(30, marks=pytest.mark.long)])
+def test_many_processes_lose_nothing(writers):
     script = """if True:
         import sys
         import farkle_widget as fk
@@ -148,14 +149,14 @@ def test_thirty_processes_lose_nothing():
         sys.stdin.read()
         print(sum(play_out(fk.FarkleWidget("quick")).winner is not None for _ in range(10)))
     """
-    processes = [python(script, stdin=subprocess.PIPE) for _ in range(30)]
-    assert [process.stdout.readline() for process in processes] == ["ready\n"] * 30
+    processes = [python(script, stdin=subprocess.PIPE) for _ in range(writers)]
+    assert [process.stdout.readline() for process in processes] == ["ready\n"] * writers
     for process in processes:
         process.stdin.close()
     decided = sum(int(process.stdout.read()) for process in processes)
-    assert [process.wait() for process in processes] == [0] * 30
+    assert [process.wait() for process in processes] == [0] * writers
     records = fk.load_records()
-    assert records.wins["medium"] + records.losses["medium"] == decided > 270
+    assert records.wins["medium"] + records.losses["medium"] == decided > 9 * writers
 
 
 def test_a_file_of_format_1_opens_whole_and_survives_a_save():
