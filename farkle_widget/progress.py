@@ -8,6 +8,8 @@ from contextvars import ContextVar
 from functools import partial
 from typing import Protocol
 
+from .priority import give_way, not_urgent
+
 PATIENCE, HEARTBEAT = 1.0, 0.25  # seconds
 
 listener: ContextVar[Callable[[str, int], None] | None] = ContextVar("listener", default=None)
@@ -66,6 +68,8 @@ def progress(label: str, total: int) -> Iterator[Report]:
 
     def reach(amount: float, part: str = "") -> None:
         nonlocal done
+        not_urgent()
+        give_way()
         show(done := amount, part)
 
     with ExitStack() as stack:

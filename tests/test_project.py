@@ -22,6 +22,7 @@ PACKAGE = PROJECT / "farkle_widget"
 # Each may import only from those before it.
 LAYERS = [
     "inputs",
+    "priority",
     "progress",
     "engine",
     "solver",

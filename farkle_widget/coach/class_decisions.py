@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from ..engine.state import Move, State
 from ..play.game import Game
+from ..priority import give_way
 from .analysis import Analysis, Decision
 from .hints import hardly_matters
 from .mistake_kinds import kind_of_mistake
@@ -45,6 +46,7 @@ def habits(games: Sequence[Judged]) -> list[Habit]:
     """The commonest first."""
     made = defaultdict[str, list[tuple[int, float]]](list)
     for student, game in enumerate(games):
+        give_way()
         for decision in game.decisions:
             if kind := kind_of_mistake(decision):
                 made[kind].append((student, decision.loss))
@@ -61,6 +63,7 @@ def splits(games: Sequence[Judged]) -> list[Split]:
     """The positions in which the choice mattered, by how many went against the most popular move."""
     alike = defaultdict[object, list[Decision]](list)
     for game in games:
+        give_way()
         for decision in game.decisions:
             alike[position(decision.state)].append(decision)
     ranked = []

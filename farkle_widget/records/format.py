@@ -12,6 +12,7 @@ from typing import Any
 from ..engine.dice import read_seed, seed_key
 from ..engine.setup import DIFFICULTIES
 from ..inputs import UNSEEN, folded, show
+from ..priority import give_way
 from .files import Unreadable
 
 VERSION = 1
@@ -123,8 +124,11 @@ def parse(content: bytes) -> Document:
     check_counts(COUNTED, section(COUNTED, document.setdefault(COUNTED, {})))
     check_counts("the file", {"counted_closed": document.get("counted_closed", 0)})
     players = section("players", document.get("players"))
+    results: dict[str, Document] = {}  # A school's year has 60,000, of which most are equal to another.
     for name, stored in players.items():
         tidy_player(name, section(name, stored))
+        for seed, result in stored.get("seeds", {}).items():
+            stored["seeds"][seed] = results.setdefault(repr(result), result)
     spellings: dict[str, str] = {}
     document["players"] = gathered(players, lambda name: spellings.setdefault(name_key(name), name))
     return document
@@ -228,6 +232,7 @@ def lay_out(value: object, depth: int = 0) -> str:
     """JSON with each result on a line of its own: shorter to read and quicker to write than json's own indenting."""
     if not (value and isinstance(value, dict) and depth < 4 and (depth == 1 or dict in map(type, value.values()))):
         return inline(value)
+    give_way()
     indent = "  " * depth
     lines = ",\n".join(f"{indent}  {inline(key)}: {lay_out(inner, depth + 1)}" for key, inner in value.items())
     return f"{{\n{lines}\n{indent}}}"

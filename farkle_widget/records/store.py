@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
+from ..priority import give_way
 from . import files
 from .location import FollowedFolder
 from .saved_games import MOST_BYTES, SavedGame, folder_names, parse_game
@@ -45,6 +46,7 @@ def read_game(path: str) -> SavedGame | None:
 
 def replay(game: SavedGame) -> None:
     if "transcript" not in vars(game):
+        give_way()
         game.transcript  # noqa: B018
         _replayed.append(game.path)
         if len(_replayed) > MOST_REPLAYED and (oldest := _cache.get(_replayed.popleft())):
@@ -101,6 +103,7 @@ class Store:
         for stage in stages:
             place = self.games / stage
             for folder in names_in(place) if player is None else folder_names(player):
+                give_way()
                 for name in names_in(inside := place / folder):
                     if name.endswith(".json"):
                         yield f"{folder}/{name[:-5]}", f"{inside}{os.sep}{name}"

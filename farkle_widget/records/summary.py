@@ -10,6 +10,7 @@ import time
 import warnings
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from weakref import WeakValueDictionary
 
@@ -183,7 +184,8 @@ def load_records(path: FileName = DEFAULT_FILE, player: str = "You") -> Records:
         raise ValueError(f"{store.name} cannot be read: {cause}.") from None
     catch_up(document, store, name)
     warn_of_games_left_out(store)
-    return records_of(document, name)
+    records = records_of(document, name)
+    return replace(records, seeds={seed: dict(result) for seed, result in records.seeds.items()})
 
 
 def records_path(records: object) -> Path:

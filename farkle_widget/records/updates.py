@@ -7,6 +7,7 @@ from datetime import date, datetime, timedelta
 from ..engine.dice import seed_key
 from ..engine.setup import Setup
 from ..engine.transcript import Event, Transcript
+from ..priority import give_way
 from .format import ALL, COUNTED, Document, Records, file_records, name_key, records_of
 from .saved_games import SavedGame
 
@@ -47,21 +48,26 @@ def why_no_records(setup: Setup) -> str | None:
 
 def count(document: Document, games: Iterable[SavedGame]) -> None:
     """Adds to the records, in the order in which it happened, all of these games that has not been counted."""
-    counted, by_owner = document[COUNTED], dict[str, list[tuple[datetime, int, SavedGame]]]()
-    games = list(games)  # Replaying them is slow, and needs no lock.
-    with COUNTING:
-        for game in games:
-            done = counted.get(game.key, 0)
-            fresh = [(time, index, game) for index, time in enumerate(game.times) if index >= done]
-            by_owner.setdefault(name_key(game.owner), []).extend(fresh)
-            counted[game.key] = ALL if game.over else max(done, game.length)
-        for events in filter(None, by_owner.values()):
-            owner = events[0][2].owner
-            records = records_of(document, owner)
-            for _, index, game in sorted(events, key=lambda event: event[:2]):
-                count_event(records, game.transcript, game.transcript.events[index])
-            if records != records_of(document, owner):
-                file_records(document, owner, **vars(records))
+    by_owner = dict[str, list[SavedGame]]()
+    for game in games:
+        by_owner.setdefault(name_key(game.owner), []).append(game)
+    for own in by_owner.values():
+        give_way()
+        with COUNTING:
+            count_for_owner(document, own)
+
+
+def count_for_owner(document: Document, games: list[SavedGame]) -> None:
+    counted, events = document[COUNTED], list[tuple[datetime, int, SavedGame]]()
+    for game in games:
+        done = counted.get(game.key, 0)
+        events += [(time, index, game) for index, time in enumerate(game.times) if index >= done]
+        counted[game.key] = ALL if game.over else max(done, game.length)
+    records = records_of(document, owner := events[0][2].owner if events else games[0].owner)
+    for _, index, game in sorted(events, key=lambda event: event[:2]):
+        count_event(records, game.transcript, game.transcript.events[index])
+    if records != records_of(document, owner):
+        file_records(document, owner, **vars(records))
 
 
 def copy_of(document: Document) -> Document:

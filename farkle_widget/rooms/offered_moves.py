@@ -10,6 +10,7 @@ from ..engine.state import DAILY_TURNS, IllegalMove, Move, State, may_select, wh
 from ..engine.transcript import Transcript
 from ..inputs import items, whole_number
 from ..play.game import Game
+from ..priority import give_way
 from ..reports.review import Review
 from ..solver.advice import best_move, move_values
 from ..solver.odds import farkle_chance
@@ -135,6 +136,7 @@ def retry(
 def review_panel(game: Game) -> ReviewPanel:
     review, retries = Review(game, names := shown_names(game)), []
     for made in review.costliest:
+        give_way()
         from_mover = names[made.state.seat :] + names[: made.state.seat]
         text = f"Turn {made.turn} again: find the best move. This is only practice."
         rules, tray = made.state.rules_in_force, made.state.tray

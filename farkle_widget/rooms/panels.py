@@ -137,7 +137,8 @@ def conditions(game: Transcript, attempt: int) -> str:
 
 def code_to_hand_in(saved: SavedGame, saver: Saver, first_score: int) -> tuple[str | None, str]:
     """A code, and whose it is. Never a replay's, which the projector would take for a first game."""
-    first = first_finished(saver, saved.owner, saved.setup)
+    is_first = saved.attempt == 1 and saved.transcript.state.scores == (first_score,)
+    first = saved if is_first else first_finished(saver, saved.owner, saved.setup)
     words = f"Your first game, {first_score:,}, is the one that counts."
     return (first.final_code, f"{words} This is its code.") if first else (None, f"{words} Its code was not saved.")
 

@@ -36,9 +36,9 @@ FILES = {
 }
 HEADERS = {
     "Cache-Control": "no-cache",  # A browser checks that its copy is current.
-    # Before 15.4, Safari does not count a site's own WebSocket as 'self'.
-    "Content-Security-Policy": "default-src 'self'; style-src 'self' 'unsafe-inline'; connect-src 'self' ws: wss:; "
-    "frame-ancestors 'self'",
+    # Playwright waits by eval. Before 15.4, Safari does not count a site's own WebSocket as 'self'.
+    "Content-Security-Policy": "default-src 'self' 'unsafe-eval'; style-src 'self' 'unsafe-inline'; "
+    "connect-src 'self' ws: wss:; frame-ancestors 'self'",
     "X-Content-Type-Options": "nosniff",
 }
 THIS_COMPUTER = "127.0.0.1", "localhost", "[::1]"
@@ -104,7 +104,7 @@ class Server(HTTPServer):
 
 
 def favour_quick_requests() -> None:
-    sys.setswitchinterval(0.0002)  # A move hands the interpreter to any long job at each of its file operations.
+    sys.setswitchinterval(0.001)  # A move hands the interpreter to any long job at each of its file operations.
     threading.stack_size(2**20)
     gc.freeze()  # A full collection stops every page, so it should be short and rare.
     gc.set_threshold(*gc.get_threshold()[:2], 100)

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache, partial
 from pathlib import Path
 
+from ..priority import not_urgent
 from ..rooms import messages as ask
 from ..rooms.choices import return_to
 from ..rooms.conversation import Door
@@ -18,6 +19,7 @@ from .results import through_the_desk
 from .visit import AT_ONCE, Page, Visit
 
 STORING = ask.Hello, ask.SetName, ask.NewGame, ask.SetOption, ask.SetSeats, ask.SetRules, ask.HandIn
+CAN_WAIT = ask.GetReview, ask.GetRecords, ask.GetDrill, ask.GetStandings, ask.GetCsv, ask.HandIn, ask.RemoveGame
 LET_GO = 4000  # a socket's closing code: the page should not come back until it is used
 
 
@@ -68,6 +70,8 @@ class Lobby:
             cost = 1 + (len(request.text) // 1000 if isinstance(request, ask.HandIn) else 0)
             if isinstance(request, STORING) and access != "teacher" and not allowance_of(address).take(cost):
                 raise ValueError(limits.TOO_MUCH)
+            if isinstance(request, CAN_WAIT):
+                not_urgent()
             first, answer = not room.greeted, inner(visitor, request)
             if first and room.greeted and game:
                 with room.changing():

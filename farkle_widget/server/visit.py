@@ -10,13 +10,14 @@ from contextlib import nullcontext, suppress
 from typing import Any, Protocol
 
 from .. import progress
+from ..priority import A_MOMENT, urgent
 from ..rooms.conversation import Door, for_the_browser, receive
 from ..rooms.messages import Access
 from ..rooms.room import Room
 from .limits import MESSAGE_BYTES, MOST_PAGES
 
 THREADS = ThreadPoolExecutor(MOST_PAGES)  # One is made only when all the others are busy.
-AT_ONCE, A_MOMENT = 4, 0.025  # A request that takes longer than this many seconds gives its place to the next.
+AT_ONCE = 4  # A request that takes more than a moment gives its place to the next.
 ONE_PASTE = threading.Lock()  # Parsed, a large message can take fifty times its size.
 
 
@@ -63,7 +64,7 @@ class Visit:
 
     async def _on_a_thread(self, work: Callable[[], None]) -> None:
         async with self._places:  # or a whole class that arrives at once would have a thread each
-            await asyncio.wait([job := self._loop.run_in_executor(THREADS, work)], timeout=A_MOMENT)
+            await asyncio.wait([job := self._loop.run_in_executor(THREADS, urgent()(work))], timeout=A_MOMENT)
         await job
 
     def _open(self, open_room: Callable[[], tuple[Room, Door]]) -> None:
