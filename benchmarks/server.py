@@ -4,6 +4,7 @@ Name the parts to run, or none for all: opening, school, crowd, kill.
 """
 
 import asyncio
+import os
 import random
 import shutil
 import sys
@@ -115,6 +116,7 @@ async def under_load(address: str, server: psutil.Process, sizes: tuple[int, ...
 
 def school(folder: Path, sizes: tuple[int, ...] = (SCHOOL,)) -> None:
     write_year(folder / "farkle_records.json", SCHOOL)
+    os.sync()  # or the disk is still busy with that
     with class_server(folder) as (address, server):
         asyncio.run(under_load(address, server, sizes))
 

@@ -1,9 +1,10 @@
 """The records file's contents: checking what is read, and laying out what is written."""
 
+import io
 import json
 import re
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, fields
 from functools import lru_cache
@@ -228,18 +229,23 @@ def check_nesting(value: object, depth: int = 1) -> None:
 inline = json.JSONEncoder(ensure_ascii=False).encode
 
 
-def lay_out(value: object, depth: int = 0) -> str:
+def lay_out(value: object, before: str = "", after: str = "", depth: int = 0) -> Iterator[str]:
     """JSON with each result on a line of its own: shorter to read and quicker to write than json's own indenting."""
-    if not (value and isinstance(value, dict) and depth < 4 and (depth == 1 or dict in map(type, value.values()))):
-        return inline(value)
-    give_way()
     indent = "  " * depth
-    lines = ",\n".join(f"{indent}  {inline(key)}: {lay_out(inner, depth + 1)}" for key, inner in value.items())
-    return f"{{\n{lines}\n{indent}}}"
+    if not (value and isinstance(value, dict) and depth < 4 and (depth == 1 or dict in map(type, value.values()))):
+        yield f"{indent}{before}{inline(value)}{after}\n"
+        return
+    yield f"{indent}{before}{{\n"
+    for number, (key, inner) in enumerate(value.items(), 1):
+        give_way()
+        yield from lay_out(inner, f"{inline(key)}: ", "," if number < len(value) else "", depth + 1)
+    yield f"{indent}}}{after}\n"
 
 
 def serialise(document: Document) -> bytes:
-    content = f"{lay_out(document)}\n".encode(errors="backslashreplace")
+    """Line by line, since a school's year takes three times its size as one text."""
+    (file := io.BytesIO()).writelines(line.encode(errors="backslashreplace") for line in lay_out(document))
+    content = file.getvalue()
     if len(content) > MOST_BYTES:
         raise Unreadable(f"it would grow past the limit of {MOST_BYTES // 10**6} MB")
     return content

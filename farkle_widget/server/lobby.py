@@ -1,13 +1,11 @@
 """Who may come in, and the rooms that are open."""
 
-import asyncio
 import secrets
 import time
 from dataclasses import dataclass, field
 from functools import lru_cache, partial
 from pathlib import Path
 
-from ..priority import not_urgent
 from ..rooms import messages as ask
 from ..rooms.choices import return_to
 from ..rooms.conversation import Door
@@ -16,10 +14,9 @@ from ..rooms.messages import Access
 from ..rooms.room import Room, Visitor
 from . import limits
 from .results import through_the_desk
-from .visit import AT_ONCE, Page, Visit
+from .visit import Lanes, Page, Visit
 
 STORING = ask.Hello, ask.SetName, ask.NewGame, ask.SetOption, ask.SetSeats, ask.SetRules, ask.HandIn
-CAN_WAIT = ask.GetReview, ask.GetRecords, ask.GetDrill, ask.GetStandings, ask.GetCsv, ask.HandIn, ask.RemoveGame
 LET_GO = 4000  # a socket's closing code: the page should not come back until it is used
 
 
@@ -36,7 +33,7 @@ class Lobby:
     key: str | None = None
     private: bool = False
     visits: dict[str, Visit] = field(default_factory=dict)  # by a secret that only their pages know
-    _places: asyncio.Semaphore = field(default_factory=partial(asyncio.Semaphore, AT_ONCE))
+    _lanes: Lanes = field(default_factory=Lanes)
 
     def access_for(self, key: str) -> Access:
         if key and not (self.key and secrets.compare_digest(key.encode(), self.key.encode())):
@@ -59,7 +56,7 @@ class Lobby:
             elif access != "teacher":
                 raise ValueError(limits.FULL)
         open_room = partial(self.open_room, access, address, game)
-        self.visits[secret := secrets.token_urlsafe()] = Visit(access, page, open_room, self._places)
+        self.visits[secret := secrets.token_urlsafe()] = Visit(access, page, open_room, self._lanes)
         return secret
 
     def open_room(self, access: Access, address: str, game: str) -> tuple[Room, Door]:
@@ -70,8 +67,6 @@ class Lobby:
             cost = 1 + (len(request.text) // 1000 if isinstance(request, ask.HandIn) else 0)
             if isinstance(request, STORING) and access != "teacher" and not allowance_of(address).take(cost):
                 raise ValueError(limits.TOO_MUCH)
-            if isinstance(request, CAN_WAIT):
-                not_urgent()
             first, answer = not room.greeted, inner(visitor, request)
             if first and room.greeted and game:
                 with room.changing():

@@ -1,7 +1,8 @@
-"""One page's room. Its requests are carried out in turn, on a thread, so that no other page waits for them."""
+"""One page's visit. Its requests are carried out in turn, on a thread, so that no other page waits for them."""
 
 import asyncio
 import json
+import re
 import threading
 import time
 from collections.abc import Awaitable, Callable
@@ -17,8 +18,9 @@ from ..rooms.room import Room
 from .limits import MESSAGE_BYTES, MOST_PAGES
 
 THREADS = ThreadPoolExecutor(MOST_PAGES)  # One is made only when all the others are busy.
-AT_ONCE = 4  # A request that takes more than a moment gives its place to the next.
 ONE_PASTE = threading.Lock()  # Parsed, a large message can take fifty times its size.
+LARGE_ANSWER = re.compile('"type": ?"Get(Review|Records|Csv)"')
+CAN_WAIT = re.compile('"type": ?"(Get(?!Hint)|HandIn|RemoveGame)')
 
 
 class Page(Protocol):
@@ -30,16 +32,26 @@ class Unwanted(KeyboardInterrupt):
     """Stops a solve, as Interrupt does in a notebook. A move that was waiting for it is taken back."""
 
 
+class Lanes:
+    """Queues, so that a class that asks at once does not get a thread each. A job that drags on leaves its queue."""
+
+    def __init__(self) -> None:
+        self._quick, self._slow = asyncio.Semaphore(4), asyncio.Semaphore(1)
+
+    async def run(self, work: Callable[[], None], can_wait: bool = False) -> None:
+        async with self._slow if can_wait else self._quick:
+            job = asyncio.get_running_loop().run_in_executor(THREADS, work if can_wait else urgent()(work))
+            await asyncio.wait([job], timeout=8 * A_MOMENT if can_wait else A_MOMENT)
+        await job
+
+
 class Visit:
     """It outlives a lost connection, so that the page can pick up where it was."""
 
-    def __init__(
-        self, access: Access, page: Page, open_room: Callable[[], tuple[Room, Door]], places: asyncio.Semaphore
-    ) -> None:
-        self._places = places
+    def __init__(self, access: Access, page: Page, open_room: Callable[[], tuple[Room, Door]], lanes: Lanes) -> None:
         self.access, self.heard, self.ended = access, time.monotonic(), False
         self.page: Page | None = page
-        self._loop, self._changed = asyncio.get_running_loop(), set[str]()
+        self._loop, self._lanes, self._changed = asyncio.get_running_loop(), lanes, set[str]()
         self._in_hand, self._next, self._answered = "", "", False
         self._sent: Awaitable[object] | None = None
         self._task = self._loop.create_task(self._work(lambda: self._open(open_room)))
@@ -54,18 +66,13 @@ class Visit:
 
     async def _work(self, first: Callable[[], None] | None = None) -> None:
         if first:
-            await self._on_a_thread(first)
+            await self._lanes.run(first)
         while self._next and not self.ended:
             if self._sent:  # A page that reads nothing must not make answers pile up.
                 await self._sent
             self._in_hand, self._next, self._answered = self._next, "", False
-            await self._on_a_thread(self._carry_out)
+            await self._lanes.run(self._carry_out, len(self._in_hand) > 1000 or bool(CAN_WAIT.search(self._in_hand)))
         self._in_hand = ""
-
-    async def _on_a_thread(self, work: Callable[[], None]) -> None:
-        async with self._places:  # or a whole class that arrives at once would have a thread each
-            await asyncio.wait([job := self._loop.run_in_executor(THREADS, urgent()(work))], timeout=A_MOMENT)
-        await job
 
     def _open(self, open_room: Callable[[], tuple[Room, Door]]) -> None:
         self._room, self._door = open_room()
@@ -77,6 +84,8 @@ class Visit:
         with room.lock, progress.told_to(self._on_progress):
             with ONE_PASTE if len(text) > MESSAGE_BYTES else nullcontext(), suppress(ValueError, RecursionError):
                 self._show(everything=receive(room, self._door, json.loads(text)))
+            if LARGE_ANSWER.search(text):  # It is not worth keeping: a repeat can work it out again.
+                room.shown["_replies"] = {}
             self._answered = True
             room.follow_up()
             self._show()
