@@ -103,11 +103,16 @@ class Server(HTTPServer):
             stream.close()
 
 
-def favour_quick_requests() -> None:
-    sys.setswitchinterval(0.001)  # A move hands the interpreter to any long job at each of its file operations.
-    threading.stack_size(2**20)
-    gc.freeze()  # A full collection stops every page, so it should be short and rare.
-    gc.set_threshold(*gc.get_threshold()[:2], 100)
+async def keep_house(lobby: Lobby) -> None:
+    """Python's own garbage collections would stop every page several times a second. Ours wait for memory to double."""
+    gc.disable()
+    blocks = sys.getallocatedblocks()
+    while True:
+        await asyncio.sleep(1)  # which also lets Windows notice Ctrl+C
+        lobby.let_idle_rooms_go()
+        if sys.getallocatedblocks() > 2 * blocks:
+            gc.collect()
+            blocks = sys.getallocatedblocks()
 
 
 async def serve(listener: socket.socket, lobby: Lobby, shared: bool, public_url: str) -> None:
@@ -116,15 +121,14 @@ async def serve(listener: socket.socket, lobby: Lobby, shared: bool, public_url:
     held = Saver(lobby.records)  # So the records stay in memory between one page and the next.
     if held.notice:
         print(held.notice, flush=True)
-    favour_quick_requests()
+    sys.setswitchinterval(0.001)  # A move may have to wait this long after each of its file operations.
+    threading.stack_size(2**20)
     listener.setblocking(False)
     (server := Server(application(lobby, shared, public_url))).add_socket(listener)
     with suppress(NotImplementedError):  # on Windows
         asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, signal.raise_signal, signal.SIGINT)
     try:
-        while True:
-            await asyncio.sleep(1)  # which also lets Windows notice Ctrl+C
-            lobby.let_idle_rooms_go()
+        await keep_house(lobby)
     finally:
         server.stop()
         for visit in lobby.visits.values():
