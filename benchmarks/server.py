@@ -1,6 +1,6 @@
 """`farkle class` on 127.0.0.1, on one core, beside voila and under a school of scripted pages.
 
-Name the parts to run, or none for all: opening, school, crowd, kill.
+Name the parts to run, or none for all: opening, school, busy_school, crowd, kill.
 """
 
 import asyncio
@@ -25,7 +25,7 @@ from scripted_page import Closed, ScriptedPage
 from servers import serve
 from tornado.websocket import WebSocketClosedError
 
-SCHOOL, CROWDS, PACE = 300, (600, 1000, 1500), 2.0  # seconds between a student's moves
+SCHOOL, CROWDS, PACE = 300, (600, 1000), 2.0  # seconds between a student's moves
 ARRIVING = 20  # students a second
 Timed = list[tuple[float, bool]]  # each move's milliseconds, and whether it ended the game
 
@@ -60,69 +60,74 @@ def name_box(page, address: str) -> None:
     page.wait_for_function("document.querySelector('.fk-welcome input')", timeout=120_000)
 
 
-async def student(page: ScriptedPage, number: int, moves: Timed, pace: float = PACE) -> None:
-    """Picks dice, which the server hears of too, and moves half a pace later."""
+async def student(page: ScriptedPage, number: int, moves: Timed, busy: bool = False) -> None:
+    """A `busy` one also tells the server of each pick of the dice, as a browser does, and opens the review."""
     chance = random.Random(number)
     while not page.finished:
         move = page.next_move(300 + 50 * (number % 8))
-        await asyncio.sleep(pace * chance.uniform(0.25, 0.75))
-        if move["selection"]:
+        await asyncio.sleep(PACE * chance.uniform(0.25, 0.75))
+        if busy and move["selection"]:
             await page.ask("Select", **{part: move[part] for part in ("revision", "seat", "selection")})
-        await asyncio.sleep(pace * chance.uniform(0.25, 0.75))
+        await asyncio.sleep(PACE * chance.uniform(0.25, 0.75))
         began = time.perf_counter()
         assert (await page.ask("MakeMove", **move))["error"] is None
         moves.append((1000 * (time.perf_counter() - began), page.finished))
+    assert not busy or (await page.ask("GetReview", game=None))["data"]
 
 
-async def arrive(page: ScriptedPage, number: int, moves: Timed) -> None:
+async def arrive(page: ScriptedPage, number: int, moves: Timed, busy: bool) -> None:
     await asyncio.sleep(number / ARRIVING)
-    await student(await page.join(f"Student {number}"), number, moves)
-    assert (await page.ask("GetReview", game=None))["data"]
+    await student(await page.join(f"Student {number}"), number, moves, busy)
 
 
-async def lesson(address: str, seed: str, size: int, server: psutil.Process) -> Timed:
-    """Everyone plays ten turns and opens the review, while the projector asks for the standings every second."""
+async def lesson(address: str, seed: str, size: int, server: psutil.Process, busy: bool) -> Timed:
+    """Everyone plays ten turns, while the projector asks for the standings every second."""
     moves, pages = [], [ScriptedPage(address, seed=seed) for _ in range(size)]
     projector = await ScriptedPage(address, seed=seed, projector="1").connect()
-    playing = asyncio.gather(*(arrive(page, number, moves) for number, page in enumerate(pages)))
-    panel, memory, busy, ended = {"version": None, "games": []}, [], [], None
+    playing = asyncio.gather(*(arrive(page, number, moves, busy) for number, page in enumerate(pages)))
+    panel, memory, load, ended = {"version": None, "games": []}, [], [], None
     while len(panel["games"]) < size:
         await asyncio.sleep(1)
         panel = (await projector.standings(panel["version"]))["data"] or panel
         memory.append(server.memory_info().rss / 1e6)
-        busy.append(server.cpu_percent())
+        load.append(server.cpu_percent())
         ended = ended or (playing.done() and playing.result() and time.perf_counter())
     shown = {f"Student {number}: {page.position[1][0]:,}" for number, page in enumerate(pages)}
     listed = len(shown & {game["label"] for game in panel["games"]})
     late = time.perf_counter() - (ended or time.perf_counter())
     print(f"{size} students: {listed} results on the projector, the last after {late:.0f} s", end="; ")
-    print(f"{max(memory):.0f} MB at most; the core {median(busy):.0f}% busy, and {max(busy):.0f}% at most")
+    print(f"{max(memory):.0f} MB at most; the core {median(load):.0f}% busy")
     for page in projector, *pages:
         page.socket.close(1001)
     return moves
 
 
-async def under_load(address: str, server: psutil.Process, sizes: tuple[int, ...]) -> None:
+async def under_load(address: str, server: psutil.Process, size: int, busy: bool) -> None:
     await student(await ScriptedPage(address, seed="alone").join("Student 7"), 7, alone := [])
     usual = median(took for took, _ in alone)
     print(f"one student alone: median {usual:.1f} ms")
-    for size in sizes:
-        moves = await lesson(address, f"class of {size}", size, server)
-        times, last = [took for took, _ in moves], median(took for took, ends in moves if ends)
-        slow = quantiles(times, n=100)[-1]
-        print(f"  {len(times):,} moves: median {median(times):.1f} ms, a game's last {last:.1f} ms,", end=" ")
-        print(f"99% within {slow:.1f} ms ({slow / usual:.1f} times alone), worst {max(times):.0f} ms")
+    moves = await lesson(address, "period 3", size, server, busy)
+    times, last = [took for took, _ in moves], median(took for took, ends in moves if ends)
+    slow = quantiles(times, n=100)[-1]
+    print(f"  {len(times):,} moves: median {median(times):.1f} ms, a game's last {last:.1f} ms,", end=" ")
+    print(f"99% within {slow:.1f} ms ({slow / usual:.1f} times alone), worst {max(times):.0f} ms")
 
 
-def school(folder: Path, sizes: tuple[int, ...] = (SCHOOL,)) -> None:
+def school(folder: Path, size: int = SCHOOL, busy: bool = False) -> None:
     write_year(folder / "farkle_records.json", SCHOOL)
     os.sync()  # or the disk is still busy with that
     with class_server(folder) as (address, server):
-        asyncio.run(under_load(address, server, sizes))
+        asyncio.run(under_load(address, server, size, busy))
+
+
+def busy_school(folder: Path) -> None:
+    school(folder, busy=True)
 
 
 def crowd(folder: Path) -> None:
-    school(folder, CROWDS)
+    for size in CROWDS:
+        (folder / str(size)).mkdir()
+        school(folder / str(size), size)
 
 
 async def killed_in_mid_game(folder: Path) -> None:
@@ -155,7 +160,7 @@ def kill(folder: Path) -> None:
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (opening, school, crowd, kill)}
+    parts = {part.__name__: part for part in (opening, school, busy_school, crowd, kill)}
     for name in sys.argv[1:] or parts:
         with tempfile.TemporaryDirectory() as folder:
             parts[name](Path(folder))

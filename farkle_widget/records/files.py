@@ -133,7 +133,8 @@ def copy_permissions(path: Path, draft: Path) -> None:
         return
     if not os.access(path, os.W_OK):
         raise PermissionError(errno.EACCES, "The file is read-only")
-    give(draft, old.st_uid, old.st_gid, stat.S_IMODE(old.st_mode))
+    if (old.st_uid, old.st_gid, old.st_mode) != ((new := draft.stat()).st_uid, new.st_gid, new.st_mode):
+        give(draft, old.st_uid, old.st_gid, stat.S_IMODE(old.st_mode))
 
 
 def give(path: Path, owner: int, group: int, mode: int) -> None:
