@@ -1,6 +1,6 @@
 """`farkle class` on 127.0.0.1, on one core, beside voila and under a school of scripted pages.
 
-Name the parts to run, or none for all: opening, school, busy_school, crowd, kill.
+Name the parts to run, or none for all: opening, school, busy_school, crowd, kill, live.
 """
 
 import asyncio
@@ -31,11 +31,11 @@ Timed = list[tuple[float, bool]]  # each move's milliseconds, and whether it end
 
 
 @contextmanager
-def class_server(folder: Path) -> Iterator[tuple[str, psutil.Process]]:
+def class_server(folder: Path, *flags: str) -> Iterator[tuple[str, psutil.Process]]:
     """The server has one core, and the scripted pages have the others."""
     here, cores = psutil.Process(), psutil.Process().cpu_affinity()
     here.cpu_affinity(cores[:1])
-    with serve("class", folder) as served:
+    with serve("class", folder, *flags) as served:
         here.cpu_affinity(cores[1:] or cores)
         yield served
     here.cpu_affinity(cores)
@@ -159,8 +159,50 @@ def kill(folder: Path) -> None:
     asyncio.run(killed_in_mid_game(folder))
 
 
+async def live_round(address: str, key: str) -> None:
+    """A round trip is a choice and its answer, with one student. A throw is timed from the teacher's press."""
+
+    async def throw(pages: list[ScriptedPage]) -> float:
+        await asyncio.sleep(0.1)
+        began, seen = time.perf_counter(), teacher.state["_live"]["throw"]
+        heard = (page.until(lambda state: state["_live"]["throw"] != seen) for page in pages)
+        await asyncio.gather(teacher.ask("ThrowDice", throw=seen), *heard)
+        return 1000 * (time.perf_counter() - began)
+
+    async def choose(page: ScriptedPage, choice: str) -> float:
+        began = time.perf_counter()
+        await page.choose(choice)
+        return 1000 * (time.perf_counter() - began)
+
+    teacher, trips, throws = await ScriptedPage(address, key).connect(), [], []
+    for size in 1, SCHOOL:
+        await teacher.ask("NewGame")
+        pages = [await ScriptedPage(address).join(f"Student {number}") for number in range(size)]
+        while teacher.state["_live"]["turn"] < 19:
+            throws += [took] if (took := await throw(pages)) and size > 1 else []
+            await asyncio.sleep(0.1)
+            choosing = [
+                (number, page) for number, page in enumerate(pages) if page.state["_live"]["student"]["mayChoose"]
+            ]
+            stake = teacher.state["_live"]["stake"]
+            times = await asyncio.gather(
+                *(choose(page, "bank" if stake > 300 + 2 * n else "stay") for n, page in choosing)
+            )
+            trips += times if size == 1 else []
+    print(
+        f"live: a round trip {median(trips):.1f} ms; a throw reaches all {SCHOOL} in {median(throws):.0f} ms,",
+        end=" ",
+    )
+    print(f"{median(throws) / median(trips):.1f} times; the slowest of {len(throws)} took {max(throws):.0f} ms")
+
+
+def live(folder: Path) -> None:
+    with class_server(folder, "--live", "--turns=20") as (address, _):
+        asyncio.run(live_round(address, next(folder.rglob("teacher-key.txt")).read_text()))
+
+
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (opening, school, busy_school, crowd, kill)}
+    parts = {part.__name__: part for part in (opening, school, busy_school, crowd, kill, live)}
     for name in sys.argv[1:] or parts:
         with tempfile.TemporaryDirectory() as folder:
             parts[name](Path(folder))

@@ -17,11 +17,12 @@ from .solver.duel import solve_game
 from .solver.long_run import solve_turn
 from .solver.odds import farkle_chance, hot_dice_chance
 
-_WIDGETS = {"FarkleWidget": ".widget.board", "Classroom": ".widget.classroom"}
+_WIDGETS = {"FarkleWidget": ".widget.board", "Classroom": ".widget.classroom", "LiveRound": ".widget.live"}
 
 if TYPE_CHECKING:
     from .widget.board import FarkleWidget
     from .widget.classroom import Classroom
+    from .widget.live import LiveRound
 else:
 
     def __getattr__(name: str) -> object:
@@ -41,6 +42,7 @@ __all__ = [
     "Game",
     "Human",
     "IllegalMove",
+    "LiveRound",
     "Move",
     "Position",
     "Rules",

@@ -8,21 +8,26 @@ import sys
 import threading
 import webbrowser
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
+from typing import Any
 from urllib.parse import urlencode, urlsplit
-
-import ifaddr
 
 from .engine.dice import read_seed, today
 from .examples import copy_lessons
 from .inputs import how_to_install, quoted
 from .lite.site import build_site
 from .records.location import DEFAULT_FILE, locate
-from .server.app import serve
+from .records.saver import Saver
+from .rooms.live import live_room
+from .rooms.room import Room
 from .server.key import teachers_key
 from .server.lobby import Lobby
+from .server.network import EVERY_ADDRESS, THIS_COMPUTER, listen, network_addresses
+from .server.openers import class_page, hosts_board, live_page, own_board
+from .server.process import serve
+from .server.sharing import Invitation, share_table
 
-THIS_COMPUTER, EVERY_ADDRESS = "127.0.0.1", "0.0.0.0"
 CLASS_PORT, PLAY_PORT = 8866, 8877  # A browser remembers its settings by port, so each command keeps its own.
 
 
@@ -37,55 +42,68 @@ def records_in(folder: Path) -> Path:
     return locate(folder.absolute() / DEFAULT_FILE)
 
 
-def listen(address: str, port: int) -> socket.socket:
-    try:
-        return socket.create_server((address, port), backlog=1024)
-    except (OSError, OverflowError) as cause:
-        raise ValueError(
-            f"Port {port} cannot be used ({cause}). If Farkle is not running already, try --port."
-        ) from None
-
-
-def network_addresses() -> list[str]:
-    found = (str(address.ip) for adapter in ifaddr.get_adapters() for address in adapter.ips if address.is_IPv4)
-    return [address for address in dict.fromkeys(found) if not address.startswith(("127.", "169.254."))]
-
-
-def run_server(listener: socket.socket, lobby: Lobby, shared: bool, public_url: str | None) -> None:
-    print(f"Games and results are saved in {lobby.records}, and beside it. Ctrl+C stops the server.", flush=True)
+def run_server(listener: socket.socket, lobby: Lobby, records: Path, shared: bool, public_url: str | None) -> None:
+    held = Saver(records)  # So the records stay in memory between one page and the next.
+    where = f"Games and results are saved in {records}, and beside it. Ctrl+C stops the server."
+    print(f"{where} {held.notice}".strip(), flush=True)
     with listener, suppress(KeyboardInterrupt):
         asyncio.run(serve(listener, lobby, shared, public_url or ""))
     print("\nFarkle has stopped. Open pages will carry on if you start it again.")
 
 
-def play(folder: Path, port: int, no_browser: bool, public_url: str | None) -> None:
-    lobby, listener = Lobby(records_in(folder)), listen(THIS_COMPUTER, port)
-    link = public_url or f"http://{THIS_COMPUTER}:{listener.getsockname()[1]}/"
+def play(folder: Path, port: int, no_browser: bool, share: bool, public_url: str | None) -> None:
+    records, listener = records_in(folder), listen(THIS_COMPUTER, port)
+    link, lobby = (
+        public_url or f"http://{THIS_COMPUTER}:{listener.getsockname()[1]}/",
+        Lobby(partial(own_board, records)),
+    )
     print(f"Farkle is at {link}")
+    if share:  # Guests have a port of their own, so the host's page stays on this computer.
+        invitation, table = share_table(Room({"records": records}), None, port and port + 1, "farkle play")
+        lobby = Lobby(partial(hosts_board, table))
+        print(f"Guests join at {invitation.link}\nThe board's Invite button shows that as a QR code.")
     if not no_browser:  # on a thread, since some browsers do not return until they are closed
         threading.Thread(target=webbrowser.open, args=[link], daemon=True).start()
-    run_server(listener, lobby, False, public_url)
+    run_server(listener, lobby, records, False, public_url)
 
 
-def serve_class(folder: Path, port: int, seed: str | None, share: bool, private: bool, public_url: str | None) -> None:
+def serve_class(
+    folder: Path,
+    port: int,
+    seed: str | None,
+    share: bool,
+    private: bool,
+    public_url: str | None,
+    live: bool,
+    **options: Any,
+) -> None:
+    if not live and any(options.values()):
+        raise ValueError("--turns, --rules and --real-dice are for a live round: add --live.")
+    records, hosts, turns = records_in(folder), network_addresses() if share else [THIS_COMPUTER], options["turns"]
     # The date, and not ?daily=1, so that midnight UTC cannot split a class between two sets of dice.
-    query, records = urlencode({"seed": read_seed(seed) or today()}), records_in(folder)
-    if not (hosts := network_addresses() if share else [THIS_COMPUTER]):
-        raise ValueError("This computer is on no network, so there is nobody to share with.")
+    query = urlencode({"seed": read_seed(seed) or today()})
+    room = (
+        live_room(5 if turns is None else turns, seed, options["rules"], None, options["real_dice"], records)
+        if live
+        else None
+    )
     listener, key = listen(EVERY_ADDRESS if share else THIS_COMPUTER, port), teachers_key()
     pages = [public_url] if public_url else [f"http://{host}:{listener.getsockname()[1]}/" for host in hosts]
     for page in pages:
-        print(f"Students:   {page}?{query}")
-        if not private:
+        print(f"Students:   {page}" if live else f"Students:   {page}?{query}")
+        if not (private or live):
             print(f"Projector:  {page}?{query}&projector=1")
-        print(f"Teacher:    {page}?{query}&projector=1#key={key}\n")
+        print(f"Teacher:    {page}#key={key}\n" if live else f"Teacher:    {page}?{query}&projector=1#key={key}\n")
     power = "alone shows the results" if private else "is the projector, and can also remove entries"
-    print(f"The teacher's link {power}. Keep it to yourself.")
+    print(f"The teacher's link {'throws the dice' if live else power}. Keep it to yourself.")
     if not (share or public_url):
         print("Only this computer can open these links. Add --share to serve everyone on your network.")
     elif len(pages) > 1:
         print("This computer is on several networks. Use the links that open on a student's device.")
-    run_server(listener, Lobby(records, key, private), share, public_url)
+    if room:
+        room.invite(str(Invitation(pages, lambda: None).html()))
+    lobby = Lobby(partial(live_page, room) if room else partial(class_page, records), key, private)
+    run_server(listener, lobby, records, share, public_url)
 
 
 def lessons(folder: Path, solutions: bool) -> None:
@@ -126,12 +144,18 @@ def parser() -> argparse.ArgumentParser:
     playing = add("play", help="open the board in your browser")
     playing.set_defaults(run=play)
     playing.add_argument("--no-browser", action="store_true", help="only print the address")
+    playing.add_argument("--share", action="store_true", help="let people on your network take seats from their phones")
 
     teaching = add("class", help="serve a class, and print its links")
     teaching.set_defaults(run=serve_class)
     teaching.add_argument("--seed", help="a word that fixes the class's dice (default: today's Daily)")
     teaching.add_argument("--share", action="store_true", help="serve everyone on your network, not only this computer")
     teaching.add_argument("--private", action="store_true", help="show results only through the teacher's link")
+    live = teaching.add_argument_group("a live round")
+    live.add_argument("--live", action="store_true", help="you throw, and each student chooses Bank or Stay")
+    live.add_argument("--turns", type=int, help="(default: 5)")
+    live.add_argument("--rules", help="a named set of rules (default: standard)")
+    live.add_argument("--real-dice", action="store_true", help="you throw real dice, and say what came up")
 
     for command, port in (playing, PLAY_PORT), (teaching, CLASS_PORT):
         command.add_argument("folder", nargs="?", type=path, default=".", help="where games are saved (default: here)")

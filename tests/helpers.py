@@ -8,7 +8,9 @@ import sys
 from pathlib import Path
 
 import farkle_widget as fk
+from farkle_widget.rooms import messages
 from farkle_widget.rooms.frames import positions
+from farkle_widget.rooms.screen import Visitor
 
 PROJECT = Path(__file__).parent.parent
 REQUEST_NUMBERS = itertools.count(1)
@@ -176,3 +178,25 @@ def play_as_a_student(game, number):
 
 def class_codes(seed, names):
     return [play_as_a_student(fk.Game("daily", seed=seed, player=name), n).code for n, name in enumerate(names)]
+
+
+class Phone:
+    """A student in a live round, without the server."""
+
+    def __init__(self, live, name=None, browser=None):
+        self.window, self._door = live._room.admit_student()
+        self.browser = browser or f"{id(self):016x}"
+        self.ask("Hello", browser=self.browser, reloaded=False)
+        self.taken = name and self.give(name)
+
+    def ask(self, kind, **details):
+        return self._door(Visitor("phone"), messages.read_request(kind, details))
+
+    def give(self, name, sure=False):
+        return self.ask("SetName", name=name, browser=self.browser, sure=sure)["taken"]
+
+    def choose(self, choice, throw=None):
+        self.ask("Choose", throw=throw or self.window.shown["_live"]["throw"], choice=choice)
+
+    def __getitem__(self, part):
+        return self.window.shown["_live"]["student"][part]

@@ -3,7 +3,7 @@
 import asyncio
 import json
 import uuid
-from urllib.parse import urlencode
+from urllib.parse import urlencode, urljoin
 
 from tornado.httpclient import HTTPRequest
 from tornado.websocket import websocket_connect
@@ -15,7 +15,8 @@ class Closed(Exception):
 
 class ScriptedPage:
     def __init__(self, address, key="", headers=None, **link):
-        self.address, self.key, self.headers, self.link = address, key, headers or {"Origin": address}, link
+        self.address, self.key, self.link = address.rstrip("/"), key, link
+        self.headers = headers or {"Origin": urljoin(address, "/").rstrip("/")}
         self.browser, self.visit, self.game = uuid.uuid4().hex[:16], "", ""
         self.state, self.progress, self.asked = {}, [], 0
 
@@ -53,6 +54,15 @@ class ScriptedPage:
         while (reply := self.state.get("_replies", {}).get("test", {})).get("id") != self.asked:
             await self.read()
         return reply
+
+    async def until(self, condition):
+        """Reads what others have changed."""
+        while not condition(self.state):
+            await self.read()
+
+    async def choose(self, choice):
+        """In a live round, on the throw that it last heard of."""
+        return await self.ask("Choose", throw=self.state["_live"]["throw"], choice=choice)
 
     @property
     def position(self):

@@ -58,6 +58,15 @@ def test_play_opens_the_browser(server, monkeypatch):
     assert opened.get(timeout=30) == "http://127.0.0.1:8877/"
 
 
+def test_a_live_round_prints_its_two_links(server, capsys):
+    cli.main(["class", "--live", "--turns", "3", "--rules", "zilch"])
+    said, lobby = capsys.readouterr().out, server.call_args[0][1]
+    assert said.startswith(f"Students:   http://127.0.0.1:8866/\nTeacher:    http://127.0.0.1:8866/#key={lobby.key}\n")
+    teacher, student = (lobby.opener(access, "")[0].shown for access in ("teacher", "anyone"))
+    assert (teacher["_live"]["turns"], "_roster" in student, lobby.key in str(teacher)) == (3, False, False)
+    assert "add --live" in refusal("class", "--turns", "3")
+
+
 def test_mistakes_are_named_before_anything_is_served(server):
     assert "no folder" in refusal("class", "nowhere")
     assert "year first" in refusal("class", "--seed", "1/2/2026")

@@ -34,8 +34,8 @@ LAYERS = [
     "api",
     "lessons",
     "rooms",
-    "widget",
     "server",
+    "widget",
     "examples",
     "lite",
     "cli",
@@ -105,7 +105,7 @@ def test_that_check_sees_every_way_to_write_an_import(line):
 def test_the_front_ends_types_are_those_of_the_messages():
     script = runpy.run_path(str(PROJECT / "js" / "write_messages.py"))
     assert script["TARGET"].read_text(encoding="utf-8") == script["source"](), "Run js/write_messages.py"
-    assert set(messages.Traits.__annotations__) <= set(fk.FarkleWidget().get_state())
+    assert set(messages.Traits.__annotations__) <= {*fk.FarkleWidget().get_state(), *fk.LiveRound().get_state()}
 
 
 def test_the_bundle_is_small_and_names_no_address():

@@ -6,7 +6,8 @@ from helpers import FARKLE, THOUSAND
 import farkle_widget as fk
 from farkle_widget.rooms.messages import MakeMove, Select
 from farkle_widget.rooms.options import Options, read_options, resolve
-from farkle_widget.rooms.room import OutOfDate, Room, Visitor
+from farkle_widget.rooms.room import OutOfDate, Room
+from farkle_widget.rooms.screen import Visitor
 
 QUICK, DAILY, HARD = {"mode": "quick"}, {"mode": "daily"}, {"difficulty": "hard"}
 
@@ -37,7 +38,7 @@ def test_two_visitors_play_their_own_seats_and_both_are_told():
     def throw(visitor, seat):
         room.handle(visitor, MakeMove(room.revision, seat, "roll", [], None))
 
-    for seat, cause in (0, "someone else's"), (1, "not that seat's turn"):
+    for seat, cause in (0, "on another device"), (1, "not that seat's turn"):
         with pytest.raises(fk.IllegalMove, match=cause):
             throw(ben, seat)
     throw(ana, 0)

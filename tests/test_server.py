@@ -6,6 +6,7 @@ import socket
 import threading
 from contextlib import asynccontextmanager
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -18,6 +19,7 @@ from farkle_widget.rooms import projector, room
 from farkle_widget.server import app, limits
 from farkle_widget.server.connection import PAGE_CLOSED, REFUSED
 from farkle_widget.server.lobby import LET_GO, Lobby, allowance_of
+from farkle_widget.server.openers import class_page, own_board
 from farkle_widget.solver import duel
 
 KEY = "0123456789abcdef01234567"
@@ -25,7 +27,7 @@ KEY = "0123456789abcdef01234567"
 
 @asynccontextmanager
 async def served(key=KEY, private=False, **options):
-    lobby = Lobby(Path("farkle_records.json").absolute(), key, private)
+    lobby = Lobby(partial(class_page if key else own_board, Path("farkle_records.json").absolute()), key, private)
     (listener := socket.create_server(("127.0.0.1", 0))).setblocking(False)
     (server := app.Server(app.application(lobby, **options))).add_socket(listener)
     try:
@@ -162,7 +164,7 @@ async def test_a_page_keeps_its_room_through_a_lost_connection_and_its_game_thro
         page = await (await ScriptedPage(address, seed="p3").join("Ana")).play(5)
         visit, position, move = page.visit, page.position, page.next_move()
         page.send("MakeMove", **move)
-        await until(lambda: lobby.visits[visit]._room.revision > move["revision"])
+        await until(lambda: lobby.visits[visit]._screen.revision > move["revision"])
         page.socket.close()
         page.asked -= 1  # The page repeats the move whose answer it missed.
         await (await page.connect()).ask("MakeMove", **move)
@@ -173,7 +175,7 @@ async def test_a_page_keeps_its_room_through_a_lost_connection_and_its_game_thro
             position = (await page.play(moves)).position
             with monkeypatch.context() as patch:
                 patch.setattr(limits, "IDLE", 0)
-                lobby.let_idle_rooms_go()
+                lobby.look_round()
             assert ((await closing(page))[0], lobby.visits) == (LET_GO, {})
             assert (await page.connect("Ana")).position == position
     assert [game.scores for game in fk.history(player="Ana")] == [{"Ana": position[1][0]}]

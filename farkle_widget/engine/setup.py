@@ -38,6 +38,7 @@ class Setup:
     rolls: tuple[Dice, ...] | None = None
     position: Position | None = None
     real_dice: bool = False  # People say what they threw.
+    first: int = 0  # the seat that starts, after a draw
 
     @property
     def rivals(self) -> tuple[Rival, ...]:
@@ -51,7 +52,9 @@ class Setup:
         if self.position and (scores := len(self.position.scores)) != seats:
             table = "ten solo turns have one player" if seats == 1 else f"this table has {seats} players"
             raise ValueError(f"The position has {scores} score{'s' if scores > 1 else ''}, but {table}.")
-        return state_at(self.position, rules) if self.position else start(rules, seats)
+        return (
+            state_at(self.position, rules) if self.position else start(rules, seats)._replace(turn=self.first % seats)
+        )
 
     @property
     def is_arranged(self) -> bool:
@@ -141,6 +144,7 @@ def setup_from_json(written: object) -> Setup:
         rolls=read_rolls(given.get("rolls")),
         position=position_from_json(given["position"]) if "position" in given else None,
         real_dice=yes_or_no("real_dice", given.get("real_dice", False)),
+        first=whole_number("first", given.get("first", 0), 0, MOST_PLAYERS - 1),
     )
 
 

@@ -40,10 +40,11 @@ def read(path: Path, most_bytes: int) -> bytes | None:
 
 def fingerprint(path: Path | str) -> str:
     """Changes whenever the file does."""
-    with suppress(OSError):
+    try:
         status = os.stat(path)  # noqa: PTH116 - making a Path takes longer than the look
-        return f"{status.st_ino}-{status.st_mtime_ns}-{status.st_size}"
-    return ""
+    except OSError:
+        return ""
+    return f"{status.st_ino}-{status.st_mtime_ns}-{status.st_size}"
 
 
 def rewrite(path: Path, new_content: Callable[[], bytes | None], durable: bool = True) -> bool:

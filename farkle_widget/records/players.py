@@ -47,13 +47,18 @@ def last_set_up(store: Store, player: str) -> Setup | None:
     return None
 
 
+def check_browser(browser: str) -> str:
+    if not re.fullmatch("[0-9a-z]{8,32}", browser):
+        raise ValueError(f"This browser calls itself {show(browser)}. Clear this site's data, and reload the page.")
+    return browser
+
+
 def claim_name(store: Store | None, name: str, browser: str, sure: bool, seed: str = "", started: bool = False) -> bool:
     """Notes that a browser plays under this name. If only others do, it must be `sure` to be the same person.
 
     On a class's `seed`, only browsers on that seed count, unless the name has `started` it somewhere.
     """
-    if not re.fullmatch("[0-9a-z]{8,32}", browser):
-        raise ValueError(f"This browser calls itself {show(browser)}. Clear this site's data, and reload the page.")
+    check_browser(browser)
 
     def with_this_browser(path: Path) -> bytes | None:
         claims = [line.decode(errors="replace").partition(" ")[::2] for line in lines_of(path)]

@@ -90,6 +90,7 @@ class Store:
 
     def fingerprint(self) -> str:
         """Changes whenever a leaderboard may have."""
+        give_way()
         inner = (path for part in (OPEN, CLOSED, HANDED_IN) for path in self.games.glob(f"{part}/*"))
         watched = [self.path, *self.damaged_copies(), *inner]
         return hashlib.sha256(" ".join(map(files.fingerprint, watched)).encode()).hexdigest()

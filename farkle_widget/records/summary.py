@@ -66,12 +66,15 @@ def read_summary(store: Store) -> tuple[Document, Damaged | None]:
 
 def catch_up(document: Document, store: Store, player: str | None, wanted: Wanted = any_game) -> None:
     """Counts what the document lacks of one player's games, or of everyone's."""
-    counted, uncounted = document[COUNTED], []
-    for key, path in store.listing(player):
-        for game in store.read([path]) if counted.get(key) != ALL else ():
-            own = game.key.partition("/")[0] == key.partition("/")[0]  # and not a copy for someone else at its table
-            if own and counted.get(game.key, 0) < (ALL if game.given_up else game.length) and wanted(game):
-                uncounted.append(game)
+    counted = document[COUNTED]
+    keys = {path: key for key, path in store.listing(player) if counted.get(key) != ALL}
+    uncounted = [
+        game
+        for game in store.read(keys)
+        if counted.get(game.key, 0) < (ALL if game.given_up else game.length)
+        and game.key.partition("/")[0] == keys[game.path].partition("/")[0]  # not a copy for someone else at its table
+        and wanted(game)
+    ]
     count(document, store.legal(one_of_each(uncounted)))
     if player and isinstance(required := settings(store, player).get("require_minimum"), bool):
         with COUNTING:

@@ -1,4 +1,4 @@
-"""The students' link, for the projector."""
+"""A link to join by, with its QR code."""
 
 from urllib.parse import urlsplit
 
@@ -13,7 +13,7 @@ def invitation(link: str) -> Html:
     picture = segno.make_qr(link).svg_inline(omitsize=True, light="#fff", svgclass=None, lineclass=None)
     address, private = link.removeprefix("https://"), urlsplit(link).hostname in THIS_COMPUTER
     return join(
-        tag("div", Html(picture), role="img", aria_label="The students' link as a QR code"),
+        tag("div", Html(picture), role="img", aria_label="The link as a QR code"),
         tag(
             "p",
             tag("small", "Play at"),

@@ -49,7 +49,7 @@ def dice_row(faces: Sequence[int], kept: Sequence[int]) -> Html:
         if is_kept:
             waiting.remove(face)
         dice.append(tag("span", class_="fk-face fk-kept" if is_kept else "fk-face", data_face=face))
-    label = f"Throw {' '.join(map(str, faces))}" + f", keeping {' '.join(map(str, kept))}" * bool(kept)
+    label = f"Throw {' '.join(map(str, faces))}" + (f", keeping {' '.join(map(str, kept))}" if kept else "")
     return tag("span", *dice, class_="fk-dice-row", role="img", aria_label=label)
 
 

@@ -108,7 +108,7 @@ def choose(room: "Room", given: Values) -> None:
         room.saver.remember(room.owner, coach=values["coach"])
     else:
         wishes = room.wishes._replace(remembered={}, chosen=room.wishes.remembered | room.wishes.chosen | values)
-        wanted = replace(resolve(*wishes).game().transcript.setup, day=room.setup.day)
+        wanted = replace(resolve(*wishes).game().transcript.setup, day=room.setup.day, first=room.setup.first)
         if wanted == room.setup:
             room.play_on(wishes)
         elif room.in_progress and without_names(wanted) == without_names(room.setup):

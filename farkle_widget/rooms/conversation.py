@@ -5,12 +5,11 @@ from contextlib import suppress
 from typing import Any
 
 from ..records.saver import LeftBehind
-from .messages import Answer, Refresh, Reply, Request, Traits, read_request
-from .room import OutOfDate, Room, Visitor
+from .messages import Refresh, Reply, Traits, read_request
+from .room import OutOfDate
+from .screen import Door, Screen, Visitor
 
 MOST_VIEWS = 16
-
-Door = Callable[[Visitor, Request], Answer]  # the room's own `handle`, or that of a desk in front of it
 
 # A browser has only a summary of these.
 AS_JSON: dict[str, Callable[[Any], object]] = {
@@ -24,14 +23,14 @@ def for_the_browser(shown: dict[str, Any], only: Collection[str] | None) -> dict
     return {name: AS_JSON[name](shown[name]) if name in AS_JSON else shown[name] for name in names}
 
 
-def receive(room: Room, door: Door, message: object) -> bool:
+def receive(screen: Screen, door: Door, message: object) -> bool:
     """Says whether the browser may have missed something, and should be sent everything again.
 
     A reply is shown with the game, and is not a message of its own, so it cannot overtake what it describes.
     """
     match message:
         case {"view": str(view), "id": int(number), "type": kind, "details": details}:
-            replies = room.shown["_replies"]
+            replies = screen.shown["_replies"]
         case _:
             return False
     if view in replies and number <= replies[view]["id"]:  # A request is repeated until its answer is heard.
@@ -50,5 +49,5 @@ def receive(room: Room, door: Door, message: object) -> bool:
     except Exception as error:  # Most hosts show a handler's exception nowhere.
         reply["error"] = f"Python stopped with {error!r}. The game is safe."
     others = [(other, old) for other, old in replies.items() if other != view]
-    room.show(_replies=dict([*others[-MOST_VIEWS:], (view, reply)]))
+    screen.show(_replies=dict([*others[-MOST_VIEWS:], (view, reply)]))
     return send_everything

@@ -20,7 +20,8 @@ from . import projector
 from .choices import seat_player
 from .options import YOU, Wishes, link_options
 from .resuming import first_finished, game_to_offer
-from .room import Room, Visitor
+from .room import Room
+from .screen import Visitor
 
 PAST_MIDNIGHT = timedelta(hours=1)  # Yesterday's Daily resumes by itself only if it was left this recently.
 

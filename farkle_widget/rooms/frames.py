@@ -130,7 +130,7 @@ def frames(game: Game, start: int, remark: str) -> list[Frame]:
     made, names, events = list[Frame](), shown_names(game), game.transcript.events
     for done, event in enumerate(events[start:], start + 1):
         if event.kind not in ASIDES:
-            name, by_computer = names[event.seat], game.seats[event.seat].kind != "human"
+            name, by_computer = names[event.seat], game.seats[event.seat].kind != "human" or event.seat in game.bots
             for frame in [throw_frame(event, name)] if event.is_throw else move_frames(event, name, by_computer):
                 frame["eventsDone"] = done - (frame["kind"] == "pick")  # A pick does not yet show what it is for.
                 made.append(frame)

@@ -211,6 +211,86 @@ class DeskPanel(TypedDict):
     byCode: bool  # The teacher cannot see these records, so results must be handed in.
 
 
+# A shared table.
+
+Holder = Literal["host", "guest", "computer"]
+
+
+class Place(TypedDict):
+    seat: int
+    name: str
+    holder: Holder
+
+
+class Party(TypedDict):
+    isHost: bool
+    seats: list[Place]  # the people's
+    mine: list[int]  # the seats that are played on this page
+    invitation: str  # HTML, for the host; empty if nobody can be invited
+    canDraw: bool
+    waiting: bool  # for the host to say whether a saved game goes on
+    greeted: bool
+
+
+# A live round.
+
+Stage = Literal["joining", "choosing", "rolling", "between", "over"]
+
+
+class OwnPart(TypedDict):
+    greeted: bool
+    name: str | None
+    choice: Literal["bank", "stay"] | None
+    mayChoose: bool
+    news: str
+    late: str
+    standing: str
+
+
+class Live(TypedDict):
+    throw: str  # which one this is
+    turn: int
+    turns: int
+    stage: Stage
+    dice: Sequence[int]
+    kept: list[int]  # positions; none after a Farkle
+    stake: int
+    diceDue: int
+    canBank: bool
+    inTurn: int
+    chosen: int
+    hotDice: bool
+    student: OwnPart | None  # None on the teacher's screen
+
+
+class Standing(TypedDict):
+    number: int | None  # None for those who play along
+    name: str
+    rank: int | None
+    total: int
+
+
+class Split(TypedDict):
+    stake: int
+    diceLeft: int
+    banked: int
+    stayed: int
+    odds: list[Statistic]
+
+
+class Roster(TypedDict):
+    """The rest of the teacher's screen."""
+
+    standings: list[Standing]
+    invitation: str  # HTML
+    realDice: bool
+    canReopen: bool  # the last saved round
+    prompt: Prompt | None
+    odds: list[Statistic]
+    split: Split | None
+    report: str  # HTML, at the end
+
+
 # Answers.
 
 
@@ -320,6 +400,9 @@ class Traits(TypedDict):
     _log: list[LogLine]
     _notice: str
     _desk: DeskPanel | None
+    _party: Party | None
+    _live: Live | None
+    _roster: Roster
     _voila: bool
     _replies: dict[str, Reply]  # by view, the last request answered
 
@@ -485,6 +568,60 @@ class GetCsv(Request):
 
 
 @dataclass
+class TakeSeat(Request):
+    seat: int | None  # None to watch
+
+
+@dataclass
+class FreeSeat(Request):
+    seat: int
+
+
+@dataclass
+class HandToComputer(Request):
+    seat: int
+
+
+@dataclass
+class Draw(Request):
+    """For who starts."""
+
+
+@dataclass
+class ForThrow(Request):
+    """In a live round. It is never applied to a later throw."""
+
+    throw: str
+
+
+@dataclass
+class Choose(ForThrow):
+    choice: Literal["bank", "stay"]
+
+
+@dataclass
+class ThrowDice(ForThrow):
+    faces: list[int] | None  # of real dice
+
+
+@dataclass
+class Settle(ForThrow):
+    """Closes the choices without a throw, which tells how many real dice are due."""
+
+    endTurn: bool  # noqa: N815
+
+
+@dataclass
+class KeepDice(ForThrow):
+    selection: list[int]
+
+
+@dataclass
+class RemoveStudent(Request):
+    student: int
+
+
+@dataclass
 class Assign(Request):
     """For a program alone, which may set any option."""
 
@@ -494,8 +631,8 @@ class Assign(Request):
 
 REQUESTS: dict[str, type[Request]] = {
     kind.__name__: kind
-    for kind in (*Request.__subclasses__(), *ForSeat.__subclasses__(), CorrectName)
-    if kind not in (ForSeat, Assign)
+    for kind in (*Request.__subclasses__(), *ForSeat.__subclasses__(), *ForThrow.__subclasses__(), CorrectName)
+    if kind not in (ForSeat, ForThrow, Assign)
 }
 
 

@@ -1,6 +1,6 @@
 """A person's legal moves as data, so that the browser can answer a tap without knowing the rules."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 from ..coach.hints import bank_outcome, chance_in_words, hardly_matters, hint, verdict
 from ..engine.position import Position, state_at
@@ -133,8 +133,10 @@ def retry(
     )
 
 
-def review_panel(game: Game) -> ReviewPanel:
+def review_panel(game: Game, seats: Collection[int] = ()) -> ReviewPanel:
+    """For the people in these seats, or else for all."""
     review, retries = Review(game, names := shown_names(game)), []
+    review.people = [name for name in review.people if names.index(name) in seats] or review.people
     for made in review.costliest:
         give_way()
         from_mover = names[made.state.seat :] + names[: made.state.seat]

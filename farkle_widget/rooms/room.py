@@ -1,10 +1,8 @@
 """One game and those who see it. Every request comes in by `Room.handle`."""
 
-import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from typing import Any, NamedTuple
 
 from ..coach.hints import hint
 from ..engine.setup import Setup, listed_rivals
@@ -19,30 +17,23 @@ from ..solver.turn_values import outlook
 from . import choices
 from . import messages as ask
 from .events import Announcer
-from .frames import frames, is_only_a_throw, log, positions
+from .frames import does, frames, is_only_a_throw, log, positions, shown_names
 from .offered_moves import coached_prompt, prompt, read_selection, review_panel
 from .options import SET_UP, YOU, Values, Wishes, read_options, resolve
 from .panels import records_panel, result_panel, table_panel
 from .player_progress import PlayerProgress
 from .resuming import game_to_resume, in_words, latest_copy, offer, options_of
+from .screen import Screen, Visitor
 from .set_up import house_rules, rule_options, seating_options, typed_rules
 
 GAME_VALUES = ("dice", "tray", "turn_points", "scores", "finished", "winner")
-
-
-class Visitor(NamedTuple):
-    view: str | None  # which board; None for a program
-    seats: frozenset[int] | None = None  # that it may play; None for all, as on one shared screen
-
-
-PROGRAM = Visitor(None)
 
 
 class OutOfDate(IllegalMove):
     """The game has moved on since the request was made, as after a double click."""
 
 
-class Room:
+class Room(Screen):
     """`cell` holds the options that Python gave. With `many_players`, each browser has records of its own."""
 
     game: Game
@@ -52,9 +43,12 @@ class Room:
     left_behind: bool  # The game has gone on from another board.
 
     def __init__(self, cell: Values, many_players: bool = False) -> None:
-        self.lock = threading.RLock()  # With kernel subshells, a click and a cell can arrive together.
-        self.shown: dict[str, Any] = {"_replies": {}, "_desk": None}  # what every view shows, by trait
-        self.listeners: list[Callable[[dict[str, Any]], None]] = []  # each is told the old values of what has changed
+        super().__init__()
+        self.shown |= {"_desk": None, "_party": None}
+        # While it is shared, a Table sets these three.
+        self.before_saving: Callable[[], None] = lambda: None
+        self.held: dict[int, str] = {}  # the seats that are not played at this screen, and their names
+        self.party: ask.Party | None = None
         self.announcer = Announcer(self.follow_up)
         self.wishes, self.many_players = Wishes({}, {}, {}, cell, {}), many_players
         self.options = resolve(*self.wishes)
@@ -71,7 +65,7 @@ class Room:
     def handle(self, visitor: Visitor, request: ask.Request) -> ask.Answer:
         """Checks the revision and the seat, carries the request out, saves, and tells every view."""
         with self.lock:
-            if visitor.view:
+            if visitor.view and visitor.seats is None:  # Callbacks keep time with the host's board.
                 self.announcer.hear_from(visitor.view, request)
             if isinstance(request, ask.ForSeat):
                 self._check_turn(visitor, request)
@@ -87,13 +81,13 @@ class Room:
             finally:  # A bot's mistake is raised after the game has moved on.
                 odds = False
                 try:
+                    self.before_saving()
                     self._save()
                     odds = bool(self.options.coach and self.game.dice) and self.solve()
                 finally:  # An interrupted solve must not leave the old game on screen.
                     self._show_game(odds)
 
     def follow_up(self) -> None:
-        """What a browser need not wait for."""
         with self.lock:
             self.saver.follow_up()
             self.announcer.tell()
@@ -106,11 +100,9 @@ class Room:
             outlook(self.game.state, 0)
         return needed
 
-    def show(self, **values: object) -> None:
-        before, self.shown = self.shown, self.shown | values
-        if changed := {name: before.get(name) for name, value in values.items() if before.get(name) != value}:
-            for listener in self.listeners:
-                listener(changed)
+    @property
+    def game_id(self) -> str:
+        return self.saved.id
 
     @property
     def setup(self) -> Setup:
@@ -143,13 +135,21 @@ class Room:
         locks |= dict.fromkeys(SET_UP if self.for_class else (), True) | {"require_minimum": self._is_ranked}
         return [name for name, locked in locks.items() if locked]
 
+    @property
+    def seat_to_undo(self) -> int | None:
+        transcript = self.game.transcript
+        return None if (point := transcript.undo_point) is None else transcript.events[point].seat
+
     def _check_turn(self, visitor: Visitor, request: ask.ForSeat) -> None:
         if request.revision != self.revision:
             raise OutOfDate
-        if visitor.seats is not None and request.seat not in visitor.seats:
-            raise IllegalMove("That seat is someone else's.")
-        if request.seat != self.game.state.seat and not isinstance(request, ask.Undo):
+        if isinstance(request, ask.Undo):
+            if visitor.seats is not None and self.seat_to_undo not in visitor.seats:
+                raise IllegalMove("Only the host can undo someone else's throw.")
+        elif request.seat != self.game.state.seat:
             raise IllegalMove("It is not that seat's turn.")
+        elif request.seat in self.held if visitor.seats is None else request.seat not in visitor.seats:
+            raise IllegalMove(f"It is {shown_names(self.game)[request.seat]}'s turn, on another device.")
 
     def _carry_out(self, visitor: Visitor, request: ask.Request) -> ask.Answer:
         match request:
@@ -186,7 +186,7 @@ class Room:
             case ask.GetRecords():
                 return records_panel(self.saver, self._progress, self.setup)
             case ask.GetReview(game) if game or self.game.finished:
-                return review_panel(self._progress.game(game) if game else self.game)
+                return review_panel(self._progress.game(game)) if game else review_panel(self.game, self._own(visitor))
             case ask.GetDrill():
                 return self._progress.deal()
             case ask.Practised(number, right):
@@ -196,6 +196,9 @@ class Room:
             case _:
                 raise ValueError("That cannot be done now.")
         return None
+
+    def _own(self, visitor: Visitor) -> Collection[int]:
+        return set(range(len(self.game.seats))) - self.held.keys() if visitor.seats is None else visitor.seats
 
     # Playing.
 
@@ -229,6 +232,8 @@ class Room:
         if not (self.setup.real_dice and self.game.transcript.started):
             raise IllegalMove(NO_UNDO)
         try:
+            while self.seat_to_undo in self.game.bots:  # A computer is standing in for someone.
+                self.saver.undo(self.saved, self.game.undo)
             self.saver.undo(self.saved, self.game.undo)
         except LeftBehind:
             self._fall_behind()
@@ -269,6 +274,13 @@ class Room:
             self._minimum_on = saved if given is None else self._minimum_on if usual else given
         self._minimum_is_for = occasion
         game.switch_minimum(self._minimum_on)
+
+    def let_start(self, seat: int) -> None:
+        """Before the first throw."""
+        game = Game.from_transcript(Transcript(replace(self.setup, first=seat)))
+        game.bots = self.game.bots
+        game.switch_minimum(self._minimum_on)
+        self._hold(game, self.saved, f"{does(shown_names(game)[seat], 'win')} the draw.")
 
     def play_on(self, wishes: Wishes) -> None:
         self.wishes, self.options = wishes, resolve(*wishes)
@@ -371,4 +383,4 @@ class Room:
                 offer=offer(self.offered, self.left_behind),
             )
             self._remark = ""
-        self.show(**values, _notice=self.announcer.problem or self.saver.notice)
+        self.show(**values, _party=self.party, _notice=self.announcer.problem or self.saver.notice)

@@ -1,14 +1,11 @@
 """The few addresses that are served, and running the server."""
 
 import asyncio
-import gc
+import itertools
 import logging
 import re
-import signal
 import socket
-import sys
-import threading
-from contextlib import suppress
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -18,10 +15,9 @@ from tornado.iostream import IOStream
 from tornado.routing import HostMatches
 from tornado.web import Application, RedirectHandler, RequestHandler
 
-from ..records.saver import Saver
 from ..reports.markup import STATIC
 from . import limits
-from .connection import Connection
+from .connection import REFUSED, Connection
 from .lobby import Lobby
 
 PAGE = Path(__file__).parent / "page"
@@ -60,18 +56,19 @@ class Fixed(RequestHandler):
     head = get
 
 
-def application(lobby: Lobby, shared: bool = False, public_url: str = "") -> Application:
-    """The page's links are all relative, so a proxy may strip its path prefix or pass it on."""
-    public = urlsplit(public_url)
+def application(lobby: Lobby, shared: bool = False, public_url: str = "", word: str = "") -> Application:
+    """The page's links are all relative, so a proxy may strip its path prefix or pass it on. A `word` must be there."""
+    public = urlsplit(f"/{word}/" if word else public_url)
     prefix = re.escape(public.path.rstrip("/"))
+    start = prefix if word else f"(?:{prefix})?"
     routes: list[Any] = [
-        (f"(?:{prefix})?/{re.escape(name)}", Fixed, {"content": path.read_bytes(), "kind": kind})
+        (f"{start}/{re.escape(name)}", Fixed, {"content": path.read_bytes(), "kind": kind})
         for name, (path, kind) in FILES.items()
     ]
     routes += [
-        (f"(?:{prefix})?/socket", Connection, {"lobby": lobby}),
+        (f"{start}/socket", Connection, {"lobby": lobby}),
         (f"{prefix}$", RedirectHandler, {"url": public.path, "permanent": False}),
-        (".*", Fixed, {"content": "There is no such page. Check the link.", "status": 404}),
+        (".*", Fixed, {"content": "There is no such page. Check the link, or ask for a new one.", "status": 404}),
     ]
     hosts = ".*" if shared else "|".join(map(re.escape, filter(None, [*THIS_COMPUTER, public.hostname])))
     rules: list[Any] = [(HostMatches(f"(?:{hosts})"), routes), (".*", Fixed, {"content": OTHER_HOST, "status": 403})]
@@ -102,34 +99,26 @@ class Server(HTTPServer):
             stream.write(b"HTTP/1.1 503 Full\r\n\r\nThe server is full. Try again in a minute.")
             stream.close()
 
-
-async def keep_house(lobby: Lobby) -> None:
-    """Python's own garbage collections would stop every page several times a second. Ours wait for memory to double."""
-    gc.disable()
-    blocks = sys.getallocatedblocks()
-    while True:
-        await asyncio.sleep(1)  # which also lets Windows notice Ctrl+C
-        lobby.let_idle_rooms_go()
-        if sys.getallocatedblocks() > 2 * blocks:
-            gc.collect()
-            blocks = sys.getallocatedblocks()
+    def stop(self) -> None:
+        super().stop()
+        for stream in self._streams:
+            stream.close()
 
 
-async def serve(listener: socket.socket, lobby: Lobby, shared: bool, public_url: str) -> None:
-    """Until Ctrl+C, or a request to end."""
+async def serve_until(
+    stopped: Callable[[], bool], server: Server, listener: socket.socket, lobby: Lobby, farewell: str = ""
+) -> None:
+    """Or until it is cancelled, when the pages are left to come back."""
     logging.getLogger("tornado.general").setLevel(logging.ERROR)  # A visitor's mistakes are not the teacher's.
-    held = Saver(lobby.records)  # So the records stay in memory between one page and the next.
-    if held.notice:
-        print(held.notice, flush=True)
-    sys.setswitchinterval(0.001)  # A move may have to wait this long after each of its file operations.
-    threading.stack_size(2**20)
-    listener.setblocking(False)
-    (server := Server(application(lobby, shared, public_url))).add_socket(listener)
-    with suppress(NotImplementedError):  # on Windows
-        asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, signal.raise_signal, signal.SIGINT)
+    server.add_socket(listener)
     try:
-        await keep_house(lobby)
+        for tick in itertools.takewhile(lambda _: not stopped(), itertools.count()):
+            await asyncio.sleep(0.2)  # which also lets Windows notice Ctrl+C
+            if tick % 10 == 0:
+                lobby.look_round()
+        for secret in list(lobby.visits):
+            lobby.let_go(secret, REFUSED, farewell)
     finally:
         server.stop()
         for visit in lobby.visits.values():
-            visit.ended = True
+            visit.end()

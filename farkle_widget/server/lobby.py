@@ -2,19 +2,17 @@
 
 import secrets
 import time
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import lru_cache, partial
-from pathlib import Path
 
 from ..rooms import messages as ask
-from ..rooms.choices import return_to
-from ..rooms.conversation import Door
-from ..rooms.desk import Desk
 from ..rooms.messages import Access
-from ..rooms.room import Room, Visitor
+from ..rooms.screen import Door, Screen, Visitor
 from . import limits
-from .results import through_the_desk
 from .visit import Lanes, Page, Visit
+
+Opener = Callable[[Access, str], tuple[Screen, Door]]  # for a page's access, and the game that it was showing
 
 STORING = ask.Hello, ask.SetName, ask.NewGame, ask.SetOption, ask.SetSeats, ask.SetRules, ask.HandIn
 LET_GO = 4000  # a socket's closing code: the page should not come back until it is used
@@ -27,10 +25,8 @@ def allowance_of(_address: str) -> limits.Allowance:
 
 @dataclass
 class Lobby:
-    """With a teacher's `key` it serves a class, and otherwise one player."""
-
-    records: Path
-    key: str | None = None
+    opener: Opener
+    key: str | None = None  # the teacher's
     private: bool = False
     visits: dict[str, Visit] = field(default_factory=dict)  # by a secret that only their pages know
     _lanes: Lanes = field(default_factory=Lanes)
@@ -43,7 +39,7 @@ class Lobby:
     def come_back(self, secret: str, access: Access, page: Page) -> bool:
         if not (visit := self.visits.get(secret)) or visit.access != access:
             return False
-        visit.page, before = page, visit.page
+        visit.page, before, visit.missed = page, visit.page, True
         if before:
             before.close(LET_GO)
         return True
@@ -59,30 +55,28 @@ class Lobby:
         self.visits[secret := secrets.token_urlsafe()] = Visit(access, page, open_room, self._lanes)
         return secret
 
-    def open_room(self, access: Access, address: str, game: str) -> tuple[Room, Door]:
-        room = Room({"records": self.records} | ({"hints": False} if self.key else {}), many_players=bool(self.key))
-        inner: Door = partial(through_the_desk, Desk(room, None, access)) if self.key else room.handle
+    def open_room(self, access: Access, address: str, game: str) -> tuple[Screen, Door]:
+        screen, inner = self.opener(access, game)
 
         def door(visitor: Visitor, request: ask.Request) -> ask.Answer:
             cost = 1 + (len(request.text) // 1000 if isinstance(request, ask.HandIn) else 0)
             if isinstance(request, STORING) and access != "teacher" and not allowance_of(address).take(cost):
                 raise ValueError(limits.TOO_MUCH)
-            first, answer = not room.greeted, inner(visitor, request)
-            if first and room.greeted and game:
-                with room.changing():
-                    return_to(room, game)
-            return answer
+            return inner(visitor, request)
 
-        return room, door
+        return screen, door
 
-    def let_go(self, secret: str) -> None:
+    def let_go(self, secret: str, code: int = LET_GO, reason: str | None = None) -> None:
         """Nothing is lost, since every move is saved."""
         if visit := self.visits.pop(secret, None):
-            page, visit.page, visit.ended = visit.page, None, True
+            page = visit.page
+            visit.end()
             if page:
-                page.close(LET_GO)
+                page.close(code, reason)
 
-    def let_idle_rooms_go(self) -> None:
+    def look_round(self) -> None:
+        """Every two seconds."""
         for secret, visit in list(self.visits.items()):
             if time.monotonic() - visit.heard > (limits.IDLE if visit.page else limits.LOST):
                 self.let_go(secret)
+            visit.beat()

@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from ..rooms import messages as ask
 from ..rooms.desk import Desk
-from ..rooms.room import Visitor
+from ..rooms.screen import Visitor
 
 WORKER = ThreadPoolExecutor(1)
 PATIENCE = 0.5  # seconds that a page waits for fresh standings, before it makes do with the last

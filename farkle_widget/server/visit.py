@@ -12,9 +12,9 @@ from typing import Any, Protocol
 
 from .. import progress
 from ..priority import A_MOMENT, urgent
-from ..rooms.conversation import Door, for_the_browser, receive
+from ..rooms.conversation import for_the_browser, receive
 from ..rooms.messages import Access
-from ..rooms.room import Room
+from ..rooms.screen import Door, Screen, Window
 from .limits import MESSAGE_BYTES, MOST_PAGES
 
 THREADS = ThreadPoolExecutor(MOST_PAGES)  # One is made only when all the others are busy.
@@ -48,9 +48,11 @@ class Lanes:
 class Visit:
     """It outlives a lost connection, so that the page can pick up where it was."""
 
-    def __init__(self, access: Access, page: Page, open_room: Callable[[], tuple[Room, Door]], lanes: Lanes) -> None:
+    def __init__(self, access: Access, page: Page, open_room: Callable[[], tuple[Screen, Door]], lanes: Lanes) -> None:
         self.access, self.heard, self.ended = access, time.monotonic(), False
         self.page: Page | None = page
+        self.missed = False  # It has been away, and should be sent everything.
+        self._screen, self._batching = Screen(), False
         self._loop, self._lanes, self._changed = asyncio.get_running_loop(), lanes, set[str]()
         self._in_hand, self._next, self._answered = "", "", False
         self._sent: Awaitable[object] | None = None
@@ -64,6 +66,15 @@ class Visit:
         elif text == self._in_hand:  # A repeat. The page should know that the line is good.
             self._send({})
 
+    def beat(self) -> None:
+        """A page that waits on other people sends nothing, so it can tell a dead line only by our silence."""
+        if self.page and isinstance(self._screen, Window):
+            self._sent = self.page.send('{"beat":true}')
+
+    def end(self) -> None:
+        self.page, self.ended = None, True
+        self._screen.close()
+
     async def _work(self, first: Callable[[], None] | None = None) -> None:
         if first:
             await self._lanes.run(first)
@@ -74,23 +85,33 @@ class Visit:
             await self._lanes.run(self._carry_out, len(self._in_hand) > 1000 or bool(CAN_WAIT.search(self._in_hand)))
         self._in_hand = ""
 
-    def _open(self, open_room: Callable[[], tuple[Room, Door]]) -> None:
-        self._room, self._door = open_room()
-        self._room.listeners.append(self._changed.update)
-        self._show(everything=True)
+    def _open(self, open_room: Callable[[], tuple[Screen, Door]]) -> None:
+        self._screen, self._door = open_room()
+        with self._screen.lock:
+            self._screen.listeners.append(self._on_change)
+            self._show(everything=True)
+        if self.ended:
+            self._screen.close()
 
     def _carry_out(self) -> None:
-        room, text = self._room, self._in_hand
-        with room.lock, progress.told_to(self._on_progress):
+        screen, text = self._screen, self._in_hand
+        with screen.lock, progress.told_to(self._on_progress):
+            everything, self.missed, self._batching = self.missed, False, True
             with ONE_PASTE if len(text) > MESSAGE_BYTES else nullcontext(), suppress(ValueError, RecursionError):
-                self._show(everything=receive(room, self._door, json.loads(text)))
+                everything |= receive(screen, self._door, json.loads(text))
+            self._answered, self._batching = True, False
+            self._show(everything)
             if LARGE_ANSWER.search(text):  # It is not worth keeping: a repeat can work it out again.
-                room.shown["_replies"] = {}
-            self._answered = True
-            room.follow_up()
-            self._show()
+                screen.shown["_replies"] = {}
+            screen.follow_up()
             with suppress(Unwanted, ValueError):  # It is taken up again when it is needed.
-                room.solve()
+                screen.solve()
+
+    def _on_change(self, old_values: dict[str, Any]) -> None:
+        """What a page's own request changes goes with the reply. What others change goes at once."""
+        self._changed.update(old_values)
+        if not self._batching:
+            self._show()
 
     def _on_progress(self, label: str, percent: int) -> None:
         """A move goes on waiting through a repeat or a lost connection. A solve in advance does not."""
@@ -100,9 +121,9 @@ class Visit:
         self._send({"progress": {"label": label, "percent": percent}})
 
     def _show(self, everything: bool = False) -> None:
-        if state := for_the_browser(self._room.shown, None if everything else self._changed):
+        if state := for_the_browser(self._screen.shown, None if everything else self._changed):
             self._changed.clear()
-            self._send({"state": state, "game": self._room.saved.id})
+            self._send({"state": state, "game": self._screen.game_id})
 
     def _send(self, message: dict[str, Any]) -> None:
         text = json.dumps(message, separators=(",", ":"))

@@ -1,15 +1,9 @@
 """FarkleWidget: traits that mirror a room."""
 
-import os
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from pathlib import Path
 from typing import Any
 
-import anywidget
-import traitlets
-
-from .. import progress
 from ..engine.dice import Seed
 from ..engine.position import Position
 from ..engine.rules import GivenRules
@@ -19,30 +13,22 @@ from ..inputs import refuse_unknown, show
 from ..play.seats import Opponents
 from ..records.location import DEFAULT_FILE, FileName
 from ..records.summary import warn_of_games_left_out
-from ..reports.markup import STATIC
 from ..reports.review import Review
 from ..rooms import messages as ask
-from ..rooms.conversation import AS_JSON, Door, receive
+from ..rooms.conversation import AS_JSON
 from ..rooms.events import GameEvent
 from ..rooms.frames import positions
 from ..rooms.options import READERS, SET_UP
-from ..rooms.room import PROGRAM, Room
+from ..rooms.room import Room
+from ..rooms.screen import PROGRAM
+from ..server.sharing import Invitation, check_reachable, share_table
+from .mirror import HOST_TRAITS, Mirror, under_voila
 from .traits import Option, Selection, Shown, Unsaid, UnsaidNumber, said_in_the_cell
 
 CLASSIC, MEDIUM, ONE, UNNAMED = Unsaid("classic"), Unsaid("medium"), UnsaidNumber(1), Unsaid("You")
-HOST_TRAITS = ("_view_count", "_dom_classes", "layout", "tabbable", "tooltip")
 
 
-def under_voila() -> bool:
-    return "VOILA_PREHEAT" in os.environ  # True or False, in every kernel that voila starts
-
-
-def bundled(name: str) -> str | Path:
-    """Given a path, anywidget keeps every widget alive for good, so only live reloading gets one."""
-    return STATIC / name if os.environ.get("ANYWIDGET_HMR") else (STATIC / name).read_text(encoding="utf-8")
-
-
-class FarkleWidget(anywidget.AnyWidget):
+class FarkleWidget(Mirror):
     """Farkle on a board in the notebook. It also plays from Python alone, with no browser.
 
     mode: "classic" (to 10,000), "quick" (to 4,000) or "daily" (ten solo turns).
@@ -62,9 +48,6 @@ class FarkleWidget(anywidget.AnyWidget):
     real_dice: people throw their own dice, and say what came up.
     """
 
-    _esm, _css = bundled("main.js"), bundled("widget.css")
-    _voila = traitlets.Bool().tag(sync=True)
-
     rolls, rules, records, position = (Option() for _ in range(4))
     mode, difficulty, player, title = (Option().tag(sync=True) for _ in range(4))
     real_dice, require_minimum, coach, hints, compact = (Option().tag(sync=True) for _ in range(5))
@@ -73,7 +56,7 @@ class FarkleWidget(anywidget.AnyWidget):
 
     selection = Selection().tag(sync=True)
     dice, tray, turn_points, scores, finished, winner = (Shown().tag(sync=True) for _ in range(6))
-    _play, _table, _log, _notice, _desk, _replies = (Shown().tag(sync=True) for _ in range(6))
+    _play, _table, _log, _desk, _party = (Shown().tag(sync=True) for _ in range(5))
 
     def __init__(
         self,
@@ -97,10 +80,8 @@ class FarkleWidget(anywidget.AnyWidget):
         refuse_unknown("option", widget_keywords.keys() - HOST_TRAITS, list(READERS))
         given = {name: value for name, value in locals().items() if name in READERS}
         self._room = Room(said_in_the_cell(given), many_players=under_voila())
-        self._door: Door = self._room.handle
-        super().__init__(_voila=under_voila(), **widget_keywords)
-        self._room.listeners.append(self._mirror)
-        self.on_msg(self._on_message)
+        self._invitation: Invitation | None = None
+        super().__init__(self._room, self._room.handle, **widget_keywords)
 
     def __repr__(self) -> str:
         return f"FarkleWidget(mode={self.mode!r})"
@@ -160,20 +141,25 @@ class FarkleWidget(anywidget.AnyWidget):
         with self._room.lock:
             return Review(self._room.game)
 
+    def share(self, address: str | None = None, port: int = 0) -> Invitation:
+        """Lets the people in Set-up take their seats from other devices; with no `address`, on the local network."""
+        if not self._invitation or self._invitation.closed:
+            check_reachable(address, "Pass this screen round, or run `farkle play --share` on a computer at the table.")
+            people = " ".join(["table", *self.scores]) if "opponents" in self._room.wishes.cell else "table"
+            self._invitation, table = share_table(self._room, address, port, people)
+            self._door = table.handle
+        return self._invitation
+
     def set_state(self, sync_data: dict[str, Any]) -> None:
-        """The browser can write any synced trait, read-only or not. Take what is allowed and send back the truth."""
-        ours = [name for name in sync_data if name in self.keys and name not in HOST_TRAITS]
+        """Takes from the browser what its player could choose on the board."""
         with self._room.lock:
-            for name in ours:
+            for name in sync_data:
                 allowed = name in (*SET_UP, "require_minimum", "coach", "selection") and name not in self._room.locked
                 with suppress(ValueError):
                     # The browser's copy is only a summary: 2 must not replace a list of two bots.
-                    if allowed and self.get_state(name)[name] != sync_data[name]:
+                    if allowed and name in self.keys and self.get_state(name)[name] != sync_data[name]:
                         setattr(self, name, sync_data[name])
-            if ours:
-                self.send_state(ours)
-        if theirs := {name: sync_data[name] for name in HOST_TRAITS if name in sync_data}:
-            super().set_state(theirs)
+        super().set_state(sync_data)
 
     def _ask(self, request: ask.Request) -> None:
         try:
@@ -184,19 +170,3 @@ class FarkleWidget(anywidget.AnyWidget):
     def _ask_for_seat(self, kind: Callable[..., ask.ForSeat], *details: object) -> None:
         with self._room.lock:
             self._ask(kind(self._room.revision, self._room.game.state.seat, *details))
-
-    def _on_message(self, _: object, message: object, __: object) -> None:
-        with self._room.lock, progress.told_to(lambda label, percent: self.send({"label": label, "percent": percent})):
-            with self.hold_sync():
-                if receive(self._room, self._door, message):
-                    self.send_state(list(ask.Traits.__annotations__))
-            self._room.follow_up()
-            with suppress(KeyboardInterrupt):  # It is taken up again when it is needed.
-                self._room.solve()
-
-    def _mirror(self, old_values: dict[str, Any]) -> None:
-        with self.hold_sync():
-            for name, old in old_values.items():
-                self.notify_change(
-                    traitlets.Bunch(name=name, old=old, new=getattr(self, name), owner=self, type="change")
-                )

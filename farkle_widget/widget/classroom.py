@@ -5,7 +5,8 @@ import ipywidgets
 from ..engine.dice import Seed, read_seed
 from ..records.location import DEFAULT_FILE, FileName, locate
 from ..rooms.desk import Desk
-from .board import FarkleWidget, under_voila
+from .board import FarkleWidget
+from .mirror import under_voila
 
 
 class Classroom(ipywidgets.VBox):  # type: ignore[misc]

@@ -43,7 +43,7 @@ class Shown(traitlets.TraitType):  # type: ignore[type-arg]
     read_only = True
 
     def get(self, board: Any, cls: object = None) -> Any:
-        return board._room.shown[self.name]
+        return board._screen.shown[self.name]
 
     def set(self, board: Any, value: Any) -> None:
         """hold_trait_notifications() sets every trait that has changed once more."""

@@ -1,71 +1,31 @@
 /** The class page: a name box and then a board for students, or the leaderboard for the projector. */
 
-import { face } from "./dice";
 import { button, h } from "./dom";
 import { mountBoard } from "./game";
 import { codeToCopy } from "./hand_in";
 import { browserId, isProjector, linkParameters, remembered, themedRoot } from "./host";
 import type { Kernel } from "./kernel";
-import { guardKeys, isComposing } from "./keys";
+import { guardKeys } from "./keys";
 import type { DeskPanel } from "./messages";
+import { lastName, nameForm } from "./name_form";
 import { createNotice } from "./notice";
 import { leaderboard } from "./projector";
-import { nameInUse } from "./words";
 
 // The next student may use the same computer, so only this tab, or an unfinished game, skips the name box.
-const lastName = remembered("farkle-student", "localStorage");
 const seatedInThisTab = remembered("farkle-seated", "sessionStorage");
 
 const NO_SEED =
   "This address has no seed, so it deals an ordinary game. For the class's game, open the teacher's whole link, " +
   "with the part after the question mark.";
 
-function nameForm(kernel: Kernel, { playing, remark, byCode, access }: DeskPanel, showResults: () => void) {
-  const name = h("input", { type: "text", maxlength: 100, autocomplete: "off", value: lastName.get() ?? "" });
-  const question = h("p", { class: "fk-name-question", role: "alert" });
-  const buttons = h("div", "fk-result-buttons");
-  const usual = [
-    button("fk-action fk-roll", () => join(false), "Play"),
-    ...(byCode || access === "student" ? [] : [button("fk-action", showResults, "Leaderboard")]),
-  ];
-  const instead = [
-    button("fk-action fk-roll", addInitial, "Add an initial"),
-    button("fk-action", () => join(true), "That's me"),
-  ];
-
-  function ask(text: string) {
-    question.textContent = text;
-    buttons.replaceChildren(...(text ? instead : usual));
-  }
-
-  function join(sure: boolean) {
-    kernel.ask("SetName", { name: name.value, browser: browserId(), sure }, ({ taken }) => {
-      if (taken) ask(nameInUse(name.value));
-    });
-  }
-
-  function addInitial() {
-    name.value = `${name.value.trim()} `;
-    name.focus();
-    ask("");
-  }
-
-  name.addEventListener("keydown", (event) => event.key === "Enter" && !isComposing(event) && join(false));
-  name.addEventListener("input", () => ask(""));
-  ask("");
+function welcome(kernel: Kernel, { playing, remark, byCode, access }: DeskPanel, showResults: () => void) {
   const whatCounts = `Your first finished game ${byCode ? "counts: hand in its code" : "goes on the leaderboard"}.`;
-  return h(
-    "div",
-    "fk-welcome",
-    h("div", { class: "fk-dice-row", "aria-hidden": "true" }, ...[1, 5, 1].map(face)),
-    h("b", "fk-headline", "Farkle"),
-    h("p", {}, playing ? `Ten turns on the dice of ${playing}. ${whatCounts}` : NO_SEED),
-    h("label", "fk-field", h("span", {}, "Your name"), name),
-    byCode && playing && h("small", {}, "If a classmate has your first name, add an initial."),
-    remark && h("small", {}, remark),
-    question,
-    buttons,
-  );
+  return nameForm(kernel, {
+    about: playing ? `Ten turns on the dice of ${playing}. ${whatCounts}` : NO_SEED,
+    notes: [byCode && playing && "If a classmate has your first name, add an initial.", remark],
+    go: "Play",
+    also: !byCode && access !== "student" && button("fk-action", showResults, "Leaderboard"),
+  });
 }
 
 function seatedLine(
@@ -118,7 +78,7 @@ export function mountDesk(kernel: Kernel, el: HTMLElement, signal: AbortSignal) 
       private: () => h("p", "fk-welcome", "This class's results are private. They need the teacher's link."),
       projector: () => leaderboard(kernel, until, null),
       results: () => leaderboard(kernel, until, () => showResults(false)),
-      name: () => nameForm(kernel, desk, () => showResults(true)),
+      name: () => welcome(kernel, desk, () => showResults(true)),
       seated: () => seatedLine(kernel, desk, () => showResults(true)),
     };
     root.dataset.view = view;

@@ -1,8 +1,10 @@
 /** The dice on the table and in the tray. The buttons are reused, so the focus survives a throw. */
 
 import { animate, h, mayMove, setAttribute, setEnabled } from "./dom";
-import type { Frame } from "./messages";
+import type { Frame as WholeFrame } from "./messages";
 import { has, type Mask } from "./selection";
+
+type Frame = Pick<WholeFrame, "kind" | "dice" | "tray" | "allDice">;
 
 const between = (low: number, high: number) => low + Math.random() * (high - low);
 

@@ -70,6 +70,15 @@ export function setText(element: Element, text: string) {
   if (node.nodeValue !== text) node.nodeValue = text;
 }
 
+/** Runs `draw` only when its first argument differs from the last time's, so that focus and open panels survive. */
+export function whenChanged<Value, Rest extends unknown[]>(draw: (value: Value, ...rest: Rest) => unknown) {
+  let shown: string | undefined = "";
+  return (value: Value, ...rest: Rest) => {
+    if (shown === (shown = JSON.stringify(value))) return;
+    draw(value, ...rest);
+  };
+}
+
 export function setAttribute(element: Element, name: string, value: string | number | boolean) {
   if (element.getAttribute(name) !== String(value)) element.setAttribute(name, String(value));
 }

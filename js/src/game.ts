@@ -9,6 +9,7 @@ import { createMenu } from "./menu";
 import type { Frame } from "./messages";
 import { createNotice, isSnapshot } from "./notice";
 import { createOffer } from "./offer";
+import { createTurnCall, isGuest, isWatching } from "./party";
 import { createPlayback } from "./playback";
 import { createKeypad } from "./real_dice";
 import { createResult } from "./result";
@@ -38,6 +39,7 @@ export function mountBoard(kernel: Kernel, el: HTMLElement, signal: AbortSignal)
     frame: readBoard().frames[0] as Frame,
     playingBack: false,
     waiting: false,
+    watching: false,
     selected: toMask(kernel.trait("selection")),
     message: "",
     advised: null,
@@ -80,6 +82,7 @@ export function mountBoard(kernel: Kernel, el: HTMLElement, signal: AbortSignal)
   const keypad = createKeypad(enterFace, repeatable(stage, deleteFace), cancelEntry);
   stage.append(table.play, result.element, offer.element, keypad.element);
   const felt = h("div", "fk-felt", table.cards, stage);
+  const turnCall = createTurnCall(kernel, felt, signal);
   const voice = h("div", { class: "fk-voice", role: "log", "aria-live": "polite", "aria-label": "Commentary" });
   const menu = createMenu(kernel, state, felt, {
     goHome,
@@ -90,10 +93,11 @@ export function mountBoard(kernel: Kernel, el: HTMLElement, signal: AbortSignal)
   const heading = h("div", { class: "fk-heading-line", dir: "auto" });
 
   function update(changes: Partial<State> = {}) {
-    Object.assign(state, changes, { waiting: kernel.awaits(...MOVES_THE_GAME) });
+    Object.assign(state, changes, { waiting: kernel.awaits(...MOVES_THE_GAME), watching: isWatching(kernel) });
     const [hadFocus, phase] = [root.contains(focused(root)), phaseOf(state)];
     table.draw(state, { coach: kernel.trait("coach"), hints: kernel.trait("hints") });
-    result.draw(phase === "over" ? (state.board.result ?? null) : null, state.board.canUndo);
+    result.draw(phase === "over" ? (state.board.result ?? null) : null, state.board.canUndo, !isGuest(kernel));
+    if (turnCall.draw(phase)) announce("Your turn.");
     keypad.draw(phase === "entry" ? state.entry : null);
     offer.draw(phase === "offer" ? (state.board.offer ?? null) : null);
     menu.draw();

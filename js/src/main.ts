@@ -1,18 +1,23 @@
-/** The entry point: a board, or a class page with a board in it. */
+/** The entry point: a board, a class's or a guest's page with a board in it, or either side of a live round. */
 
 import type { AnyModel, RenderProps } from "@anywidget/types";
 import { mountDesk } from "./desk";
 import { mountBoard } from "./game";
+import { mountGuest } from "./guest";
 import { browserId, linkParameters, ownName } from "./host";
 import { connect } from "./kernel";
+import { mountStudent } from "./live_student";
+import { mountTeacher } from "./live_teacher";
 import type { Traits } from "./messages";
 
 function mount(model: AnyModel<Traits>, el: HTMLElement, signal: AbortSignal) {
   const kernel = connect(model, signal);
   el.classList.add("fk-host");
   if (kernel.trait("_desk")) return mountDesk(kernel, el, signal);
+  const [live, party] = [kernel.trait("_live"), kernel.trait("_party")];
   kernel.ask("Hello", { browser: browserId(), name: ownName.get(), reloaded: false, ...linkParameters(kernel.host) });
-  mountBoard(kernel, el, signal);
+  const page = live ? (live.student ? mountStudent : mountTeacher) : party?.isHost === false ? mountGuest : mountBoard;
+  page(kernel, el, signal);
 }
 
 export default {

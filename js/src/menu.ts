@@ -4,6 +4,7 @@ import { button, h, setAttribute, setText } from "./dom";
 import { browserId, ownName } from "./host";
 import type { Kernel } from "./kernel";
 import type { Opponent } from "./messages";
+import { createInvite, isGuest } from "./party";
 import { createRecords, type RecordsHooks } from "./records";
 import { logPanel, rulesPanel } from "./reference";
 import { createGear, createSetup, type Change } from "./settings";
@@ -21,6 +22,7 @@ const ICONS: Record<string, string> = {
   Settings:
     "M10.3 3h3.4l.5 2.7 2.1 1.2 2.6-.9 1.7 3-2.1 1.8v2.4l2.1 1.8-1.7 3-2.6-.9-2.1 1.2-.5 2.7h-3.4l-.5-2.7-2.1-1.2" +
     "-2.6.9-1.7-3 2.1-1.8v-2.4L3.4 9l1.7-3 2.6.9 2.1-1.2zM12 9.5a2.5 2.5 0 1 0 0 5a2.5 2.5 0 0 0 0-5",
+  Invite: "M10 5a3.5 3.5 0 1 0 0 7a3.5 3.5 0 0 0 0-7M3 20a7 5.5 0 0 1 14 0M19 7v6M16 10h6",
   "New game": "M19.5 13a7.6 7.6 0 1 1-2.2-6.4L20 9M20 4v5h-5",
 };
 
@@ -51,9 +53,11 @@ export function createMenu(kernel: Kernel, state: State, covered: HTMLElement, h
   });
   let restarting = false;
   const gear = createGear(kernel, set);
+  const invite = createInvite(kernel, () => sheet.close());
   const records = createRecords(kernel, { ...hooks, isOpen: () => sheet.current() === "Records" });
   const panels: { [name in Panel]?: () => HTMLElement } = {
     "Set-up": () => setup.element,
+    Invite: () => invite.element,
     "Turn log": () => logPanel(state.board, state.frame.turnsDone),
     Records: () => records.element,
     Rules: () => rulesPanel(state.retry ?? state.board, state.board.realDice && !state.retry),
@@ -122,10 +126,13 @@ export function createMenu(kernel: Kernel, state: State, covered: HTMLElement, h
     sheet.open(name, content());
   }
 
-  const label = h("span");
+  const [label, guest] = [h("span"), isGuest(kernel)];
   const openers = (Object.keys(panels) as Panel[]).map((name) => {
-    const open = () => sheet.asking() || beforeLeaving(() => toggle(name));
-    const element = name in ICONS ? iconButton(name, open) : button("fk-chip", open, h("small", {}, name), " ", label);
+    const open = () => sheet.asking() || (guest && name === "Set-up") || beforeLeaving(() => toggle(name));
+    const element =
+      name in ICONS
+        ? iconButton(name, open)
+        : button("fk-chip", open, h("small", {}, guest ? "Game" : name), " ", label);
     return { name, element };
   });
   const logo = h("span", "fk-logo", "Farkle");
@@ -134,7 +141,7 @@ export function createMenu(kernel: Kernel, state: State, covered: HTMLElement, h
     "fk-bar",
     logo,
     ...openers.map((opener) => opener.element),
-    iconButton("New game", () => sheet.asking() || newGame()),
+    !guest && iconButton("New game", () => sheet.asking() || newGame()),
   );
 
   function draw() {
@@ -142,13 +149,21 @@ export function createMenu(kernel: Kernel, state: State, covered: HTMLElement, h
     restarting &&= pending;
     // These two panels are about the game on the board, even while another is being tried again.
     setText(label, (current === "Set-up" || current === "Turn log" ? state.board : (state.retry ?? state.board)).title);
-    for (const { name, element } of openers) setAttribute(element, "aria-expanded", name === current);
+    for (const { name, element } of openers) {
+      setAttribute(element, "aria-expanded", name === current);
+      element.toggleAttribute(
+        "hidden",
+        name === "Invite" ? !kernel.trait("_party")?.isHost : guest && name === "Records",
+      );
+      element.toggleAttribute("inert", guest && name === "Set-up");
+    }
     const content = current && panels[current];
     if (!content) return;
     sheet.replace(content());
     // While a change is in question or on its way, the control shows the wish and not yet the trait.
     if (sheet.asking() || pending) return;
-    setup.show();
+    if (!guest) setup.show();
+    invite.show();
     gear.show();
   }
 

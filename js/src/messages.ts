@@ -187,6 +187,74 @@ export interface DeskPanel {
   byCode: boolean;
 }
 
+export interface Place {
+  seat: number;
+  name: string;
+  holder: "host" | "guest" | "computer";
+}
+
+export interface Party {
+  isHost: boolean;
+  seats: Place[];
+  mine: number[];
+  invitation: string;
+  canDraw: boolean;
+  waiting: boolean;
+  greeted: boolean;
+}
+
+export interface OwnPart {
+  greeted: boolean;
+  name?: string | null;
+  choice?: "bank" | "stay" | null;
+  mayChoose: boolean;
+  news: string;
+  late: string;
+  standing: string;
+}
+
+export interface Live {
+  throw: string;
+  turn: number;
+  turns: number;
+  stage: "joining" | "choosing" | "rolling" | "between" | "over";
+  dice: number[];
+  kept: number[];
+  stake: number;
+  diceDue: number;
+  canBank: boolean;
+  inTurn: number;
+  chosen: number;
+  hotDice: boolean;
+  student?: OwnPart | null;
+}
+
+export interface Standing {
+  number?: number | null;
+  name: string;
+  rank?: number | null;
+  total: number;
+}
+
+export interface Split {
+  stake: number;
+  diceLeft: number;
+  banked: number;
+  stayed: number;
+  odds: Statistic[];
+}
+
+export interface Roster {
+  standings: Standing[];
+  invitation: string;
+  realDice: boolean;
+  canReopen: boolean;
+  prompt?: Prompt | null;
+  odds: Statistic[];
+  split?: Split | null;
+  report: string;
+}
+
 export interface Hint {
   text: string;
   action: "roll" | "bank";
@@ -293,6 +361,9 @@ export interface Traits {
   _log: LogLine[];
   _notice: string;
   _desk?: DeskPanel | null;
+  _party?: Party | null;
+  _live?: Live | null;
+  _roster: Roster;
   _voila: boolean;
   _replies: Record<string, Reply>;
 }
@@ -317,9 +388,18 @@ export interface Requests {
   HandIn: { details: { text: string; namesake: boolean }; answer: Receipt };
   RemoveGame: { details: { game: string; removed: boolean }; answer: null };
   GetCsv: { details: { of: "results" | "decisions" }; answer: Download };
+  TakeSeat: { details: { seat: number | null }; answer: null };
+  FreeSeat: { details: { seat: number }; answer: null };
+  HandToComputer: { details: { seat: number }; answer: null };
+  Draw: { details: Record<string, never>; answer: null };
+  RemoveStudent: { details: { student: number }; answer: null };
   Select: { details: { revision: number; seat: number; selection: number[] }; answer: null };
   MakeMove: { details: { revision: number; seat: number; action: "roll" | "bank"; selection: number[]; faces: number[] | null }; answer: null };
   Undo: { details: { revision: number; seat: number }; answer: null };
   GetHint: { details: { revision: number; seat: number }; answer: Hint };
+  Choose: { details: { throw: string; choice: "bank" | "stay" }; answer: null };
+  ThrowDice: { details: { throw: string; faces: number[] | null }; answer: null };
+  Settle: { details: { throw: string; endTurn: boolean }; answer: null };
+  KeepDice: { details: { throw: string; selection: number[] }; answer: null };
   CorrectName: { details: { name: string; browser: string; sure: boolean }; answer: NameAnswer };
 }

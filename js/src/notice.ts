@@ -50,7 +50,7 @@ export function createNotice(kernel: Kernel, signal: AbortSignal) {
   const place = PLACES[kernel.host];
   let dismissed = "";
 
-  const filesNotice = () => (kernel.trait("_notice") === dismissed ? "" : kernel.trait("_notice"));
+  const filesNotice = () => (kernel.trait("_notice") === dismissed ? "" : (kernel.trait("_notice") ?? ""));
 
   function dismiss() {
     if (ok.matches(":focus")) element.closest<HTMLElement>(".fk")?.focus();
@@ -63,7 +63,11 @@ export function createNotice(kernel: Kernel, signal: AbortSignal) {
     if (isSnapshot(kernel)) return SNAPSHOT;
     if (typeof status.delay === "object") return `${status.delay.label}…`;
     if (status.delay === "none") return "";
-    const saved = status.delay !== "slow" && kernel.trait("_table").saved && kernel.trait("_play").inProgress;
+    const saved =
+      status.delay !== "slow" &&
+      !kernel.trait("_live") &&
+      kernel.trait("_table").saved &&
+      kernel.trait("_play").inProgress;
     const comfort = saved && !kernel.trait("_notice") ? " Your game is saved." : "";
     return DELAYS[place][status.delay] + comfort;
   }

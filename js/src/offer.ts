@@ -1,12 +1,11 @@
 /** A saved game to take up, laid over the table. */
 
 import { face } from "./dice";
-import { button, h, present } from "./dom";
+import { button, h, present, whenChanged } from "./dom";
 import type { Offer } from "./messages";
 
 export function createOffer(onResume: () => void, onNewGame: () => void) {
   const element = h("div", { class: "fk-overlay fk-offer", role: "group", "aria-label": "Saved game", hidden: "" });
-  let shown = "";
 
   function build({ title, detail, scores, dice, note, canResume, canRestart, finished }: Offer) {
     const onTable = h("div", { class: "fk-dice-row", role: "img", "aria-label": `On the table: ${dice.join(", ")}` });
@@ -27,12 +26,10 @@ export function createOffer(onResume: () => void, onNewGame: () => void) {
     element.replaceChildren(...present(parts));
   }
 
-  function draw(offer: Offer | null) {
-    if (JSON.stringify(offer) === shown) return;
-    shown = JSON.stringify(offer);
+  const draw = whenChanged((offer: Offer | null) => {
     element.hidden = !offer;
     if (offer) build(offer);
-  }
+  });
 
   return { element, draw };
 }

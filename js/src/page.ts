@@ -15,11 +15,19 @@ interface Incoming {
   state?: Partial<Traits>;
   game?: string;
   progress?: Progress;
+  beat?: boolean;
 }
 
 const page = document.getElementById("farkle-page") as HTMLElement;
 const status = document.getElementById("farkle-status") as HTMLElement;
-const line = { socket: null as WebSocket | null, timer: 0, retry: FIRST_RETRY_MS, mostBytes: Infinity, lastSent: "" };
+const line = {
+  socket: null as WebSocket | null,
+  timer: 0,
+  retry: FIRST_RETRY_MS,
+  mostBytes: Infinity,
+  lastSent: "",
+  beats: false,
+};
 const room = { visit: "", game: "", isNew: false, state: {} as Traits, unmount: () => {} };
 const listeners = new Map<string, Set<(data?: unknown) => void>>();
 
@@ -79,16 +87,18 @@ function mount(state: Traits) {
   if (hadFocus || !isProjector()) el.querySelector<HTMLElement>(".fk")?.focus({ preventScroll: true });
 }
 
-function receive({ visit, mostBytes, state, game, progress }: Incoming) {
+function receive({ visit, mostBytes, state, game, progress, beat }: Incoming) {
   clearTimeout(line.timer);
   Object.assign(line, { timer: 0, retry: FIRST_RETRY_MS, mostBytes: mostBytes ?? line.mostBytes });
+  line.beats ||= Boolean(beat);
+  if (line.beats) connectIn(SILENT_MS);
   if (visit) {
     Object.assign(room, { isNew: visit !== room.visit, visit });
+    status.textContent = "";
     transmit(); // The answer to a repeat brings whatever was missed.
   }
   if (progress) emit("msg:custom", progress);
   if (!state) return;
-  status.textContent = "";
   if (room.isNew) return mount(state as Traits);
   room.game = game ?? "";
   change(state);
@@ -107,6 +117,7 @@ function connect() {
     clearTimeout(line.timer);
     Object.assign(line, { socket: null, timer: 0, retry: Math.min(2 * line.retry, LAST_RETRY_MS) });
     if (code === REFUSED) status.textContent = reason;
+    else if (line.beats && code !== LET_GO) status.textContent ||= "The connection is lost. Trying again…";
     else if (!room.visit) status.textContent = "Waiting for the server. This page will open by itself.";
     // At random, so that a class does not come back all in one instant.
     if (code !== LET_GO) connectIn(code === REFUSED ? REFUSED_MS : line.retry * (0.5 + Math.random() / 2));

@@ -1,6 +1,6 @@
 /** The end of a game, laid over the table. */
 
-import { animate, button, h, present, setText } from "./dom";
+import { animate, button, h, present, setText, whenChanged } from "./dom";
 import { codeToCopy } from "./hand_in";
 import { copyFrom } from "./host";
 import type { DailyResult, Result, Score } from "./messages";
@@ -30,7 +30,6 @@ function throwConfetti(over: HTMLElement) {
 export function createResult(signal: AbortSignal, onAgain: () => void, onReview: () => void, onUndo: () => void) {
   const element = h("div", { class: "fk-overlay fk-result", role: "group", "aria-label": "Result", hidden: "" });
   const statistics = h("div", "fk-statistics");
-  let shown = "";
   let timer = 0;
   signal.addEventListener("abort", () => clearInterval(timer));
 
@@ -52,9 +51,12 @@ export function createResult(signal: AbortSignal, onAgain: () => void, onReview:
     return { marks, key: h("small", { "aria-hidden": "true" }, daily.key), box, copy };
   }
 
-  function build({ title, detail, note, daily, celebrate }: Result, canUndo: boolean) {
+  function build({ title, detail, note, daily, celebrate }: Result, canUndo: boolean, canRestart: boolean) {
     const share = daily && sharing(daily);
-    const buttons = [button("fk-action fk-roll", onAgain, "Play again"), button("fk-action", onReview, "Review")];
+    const buttons = [
+      canRestart && button("fk-action fk-roll", onAgain, "Play again"),
+      button("fk-action", onReview, "Review"),
+    ];
     const parts = [
       h("b", "fk-headline", title),
       h("p", {}, detail),
@@ -64,6 +66,7 @@ export function createResult(signal: AbortSignal, onAgain: () => void, onReview:
       share?.box,
       daily && statistics,
       note && h("small", {}, note),
+      !canRestart && h("small", {}, "Stay here for another game: the host starts it."),
     ];
     element.replaceChildren(
       ...present(parts),
@@ -92,13 +95,11 @@ export function createResult(signal: AbortSignal, onAgain: () => void, onReview:
     if (h("div", {}, ...figures).textContent !== statistics.textContent) statistics.replaceChildren(...figures);
   }
 
-  function draw(result: Result | null, canUndo: boolean) {
-    if (JSON.stringify(result) === shown) return;
-    shown = JSON.stringify(result);
+  const draw = whenChanged((result: Result | null, canUndo: boolean, canRestart: boolean) => {
     element.hidden = !result;
     clearInterval(timer);
-    if (result) build(result, canUndo);
-  }
+    if (result) build(result, canUndo, canRestart);
+  });
 
   return { element, draw };
 }

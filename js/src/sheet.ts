@@ -2,7 +2,7 @@
 
 import { button, focused, h, setAttribute } from "./dom";
 
-export type Panel = "Set-up" | "Turn log" | "Records" | "Rules" | "Settings" | "Review";
+export type Panel = "Set-up" | "Turn log" | "Records" | "Rules" | "Settings" | "Review" | "Invite";
 
 type Choice = [label: string, onChosen: () => void];
 

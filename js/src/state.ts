@@ -17,6 +17,8 @@ export interface State {
   playingBack: boolean;
   /** A request that may change the game is on its way. */
   waiting: boolean;
+  /** It is the turn of someone on another device. */
+  watching: boolean;
   selected: Mask;
   message: string;
   advised: Action | null;
@@ -26,21 +28,22 @@ export interface State {
   entry: Entry | null;
 }
 
-export type Phase = "move" | "playback" | "retry" | "entry" | "offer" | "over";
+export type Phase = "move" | "watch" | "playback" | "retry" | "entry" | "offer" | "over";
 
-export function phaseOf({ board, retry, entry, playingBack }: State): Phase {
+export function phaseOf({ board, retry, entry, playingBack, watching }: State): Phase {
   if (retry) return "retry";
   if (board.offer) return "offer";
   if (entry) return "entry";
   if (playingBack) return "playback";
-  return board.prompt ? "move" : "over";
+  return !board.prompt ? "over" : watching ? "watch" : "move";
 }
 
 export const frameOf = (state: State) => state.retry?.frame ?? state.frame;
 
 /** The choices that belong to the dice on show. */
 export const promptOf = (state: State): Prompt | null =>
-  state.retry?.prompt ?? (phaseOf(state) === "move" ? (state.board.prompt ?? null) : null);
+  state.retry?.prompt ?? (["move", "watch"].includes(phaseOf(state)) ? (state.board.prompt ?? null) : null);
 
 /** The same, if the player may touch the dice now. */
-export const openPrompt = (state: State) => (state.waiting && !state.retry ? null : promptOf(state));
+export const openPrompt = (state: State) =>
+  (state.waiting || state.watching) && !state.retry ? null : promptOf(state);

@@ -44,6 +44,7 @@ function caption(scene: Scene) {
   const goal = selected && prompt && completion(prompt, selected);
   if (phase === "playback") return frame.reading;
   if (choice) return choice.diceLeft === frame.allDice ? `${choice.reading} · hot dice!` : choice.reading;
+  if (phase === "watch") return `Waiting for ${scene.board.seats[scene.board.seat]?.name}`;
   if (!frame.dice.length) return frame.kind === "over" ? "" : "Roll to start the turn";
   return goal ? `Keep picking for ${goal.reading}` : "Pick the dice to keep";
 }
@@ -99,7 +100,7 @@ export function createTable(moves: Moves) {
     setAttribute(helper.element, "aria-keyshortcuts", key);
     setEnabled(helper.element, phase === "playback" || (live && frame.dice.length > 0));
     setEnabled(roll.element, live && (Boolean(choice) || !frame.dice.length));
-    setEnabled(bank.element, Boolean(choice && !choice.noBank));
+    setEnabled(bank.element, live && Boolean(choice && !choice.noBank));
     const opening = live && !frame.dice.length ? diceCount(frame.allDice) : "";
     setText(roll.detail, choice ? `keep ${points(choice.points)} · ${diceCount(choice.diceLeft)}` : opening);
     const whole = frame.turnPoints ? ` · ${points(atStake)} in all` : "";

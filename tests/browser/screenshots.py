@@ -3,10 +3,13 @@
 import tempfile
 from pathlib import Path
 
-from helpers import class_codes
+from helpers import Phone, class_codes
+from plain_page import PlainPage
 from player import Board, launch
 from playwright.sync_api import sync_playwright
 from servers import in_kernel, open_notebook, serve, write_notebook
+
+import farkle_widget as fk
 
 IMAGES = Path(__file__).parents[2] / "docs" / "images"
 
@@ -57,3 +60,18 @@ if __name__ == "__main__":
         for heading in "The throws that split the class", "Show the best move":
             page.get_by_text(heading).first.click()
         page.locator(".fk-desk").screenshot(path=IMAGES / "projector.png")
+    live = fk.LiveRound(seed="picture", records=None)
+    bots = [Phone(live, f"Bot {number}") for number in range(1, 29)]
+    while not (
+        live._live["turn"] > 2
+        and live._live["chosen"]
+        and live._roster["split"]["banked"] > 4 < len(live._live["dice"])
+    ):
+        live.throw()
+        for number, bot in enumerate(bots):
+            if bot["mayChoose"] and number % 5:
+                bot.choose("bank" if live._live["stake"] >= 100 + 25 * number else "stay")
+    with sync_playwright() as tools:
+        page = PlainPage(launch(tools).new_page(viewport={"width": 1366, "height": 768}), live).page
+        page.get_by_text("What was each choice worth?").click()
+        page.locator(".fk-teacher").screenshot(path=IMAGES / "live.png")

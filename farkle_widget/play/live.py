@@ -1,0 +1,211 @@
+"""A live round: the class shares one set of dice, and each student chooses when to bank.
+
+A round is its students and its throws. The scores, and all else, are worked out from those by the engine.
+"""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from itertools import groupby
+from typing import Literal, NamedTuple
+
+from ..engine import state as engine
+from ..engine.dice import Due, fresh_dice
+from ..engine.rules import Rules, without_minimum
+from ..engine.scoring import Dice, options, read_dice
+from ..engine.setup import Setup
+from ..engine.state import IllegalMove, Move, State
+from ..solver.advice import move_values
+from ..solver.odds import farkle_chance
+
+Choice = Literal["bank", "stay"]
+
+MOST_TURNS, MOST_STUDENTS, PLAIN_LINE = 20, 1000, 300
+
+
+@dataclass
+class Student:
+    name: str
+    browser: str
+    first_turn: int
+    removed: bool = False
+
+
+@dataclass
+class Throw:
+    turn: int  # from 1
+    state: State  # with the dice on the table, even if they are a Farkle
+    keep: Dice  # empty for a Farkle
+    choices: dict[int, Choice] = field(default_factory=dict)  # by student; no answer is Stay
+    outcome: Literal["open", "goes on", "over"] = "open"  # for the turn
+
+    @property
+    def stake(self) -> int:
+        """What a bank scores now; after a Farkle, what was lost."""
+        return self.if_rolled.turn_points if self.keep else self.state.turn_points
+
+    @property
+    def if_rolled(self) -> State:
+        return engine.play(self.state, Move(self.keep, "roll"))
+
+    @property
+    def can_bank(self) -> bool:
+        return Move(self.keep, "bank") in self.state.legal_moves
+
+    def worth(self) -> "Worth":
+        values, risk = move_values(self.state), farkle_chance(self.if_rolled.dice_to_throw, self.state.rules)
+        return Worth(values.get(Move(self.keep, "bank")), values[Move(self.keep, "roll")], float(risk))
+
+
+class Worth(NamedTuple):
+    """In expected points from this turn, with best play afterwards."""
+
+    bank: float | None  # None if it is not allowed
+    stay: float
+    risk: float  # of a Farkle
+
+    @property
+    def best(self) -> Choice:
+        return "bank" if self.bank is not None and self.bank >= self.stay else "stay"
+
+    def loss(self, choice: Choice) -> float:
+        return 0.0 if choice == self.best or self.bank is None else abs(self.bank - self.stay)
+
+
+# Those who play along. They have no dice of their own, so they bank when the class has.
+PACERS: dict[str, Callable[[Throw], bool]] = {
+    "Best play": lambda throw: throw.worth().best == "bank",
+    f"Bank at {PLAIN_LINE}": lambda throw: throw.stake >= PLAIN_LINE and throw.can_bank,
+}
+
+
+@dataclass
+class Round:
+    setup: Setup  # its seed, rules and prepared throws, and whether the dice are real
+    turns: int
+    students: list[Student] = field(default_factory=list)
+    throws: list[Throw] = field(default_factory=list)
+
+    @property
+    def rules(self) -> Rules:
+        return without_minimum(self.setup.rules)
+
+    @property
+    def turn(self) -> int:
+        """That of the last throw, or 0."""
+        return self.throws[-1].turn if self.throws else 0
+
+    @property
+    def finished(self) -> bool:
+        return self.turn == self.turns and self.throws[-1].outcome == "over"
+
+    @property
+    def open_throw(self) -> Throw | None:
+        """The one that is being chosen on."""
+        return self.throws[-1] if self.throws and self.throws[-1].outcome == "open" else None
+
+    @property
+    def present(self) -> list[int]:
+        return [number for number, student in enumerate(self.students) if not student.removed]
+
+    def facing(self, throw: Throw) -> list[int]:
+        """The students who were still in the turn at this throw."""
+        earlier = (
+            other
+            for other in self.throws
+            if other.turn == throw.turn and other.state.turn_points < throw.state.turn_points
+        )
+        out = {number for other in earlier for number, choice in other.choices.items() if choice == "bank"}
+        return [
+            number for number in self.present if self.students[number].first_turn <= throw.turn and number not in out
+        ]
+
+    def keep(self, faces: Dice) -> None:
+        if not (throw := self.open_throw):
+            raise IllegalMove("There are no dice to keep now.")
+        engine.play(throw.state, Move(faces := tuple(sorted(faces)), "roll"))
+        throw.keep = faces
+        throw.choices = {
+            number: choice for number, choice in throw.choices.items() if choice == "stay" or throw.can_bank
+        }
+
+    def settle(self, end_turn: bool = False) -> None:
+        """Closes the choices. With nobody in the turn, it goes on until the teacher ends it."""
+        if throw := self.open_throw:
+            facing = self.facing(throw)
+            if end_turn and facing:
+                raise IllegalMove("Students are still in this turn. It ends when they have all banked, or at a Farkle.")
+            all_banked = facing and all(throw.choices.get(number) == "bank" for number in facing)
+            throw.outcome = "over" if end_turn or all_banked else "goes on"
+
+    @property
+    def next_state(self) -> tuple[int, State]:
+        """The turn and the position that the next throw is for, once the choices are settled."""
+        if self.throws and self.throws[-1].outcome != "over":
+            return self.turn, self.throws[-1].if_rolled
+        return self.turn + 1, State(self.rules, (0,))
+
+    def throw(self, faces: Iterable[int] | None = None) -> None:
+        """Settles the choices, and throws unless that has ended the round. After a refusal nothing has changed."""
+        if self.finished:
+            raise IllegalMove("The round is over.")
+        waiting = self.open_throw
+        self.settle()
+        try:
+            if not self.finished:
+                self.land(self._faces(faces))
+        except ValueError:
+            if waiting:
+                waiting.outcome = "open"
+            raise
+
+    def land(self, dice: Dice) -> None:
+        turn, state = self.next_state
+        keep = options(dice, self.rules).best.faces if engine.land(state, dice).dice else ()
+        self.throws.append(Throw(turn, state._replace(dice=dice), keep, outcome="open" if keep else "over"))
+
+    def _faces(self, given: Iterable[int] | None) -> Dice:
+        turn, state = self.next_state
+        if self.setup.real_dice and given is None:
+            raise IllegalMove(
+                f"These are real dice: throw {state.dice_to_throw}, and give their faces, as in [1, 5, 3]."
+            )
+        if given is not None and not self.setup.real_dice:
+            raise IllegalMove("Faces can be given only in a round with real_dice=True.")
+        in_turn = 1 + sum(throw.turn == turn for throw in self.throws)
+        due = Due(state.dice_to_throw, len(self.throws) + 1, 1, turn, in_turn)
+        return read_dice(given, "faces") if given is not None else self.setup.fixed_throw(due) or fresh_dice(due)
+
+    def totals(self) -> tuple[dict[int, int], dict[str, int]]:
+        """The students', by their numbers, and those of the pacers."""
+        turns = [(turn, list(throws)) for turn, throws in groupby(self.throws, lambda throw: throw.turn)]
+        stakes = {id(throw): throw.stake for throw in self.throws}
+
+        def total(banks: Callable[[Throw], bool], first_turn: int = 1) -> int:
+            state = State(self.rules, (0,), ends_at=self.turns)
+            for _, throws in turns[first_turn - 1 :]:
+                banked = next(
+                    (throw for throw in throws if throw.keep and throw.outcome != "open" and banks(throw)), None
+                )
+                if banked:
+                    state = engine.bank(state, stakes[id(banked)])
+                elif not throws[-1].keep:
+                    state = engine.farkle(state)
+            return state.scores[0]
+
+        def of_student(number: int) -> int:
+            return total(lambda throw: throw.choices.get(number) == "bank", self.students[number].first_turn)
+
+        def of_pacer(banks: Callable[[Throw], bool]) -> int:
+            return total(lambda throw: banks(throw) or (throw.outcome == "over" and throw.can_bank))
+
+        return {number: of_student(number) for number in self.present}, {
+            name: of_pacer(banks) for name, banks in PACERS.items()
+        }
+
+
+def ranks(totals: dict[int, int]) -> dict[int, int]:
+    """Ties share a rank."""
+    first_places = {
+        total: place for place, total in reversed(list(enumerate(sorted(totals.values(), reverse=True), 1)))
+    }
+    return {number: first_places[total] for number, total in totals.items()}

@@ -1,0 +1,84 @@
+"""What a host mirrors: named values, and word of each change to them."""
+
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+from .messages import Answer, Request
+
+
+class Visitor(NamedTuple):
+    view: str | None  # which board; None for a program
+    seats: frozenset[int] | None = None  # that a guest may play; None for all that no guest holds
+
+
+PROGRAM = Visitor(None)
+
+Door = Callable[[Visitor, Request], Answer]  # a room's own `handle`, or that of a desk in front of it
+
+
+class Screen:
+    def __init__(self) -> None:
+        self.lock = threading.RLock()  # A click, a cell and a guest can arrive together.
+        self.shown: dict[str, Any] = {"_replies": {}}  # by trait
+        self.listeners: list[Callable[[dict[str, Any]], None]] = []  # each is told the old values of what has changed
+
+    @property
+    def game_id(self) -> str:
+        """What a page should ask for if it loses this screen."""
+        return ""
+
+    def show(self, **values: object) -> None:
+        before, self.shown = self.shown, self.shown | values
+        if changed := {name: before.get(name) for name, value in values.items() if before.get(name) != value}:
+            for listener in list(self.listeners):
+                listener(changed)
+
+    def follow_up(self) -> None:
+        """What a browser need not wait for."""
+
+    def solve(self) -> bool:
+        """Ahead of need. Says whether there is any."""
+        return False
+
+    def close(self) -> None:
+        """Its page has gone."""
+
+
+class Window(Screen):
+    """One page's view of a screen that others see too. It shows what `look` gives, and has replies of its own.
+
+    It looks again at each change, or only at those to the trait `cue`.
+    """
+
+    def __init__(self, source: Screen, look: Callable[[], dict[str, Any]], cue: str = "") -> None:
+        super().__init__()
+        self.lock, self._source, self._look, self._cue = source.lock, source, look, cue
+        with self.lock:
+            source.listeners.append(self._on_change)
+            self.refresh()
+
+    def refresh(self) -> None:
+        self.show(**self._look())
+
+    def follow_up(self) -> None:
+        self._source.follow_up()
+
+    def close(self) -> None:
+        with suppress(ValueError):
+            self._source.listeners.remove(self._on_change)
+
+    def _on_change(self, changed: dict[str, Any]) -> None:
+        if not self._cue or self._cue in changed:
+            self.refresh()
+
+
+class WholeView(Window):
+    """For the host's or the teacher's own pages."""
+
+    def __init__(self, source: Screen) -> None:
+        super().__init__(source, lambda: {name: value for name, value in source.shown.items() if name != "_replies"})
+
+    def solve(self) -> bool:
+        return self._source.solve()

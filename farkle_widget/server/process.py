@@ -1,0 +1,33 @@
+"""Serving as a whole process, which can be tuned for it as a notebook's kernel must not be."""
+
+import asyncio
+import gc
+import signal
+import socket
+import sys
+import threading
+from contextlib import suppress
+
+from .app import Server, application, serve_until
+from .lobby import Lobby
+
+
+async def collect_garbage() -> None:
+    """Python's own collections would stop every page several times a second. These wait for memory to treble."""
+    gc.disable()
+    blocks = sys.getallocatedblocks()
+    while True:
+        await asyncio.sleep(1)
+        if sys.getallocatedblocks() > 3 * blocks:
+            gc.collect()
+            blocks = sys.getallocatedblocks()
+
+
+async def serve(listener: socket.socket, lobby: Lobby, shared: bool, public_url: str) -> None:
+    """Until Ctrl+C, or a request to end."""
+    sys.setswitchinterval(0.001)  # A move may have to wait this long after each of its file operations.
+    threading.stack_size(2**20)
+    with suppress(NotImplementedError):  # on Windows
+        asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, signal.raise_signal, signal.SIGINT)
+    server = Server(application(lobby, shared, public_url))
+    await asyncio.gather(collect_garbage(), serve_until(lambda: False, server, listener, lobby))

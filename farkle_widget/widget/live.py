@@ -1,0 +1,73 @@
+"""LiveRound: the teacher's screen."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from ..engine.dice import Seed
+from ..engine.rules import GivenRules
+from ..inputs import refuse_unknown
+from ..records.location import DEFAULT_FILE, FileName
+from ..reports.live import LiveResults
+from ..rooms import messages as ask
+from ..rooms.live import live_room
+from ..rooms.screen import PROGRAM
+from ..server.sharing import Invitation, check_reachable, share
+from .mirror import HOST_TRAITS, Mirror
+from .traits import Shown
+
+INSTEAD = "Run the round on this screen, with the class standing, or run `farkle class --live --share` on a laptop."
+OPTIONS = ("turns", "seed", "rules", "rolls", "real_dice", "records")
+
+
+class LiveRound(Mirror):
+    """One set of dice for the whole class. The teacher throws, and each student chooses Bank or Stay.
+
+    It takes up an unfinished round with the same options, if one was saved in the last two hours.
+
+    turns: 1 to 20.
+    seed, rules, rolls, records: as for FarkleWidget. There is no opening minimum.
+    real_dice: the teacher throws real dice, and says what came up.
+    """
+
+    scores, finished = (Shown().tag(sync=True) for _ in range(2))
+    _live, _roster = (Shown().tag(sync=True) for _ in range(2))
+
+    def __init__(
+        self,
+        turns: int = 5,
+        seed: Seed | None = None,
+        rules: GivenRules = None,
+        rolls: Iterable[Iterable[int]] | None = None,
+        real_dice: bool = False,
+        records: FileName | None = DEFAULT_FILE,
+        **widget_keywords: Any,
+    ) -> None:
+        refuse_unknown("option", widget_keywords.keys() - HOST_TRAITS, OPTIONS)
+        self._room = live_room(turns, seed, rules, rolls, real_dice, records)
+        super().__init__(self._room, self._room.handle, **widget_keywords)
+
+    def __repr__(self) -> str:
+        return f"LiveRound(turns={self._room.round.turns})"
+
+    def share(self, address: str | None = None, port: int = 0) -> Invitation:
+        """Lets students join from their own devices; with no `address`, on the local network."""
+        room = self._room
+        if not isinstance(room.sharing, Invitation) or room.sharing.closed:
+            check_reachable(address, INSTEAD)
+            room.sharing = share(room.admit_student, address, port, room.store, "live", lambda: room.invite(""))
+            room.invite(str(room.sharing.html()))
+        return room.sharing
+
+    def throw(self, faces: Iterable[int] | None = None) -> None:
+        """Settles the choices, and throws. With real dice, give the `faces` thrown."""
+        with self._room.lock:
+            self._room.handle(PROGRAM, ask.ThrowDice(self._room.throw_id, faces))  # type: ignore[arg-type]
+
+    def end_turn(self) -> None:
+        """For a class with no devices, once everyone has sat down."""
+        with self._room.lock:
+            self._room.handle(PROGRAM, ask.Settle(self._room.throw_id, endTurn=True))
+
+    def results(self) -> LiveResults:
+        """Totals, and a row for each choice. Until this round begins, they are the last saved round's."""
+        return self._room.results()

@@ -1,0 +1,64 @@
+"""What every widget of ours does: it mirrors a screen as traits, and hands a browser's messages to a door."""
+
+import os
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import anywidget
+import traitlets
+
+from .. import progress
+from ..reports.markup import STATIC
+from ..rooms.conversation import receive
+from ..rooms.messages import Traits
+from ..rooms.screen import Door, Screen
+from .traits import Shown
+
+HOST_TRAITS = ("_view_count", "_dom_classes", "layout", "tabbable", "tooltip")
+
+
+def under_voila() -> bool:
+    return "VOILA_PREHEAT" in os.environ  # True or False, in every kernel that voila starts
+
+
+def bundled(name: str) -> str | Path:
+    """Given a path, anywidget keeps every widget alive for good, so only live reloading gets one."""
+    return STATIC / name if os.environ.get("ANYWIDGET_HMR") else (STATIC / name).read_text(encoding="utf-8")
+
+
+class Mirror(anywidget.AnyWidget):
+    _esm, _css = bundled("main.js"), bundled("widget.css")
+    _voila = traitlets.Bool().tag(sync=True)
+    _notice, _replies = (Shown().tag(sync=True) for _ in range(2))
+
+    def __init__(self, screen: Screen, door: Door, **widget_keywords: Any) -> None:
+        self._screen, self._door = screen, door
+        super().__init__(_voila=under_voila(), **widget_keywords)
+        screen.listeners.append(self._mirror)
+        self.on_msg(self._on_message)
+
+    def set_state(self, sync_data: dict[str, Any]) -> None:
+        """The browser can write any synced trait, read-only or not. It gets the truth back."""
+        if ours := [name for name in sync_data if name in self.keys and name not in HOST_TRAITS]:
+            with self._screen.lock:
+                self.send_state(ours)
+        if theirs := {name: sync_data[name] for name in HOST_TRAITS if name in sync_data}:
+            super().set_state(theirs)
+
+    def _on_message(self, _: object, message: object, __: object) -> None:
+        screen = self._screen
+        with screen.lock, progress.told_to(lambda label, percent: self.send({"label": label, "percent": percent})):
+            with self.hold_sync():
+                if receive(screen, self._door, message):
+                    self.send_state([name for name in Traits.__annotations__ if name in self.keys])
+            screen.follow_up()
+            with suppress(KeyboardInterrupt):  # It is taken up again when it is needed.
+                screen.solve()
+
+    def _mirror(self, old_values: dict[str, Any]) -> None:
+        with self.hold_sync():
+            for name, old in old_values.items():
+                if self.has_trait(name):
+                    change = traitlets.Bunch(name=name, old=old, new=getattr(self, name), owner=self, type="change")
+                    self.notify_change(change)

@@ -1,0 +1,78 @@
+/** A guest's page: the free seats, and then the board. */
+
+import { button, h, whenChanged } from "./dom";
+import { mountBoard } from "./game";
+import { remembered, themedRoot } from "./host";
+import type { Kernel } from "./kernel";
+import type { Party } from "./messages";
+import { greeting } from "./name_form";
+import { createNotice } from "./notice";
+
+const onlyWatching = remembered("farkle-watching", "sessionStorage");
+
+export function mountGuest(kernel: Kernel, el: HTMLElement, signal: AbortSignal) {
+  const [root, part, table] = [themedRoot("fk-desk", "Your seat", kernel.host, signal), h("div"), h("div")];
+  const notice = createNotice(kernel, signal);
+  let board: AbortController | null = null;
+  signal.addEventListener("abort", () => board?.abort());
+
+  function sit(seat: number | null, watch: boolean) {
+    onlyWatching.set(watch ? "yes" : "");
+    kernel.ask("TakeSeat", { seat });
+  }
+
+  function seatButtons({ seats }: Party) {
+    const free = seats.filter(({ holder }) => holder === "host");
+    const taken = seats.filter(({ holder }) => holder !== "host").map(({ name }) => name);
+    return h(
+      "div",
+      "fk-welcome",
+      ...greeting(free.length ? "Which seat is yours?" : "Every seat is taken."),
+      h(
+        "div",
+        "fk-free-seats",
+        ...free.map(({ seat, name }) => button("fk-action fk-roll", () => sit(seat, false), name)),
+      ),
+      button("fk-action", () => sit(null, true), "Just watch"),
+      taken.length > 0 && h("small", {}, `Taken: ${taken.join(", ")}. If one is yours, ask the host to free it.`),
+    );
+  }
+
+  function seatedLine({ seats, mine, waiting }: Party, coach: boolean) {
+    const name = seats.find(({ seat }) => mine.includes(seat))?.name;
+    const remarks = [waiting && "Waiting for the host to start.", coach && "The host has allowed the coach."];
+    return h(
+      "div",
+      "fk-desk-line",
+      h(
+        "span",
+        {},
+        ...(name ? ["Playing as ", h("b", {}, h("bdi", {}, name))] : ["Watching"]),
+        ...remarks.map((text) => text && h("small", "fk-aside", text)),
+      ),
+      button("fk-quiet", () => sit(null, false), name ? "Leave seat" : "Take a seat"),
+    );
+  }
+
+  const turnTo = whenChanged(([party, coach, atTable]: [Party, boolean, boolean]) => {
+    root.dataset.view = !party.greeted ? "closed" : atTable ? "seated" : "name";
+    part.replaceChildren(!party.greeted ? "" : atTable ? seatedLine(party, coach) : seatButtons(party));
+    notice.hidden = atTable; // The board has its own.
+    if (atTable === Boolean(board)) return;
+    board?.abort();
+    table.replaceChildren();
+    board = atTable ? new AbortController() : null;
+    if (board) mountBoard(kernel, table, board.signal).focus();
+  });
+
+  function draw() {
+    const party = kernel.trait("_party") as Party;
+    turnTo([party, kernel.trait("coach"), party.greeted && (party.mine.length > 0 || Boolean(onlyWatching.get()))]);
+  }
+
+  kernel.onUpdate(signal, draw);
+  part.className = "fk-page-part";
+  root.append(part, notice);
+  el.append(root, table);
+  draw();
+}

@@ -1,0 +1,90 @@
+/** A student's phone in a live round: a name box, and then Bank and Stay. */
+
+import { button, h, setAttribute, setEnabled, setText, whenChanged } from "./dom";
+import { themedRoot } from "./host";
+import type { Kernel } from "./kernel";
+import { guardKeys } from "./keys";
+import { createThrow, turnInWords } from "./live_parts";
+import type { Live, OwnPart } from "./messages";
+import { lastName, nameForm } from "./name_form";
+import { createNotice } from "./notice";
+import { toMask } from "./selection";
+import { diceCount, points } from "./words";
+
+const ABOUT = "The teacher throws for the whole class. After each throw, you bank or stay.";
+
+export function mountStudent(kernel: Kernel, el: HTMLElement, signal: AbortSignal) {
+  const root = themedRoot("fk-desk fk-live fk-student", "Farkle live round", kernel.host, signal);
+  const read = () => kernel.trait("_live") as Live & { student: OwnPart };
+  const [part, shown] = [h("div", "fk-page-part"), createThrow(() => {})];
+  const [who, standing, turn] = [h("bdi"), h("small", "fk-aside"), h("b", "fk-live-turn")];
+  const [news, late, status] = [
+    h("p", "fk-news"),
+    h("p", { class: "fk-late", role: "alert" }),
+    h("p", { role: "status" }),
+  ];
+  let renaming = false;
+
+  function choiceButton(choice: "bank" | "stay", label: string, look: string) {
+    const detail = h("small");
+    const element = button(`fk-action ${look}`, () => choose(choice), h("b", {}, label), " ", detail);
+    return { choice, element, detail };
+  }
+
+  function choose(choice: "bank" | "stay") {
+    const live = read();
+    if (!live.student.mayChoose || (choice === "bank" && !live.canBank)) return false;
+    kernel.ask("Choose", { throw: live.throw, choice });
+    return true;
+  }
+
+  const [bank, stay] = [choiceButton("bank", "Bank", "fk-bank"), choiceButton("stay", "Stay", "fk-roll")];
+  const choices = h("div", "fk-choices", bank.element, stay.element);
+  const rename = button("fk-quiet", () => [(renaming = true), draw()], "Change name");
+  const playing = [
+    h("div", "fk-desk-line", h("span", {}, h("b", {}, who), standing), rename),
+    h("div", "fk-felt", turn, shown.element, h("div", { "aria-live": "polite" }, late, news), choices, status),
+  ];
+
+  const turnTo = whenChanged(([view, remark]: string[]) => {
+    root.dataset.view = view;
+    const form = () =>
+      nameForm(kernel, { about: ABOUT, notes: [remark], go: "Join" }, () => [(renaming = false), draw()]);
+    part.replaceChildren(...(view === "closed" ? [] : view === "name" ? [form()] : playing));
+    (part.querySelector("input") ?? root).focus({ preventScroll: true });
+  });
+
+  function draw() {
+    const live = read();
+    const { greeted, name, choice, mayChoose } = live.student;
+    turnTo([!greeted ? "closed" : name && !renaming ? "playing" : "name", name ? "" : live.student.news]);
+    if (!name) return;
+    lastName.set(name);
+    setText(who, name);
+    setText(standing, live.student.standing);
+    setText(turn, turnInWords(live));
+    setText(news, live.student.news);
+    setText(late, live.student.late);
+    shown.element.hidden = live.stage === "joining";
+    shown.draw(live, toMask(live.kept), false);
+    choices.hidden = live.stage === "over";
+    for (const part of [bank, stay]) {
+      setEnabled(part.element, mayChoose && (part === stay || live.canBank));
+      setAttribute(part.element, "aria-pressed", choice === part.choice);
+    }
+    setText(bank.detail, !mayChoose ? "" : live.canBank ? `take ${points(live.stake)}` : "not allowed yet");
+    setText(stay.detail, mayChoose ? `risk it on ${diceCount(live.diceDue)}` : "");
+    // Only Python's word is shown as a choice, so that nobody believes in one that was lost.
+    const chosen = choice
+      ? `You chose ${choice === "bank" ? "Bank" : "Stay"}. You can change that until the next throw.`
+      : "No answer is Stay.";
+    const over = live.stage === "over" ? `You finish with ${live.student.standing}.` : "";
+    setText(status, kernel.awaits("Choose") ? "Sending…" : mayChoose ? chosen : over);
+  }
+
+  guardKeys(root, signal, (key) => (key === "b" && choose("bank")) || (key === "s" && choose("stay")));
+  kernel.onUpdate(signal, draw);
+  root.append(part, createNotice(kernel, signal));
+  el.append(root);
+  draw();
+}

@@ -1,0 +1,132 @@
+"""Several browsers at one table, and in one live round, through the real server on 127.0.0.1."""
+
+import re
+
+from helpers import FARKLE, THOUSAND, two_people
+from plain_page import PlainPage
+from player import PHONE, Board
+from playwright.sync_api import expect
+from servers import serve
+
+import farkle_widget as fk
+
+
+class Line:
+    """A page's connection, which can hold back what it sends, or die without a word as in a phone's sleep."""
+
+    def __init__(self, page):
+        self.held, self._server = None, None
+        page.route_web_socket("**/socket*", self._connect)
+
+    def _connect(self, browser):
+        server = self._server = browser.connect_to_server()
+        server.on_message(lambda message: server is self._server and browser.send(message))
+        browser.on_message(lambda message: server.send(message) if self.held is None else self.held.append(message))
+
+    def die(self):
+        self._server = None
+
+    def release(self):
+        held, self.held = self.held, None
+        self._server.send(held[0])
+
+
+def press(page, name):
+    page.get_by_role("button", name=name).click()
+
+
+def test_a_guest_plays_a_seat_from_a_phone(show, new_page):
+    game = two_people(THOUSAND, THOUSAND, FARKLE, rules=fk.Rules(target=2000, last_round=False))
+    host, invitation, phone = show(game), game.share(address="127.0.0.1"), new_page(**PHONE)
+    try:
+        phone.goto(invitation.link)
+        press(phone, "Ben")
+        guest = Board(phone)
+        expect(guest.root).to_have_attribute("data-phase", "watch")
+        for name in "Records", "New game", "Invite":
+            expect(phone.get_by_role("button", name=name)).to_have_count(0)
+        phone.keyboard.press("r")  # out of turn
+        host.settle()
+        host.roll.click()
+        host.auto.click()
+        expect(guest.chosen).to_have_count(3)
+        expect(guest.bank).to_be_disabled()
+        host.bank.click()
+        expect(guest.find(".fk-turn-call")).to_be_visible()
+        expect(phone).to_have_title("Your turn · Farkle")
+        guest.roll.tap()
+        guest.wait()
+        phone.reload()
+        guest.auto.tap()
+        guest.bank.tap()
+        expect(guest.root).to_have_attribute("data-phase", "watch")
+        assert game.scores == {"Ana": 1000, "Ben": 1000}
+        host.settle()
+        host.press("Invite")
+        expect(host.find(".fk-invitation b")).to_have_text(invitation.link)
+        host.press("Free seat: Ben")
+        expect(phone.get_by_text("Which seat is yours?")).to_be_visible()
+    finally:
+        invitation.close()
+    expect(phone.get_by_text("The host has stopped sharing.")).to_be_visible()
+
+
+def test_a_live_round_with_namesakes_a_sleeper_a_latecomer_and_a_late_choice(new_page, tmp_path):
+    with serve("class", tmp_path, "--live", "--turns=2", "--real-dice") as (address, _):
+        teacher, (ana, other, late) = new_page(), (new_page(**PHONE) for _ in range(3))
+        lines = {page: Line(page) for page in (ana, other)}
+        teacher.goto(re.search(r"Teacher: +(\S+)", next(tmp_path.glob(".class-*/log")).read_text())[1])
+
+        def join(page, name):
+            page.goto(address)
+            page.get_by_label("Your name").fill(name)
+            page.keyboard.press("Enter")
+
+        def throw(faces):
+            teacher.keyboard.press("t")
+            expect(teacher.locator(".fk-keypad-question")).to_contain_text(f"Throw {len(faces)} dice")
+            expect(teacher.locator(".fk-keypad")).to_be_visible()
+            teacher.keyboard.type(faces)
+            expect(teacher.locator(".fk-keypad")).to_be_hidden()
+
+        join(ana, "Ana")
+        expect(teacher.locator(".fk-standings")).to_contain_text("1 joined")
+        join(other, "ana")
+        press(other, "Add an initial")
+        other.keyboard.type("B\n")
+        expect(teacher.locator(".fk-standings bdi")).to_have_text(["Ana", "ana B"])
+        throw("111234")
+        join(late, "Cy")
+        expect(late.locator(".fk-news")).to_have_text("You join at the next turn.")
+        press(ana, "Bank")
+        expect(teacher.locator(".fk-count")).to_have_text("1 of 2 have chosen")
+        expect(ana.get_by_role("button", name="Bank")).to_have_attribute("aria-pressed", "true")
+        lines[ana].die()
+        lines[other].held = []
+        press(other, "Bank")
+        throw("523")
+        lines[other].release()
+        expect(other.locator(".fk-late")).to_have_text("Too late: that Bank was not counted.")
+        expect(teacher.locator(".fk-class-split")).to_have_text("1 banked1 stayed")
+        expect(teacher.get_by_text("27.8%")).to_be_hidden()
+        teacher.get_by_text("What was each choice worth?").click()
+        expect(teacher.get_by_text("27.8%")).to_be_visible()
+        throw("23")
+        expect(ana.locator(".fk-news")).to_have_text("You banked 1,000.")
+        throw("223346")
+        expect(teacher.locator(".fk-standings bdi")).to_have_text(["Ana", "Best play", "Bank at 300", "ana B", "Cy"])
+        expect(teacher.get_by_text("Luck against skill")).to_be_visible()
+        press(teacher, "New round")
+        expect(ana.get_by_label("Your name")).to_have_value("Ana")
+
+
+def test_a_live_round_runs_on_the_teachers_screen_alone(new_page):
+    page = PlainPage(new_page(), live := fk.LiveRound(turns=1, rolls=[[1, 5, 5, 2, 3, 4], [1, 2, 3, 3, 4]])).page
+    press(page, "Start")
+    page.keyboard.type("23")
+    expect(page.locator(".fk-throw")).to_contain_text("100 at stake · 5 dice left")
+    page.keyboard.press("t")
+    expect(page.locator(".fk-stake")).to_have_text("200")
+    press(page, "End the turn")
+    expect(page.locator(".fk-live-turn")).to_have_text("The round is over")
+    assert live.finished
