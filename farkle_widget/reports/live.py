@@ -99,8 +99,7 @@ class LiveResults:
         rows = []
         for (left, stake), group in sorted(groups.items()):
             share = sum(row.choice == "bank" for row in group) / len(group)
-            line = f"from {lines[left]:,}" if lines[left] else "never"
-            rows.append(
-                [left, f"{stake:,}", meter(share, f"{share:.0%} of {len(group)}"), f"{group[0].best_choice}s", line]
-            )
-        return table("Who banked", ["Dice left", "Stake", "The class", "Best play", "It banks"], rows)
+            best = "banks" if group[0].best_choice == "bank" else "stays"
+            line = f" (line: {lines[left]:,})" if lines[left] else ""
+            rows.append([left, f"{stake:,}", meter(share, f"{share:.0%} of {len(group)}"), best + line])
+        return table("Who banked", ["Dice left", "Stake", "The class", "Best play"], rows)

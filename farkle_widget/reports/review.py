@@ -143,10 +143,11 @@ class Review(Analysis):
 
     def _chart(self) -> Html:
         lines, marks = self._lines(), self._marks()
-        times, values = zip(*lines[self.names[0]], strict=True)
+        first = next(iter(lines))
+        times, values = zip(*lines[first], strict=True)
         y = Axis(round_ticks(min(values), max(values))) if self.solo else Axis([0, 0.25, 0.5, 0.75, 1], PERCENT)
         description = (
-            f"{self._measure()} for {self.names[0]}: {self._amount(values[0])} at the start, "
+            f"{self._measure()} for {first}: {self._amount(values[0])} at the start, "
             f"{self._amount(min(values))} at worst, {self._amount(max(values))} at best "
             f"and {self._amount(values[-1])} after the last move. {'. '.join(mark.title for mark in marks)}"
         )

@@ -164,6 +164,7 @@ class Table:
         result = play["result"] and play["result"] | {"daily": None, "note": ""}
         return shown | {
             "_play": play | {"offer": None, "result": result, "awaited": False, "canUndo": play["canUndo"] and undoes},
+            "compact": False,
             "_table": shown["_table"] | {"locked": list(READERS)},
             "_party": self._party(browser),
         }

@@ -28,6 +28,7 @@ FILES = {
     "page.js": (STATIC / "page.js", "text/javascript; charset=utf-8"),
     "main.js": (STATIC / "main.js", "text/javascript; charset=utf-8"),
     "page.css": (STATIC / "page.css", "text/css; charset=utf-8"),
+    "report.css": (STATIC / "report.css", "text/css; charset=utf-8"),
     "widget.css": (STATIC / "widget.css", "text/css; charset=utf-8"),
 }
 HEADERS = {

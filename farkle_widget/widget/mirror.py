@@ -22,13 +22,15 @@ def under_voila() -> bool:
     return "VOILA_PREHEAT" in os.environ  # True or False, in every kernel that voila starts
 
 
-def bundled(name: str) -> str | Path:
-    """Given a path, anywidget keeps every widget alive for good, so only live reloading gets one."""
-    return STATIC / name if os.environ.get("ANYWIDGET_HMR") else (STATIC / name).read_text(encoding="utf-8")
+def bundled(*names: str) -> str | Path:
+    """Given a path, anywidget keeps every widget alive for good, so only live reloading gets one: the last."""
+    if os.environ.get("ANYWIDGET_HMR"):
+        return STATIC / names[-1]
+    return "".join((STATIC / name).read_text(encoding="utf-8") for name in names)
 
 
 class Mirror(anywidget.AnyWidget):
-    _esm, _css = bundled("main.js"), bundled("widget.css")
+    _esm, _css = bundled("main.js"), bundled("report.css", "widget.css")
     _voila = traitlets.Bool().tag(sync=True)
     _notice, _replies = (Shown().tag(sync=True) for _ in range(2))
 

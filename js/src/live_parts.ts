@@ -33,7 +33,7 @@ export function createThrow(onTap: (position: number) => void) {
     }
     element.classList.toggle("fk-lost", farkle);
     setText(stake, farkle ? "FARKLE!" : points(live.stake));
-    const lost = live.stake ? `${points(live.stake)} lost` : "Nothing scores";
+    const lost = live.stake ? `${points(live.stake)} lost by those who stayed` : "Nothing scores";
     const next = live.hotDice ? "hot dice: " : "";
     setText(left, farkle ? lost : going ? `at stake · ${next}${diceCount(live.diceDue)} left` : "The turn is over");
   }

@@ -39,7 +39,7 @@ export function mountTeacher(kernel: Kernel, el: HTMLElement, signal: AbortSigna
     h("div"),
     h("div"),
     h("div", "fk-last-choice"),
-    h("div"),
+    h("div", "fk-ending"),
     h("ol", { tabindex: 0, "aria-label": "Standings" }),
   ];
   const [shown, keypad] = [
@@ -68,7 +68,7 @@ export function mountTeacher(kernel: Kernel, el: HTMLElement, signal: AbortSigna
     odds,
     split,
   );
-  const [heading, footnote] = [h("b"), h("small", {}, "The two that play along bank when the whole class has.")];
+  const [heading, footnote] = [h("b"), h("small", {}, "The two in gold play along. They stop when the class does.")];
   const felt = h(
     "div",
     "fk-felt",

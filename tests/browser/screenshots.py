@@ -62,11 +62,7 @@ if __name__ == "__main__":
         page.locator(".fk-desk").screenshot(path=IMAGES / "projector.png")
     live = fk.LiveRound(seed="picture", records=None)
     bots = [Phone(live, f"Bot {number}") for number in range(1, 29)]
-    while not (
-        live._live["turn"] > 2
-        and live._live["chosen"]
-        and live._roster["split"]["banked"] > 4 < len(live._live["dice"])
-    ):
+    while not (live._live["turn"] > 1 and live._live["chosen"] and (live._roster["split"] or {}).get("banked", 0) > 2):
         live.throw()
         for number, bot in enumerate(bots):
             if bot["mayChoose"] and number % 5:

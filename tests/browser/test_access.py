@@ -3,7 +3,7 @@
 import os
 
 import pytest
-from helpers import FARKLE, PROJECT, THOUSAND, THREE_HUNDRED, ask, play_out, prepared
+from helpers import FARKLE, PROJECT, THOUSAND, THREE_HUNDRED, Phone, ask, play_out, prepared
 from plain_page import PlainPage
 from playwright.sync_api import expect
 
@@ -105,6 +105,22 @@ def test_axe_finds_nothing_in_the_classroom(new_page, body, query, violations):
     for words in ("Show the best move", "Hand in codes") if "projector" in query else ():
         page.get_by_text(words).first.click()
     assert violations(page) == []
+
+
+@pytest.mark.long
+def test_axe_finds_nothing_in_a_live_round(new_page, violations):
+    live = fk.LiveRound(turns=1, rolls=[THOUSAND, [2, 3, 4]])
+    teacher, student, invitation = PlainPage(new_page(), live), new_page(width=360), live.share("127.0.0.1")
+    student.goto(invitation.link)
+    student.get_by_label("Your name").fill("Ana")
+    student.keyboard.press("Enter")
+    expect(student.locator(".fk-news")).to_contain_text("You are in")
+    Phone(live, "Ben")
+    for step in live.throw, live.throw, invitation.close:
+        teacher.settle()
+        teacher.page.wait_for_timeout(700)  # for the dice to land
+        assert violations(teacher.page) + violations(student) == []
+        step()
 
 
 def short_race():

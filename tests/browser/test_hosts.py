@@ -158,6 +158,20 @@ w.Tab([w.VBox([menu, w.HBox([game, other])])])"""
     expect(first.root).to_have_attribute("data-theme", "light")
 
 
+@pytest.mark.long
+def test_a_guest_plays_while_a_cell_runs(notebook, new_page):
+    made = f"import farkle_widget as fk, time\ngame = fk.FarkleWidget(rolls=[{THOUSAND}], records=None)\ngame"
+    waits = "while not game.scores['You']:\n    time.sleep(0.1)\nprint('banked', game.scores['You'])"
+    page, _ = notebook(made, "game.share('127.0.0.1')", waits)
+    (phone := new_page()).goto(page.locator(".jp-RenderedHTML .fk-invitation b").text_content())
+    phone.get_by_role("button", name="You", exact=True).click()
+    (guest := Board(phone)).roll.click()
+    expect(Board(page).dice).to_have_count(6)
+    guest.auto.click()
+    guest.bank.click()
+    expect(page.get_by_text("banked 1000")).to_be_visible()
+
+
 def test_a_class_under_voila(new_page, tmp_path):
     (tmp_path / "room").mkdir()
     shutil.copy(PROJECT / "examples" / "dashboard.ipynb", tmp_path / "room")

@@ -123,6 +123,14 @@ def test_a_browser_that_keeps_nothing_plays_the_daily_and_is_told_so(visit):
     expect(board.notice).to_contain_text("A reload will lose this game")
 
 
+def test_a_live_round_with_no_devices(visit):
+    page = visit()
+    page.get_by_role("link", name="live round").click()
+    screen = board_frame(page)
+    screen.get_by_role("button", name="Start").click()
+    expect(screen.locator(".fk-live-turn")).to_have_text("Turn 1 of 5")
+
+
 def test_a_frame_with_no_storage_says_so_at_once(visit, site):
     page = visit()
     page.set_content(
