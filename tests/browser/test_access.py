@@ -74,7 +74,7 @@ def violations():
 
     def find(page):
         if not page.evaluate("'axe' in window"):
-            page.add_script_tag(path=AXE)
+            page.evaluate(AXE.read_text(encoding="utf-8"))  # The server allows no script tag.
         found = page.evaluate("axe.run('.fk', { resultTypes: ['violations'] }).then((found) => found.violations)")
         return [(rule["id"], node["html"], node["failureSummary"]) for rule in found for node in rule["nodes"]]
 

@@ -86,7 +86,7 @@ def test_a_class_with_no_server(visit, site):
     projector.get_by_role("button", name="Hand in codes").click()
     projector.get_by_label("Paste anything").fill("mine is {}, and {}".format(*class_codes("lesson 1", ["Ben", "Cy"])))
     projector.get_by_role("button", name="Add").click()
-    expect(projector.locator(".fk-hand-in")).to_contain_text("2 added.")
+    expect(projector.locator(".fk-hand-in").first).to_contain_text("2 added.")
 
     open_lesson(page, site, "Luck or skill")
     for _ in range(3):
@@ -125,7 +125,7 @@ def test_a_browser_that_keeps_nothing_plays_the_daily_and_is_told_so(visit):
 
 def test_a_live_round_with_no_devices(visit):
     page = visit()
-    page.get_by_role("link", name="live round").click()
+    page.get_by_role("link", name="Open the teacher's screen").click()
     screen = board_frame(page)
     screen.get_by_role("button", name="Start").click()
     expect(screen.locator(".fk-live-turn")).to_have_text("Turn 1 of 5")
