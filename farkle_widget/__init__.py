@@ -8,8 +8,9 @@ from .arena.measures import expected_points, win_chance
 from .engine.many_throws import throw
 from .engine.position import Position
 from .engine.rules import Rules
-from .engine.scoring import best_keep, keeps, score
+from .engine.scores import best_keep, keeps, score
 from .engine.state import IllegalMove, Move
+from .lessons.gradebook import gradebook
 from .play.bots import BotError
 from .play.seats import Human
 from .records.summary import load_records
@@ -51,6 +52,7 @@ __all__ = [
     "class_results",
     "expected_points",
     "farkle_chance",
+    "gradebook",
     "history",
     "hot_dice_chance",
     "keeps",

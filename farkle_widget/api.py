@@ -2,13 +2,15 @@
 
 import warnings
 from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
 from .arena.contest import standings
 from .arena.measures import tally, turn_chances
 from .engine.dice import Seed, read_seed, today
 from .engine.position import MOST_TURN_POINTS
 from .engine.rules import STEP, GivenRules, read_rules
-from .engine.scoring import ALL_DICE, read_dice
+from .engine.scoring import read_dice
+from .engine.setup import Terms, read_terms
 from .inputs import player_name, whole_number
 from .play import game
 from .play.bots import GivenBot
@@ -24,8 +26,12 @@ from .reports.bots import Distribution, Simulation, Tournament, one_function
 from .reports.classroom import ClassResults
 from .reports.history import History
 from .reports.review import Review
+from .reports.throws import game_throws, throws_as_data_frame
 from .solver.advice import Advice, practice_turn, ranked_moves
 from .solver.long_run import playable
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 
 class Game(game.Game):
@@ -34,6 +40,10 @@ class Game(game.Game):
     def review(self) -> Review:
         """Luck, mistakes and grades for the game so far."""
         return Review(self)
+
+    def throws(self) -> "DataFrame":
+        """A row for each throw so far, by every player, Farkles included."""
+        return throws_as_data_frame(game_throws(self))
 
 
 def advise(
@@ -44,9 +54,9 @@ def advise(
     With `scores=(mine, theirs)` a value is the chance to win, a draw counting half. With two or three rivals, listed
     in the order of play, it is an estimate. Without scores it is the turn's expected points, once on the board.
     """
-    rules, dice = playable(read_rules(rules)), read_dice(roll, "roll")
-    if not dice:
-        raise ValueError(f"roll must have one to {ALL_DICE} dice.")
+    rules = playable(read_rules(rules))
+    if not (dice := read_dice(roll, "roll", rules.dice)):
+        raise ValueError(f"roll must have one to {rules.dice} dice.")
     at_stake = whole_number("turn_points", turn_points, 0, MOST_TURN_POINTS, STEP)
     state = practice_turn(rules, scores)._replace(turn_points=at_stake, dice=dice)
     moves = RankedMoves(ranked_moves(state))
@@ -62,16 +72,24 @@ def history(path: FileName = DEFAULT_FILE, player: str = "You") -> History[Game]
 
 
 def class_results(
-    seed: Seed | None = None, records: FileName = DEFAULT_FILE, *, codes: str | Iterable[str] | None = None
+    seed: Seed | None = None,
+    records: FileName = DEFAULT_FILE,
+    *,
+    codes: str | Iterable[str] | None = None,
+    rules: GivenRules = None,
+    turns: int | None = None,
+    own_dice: bool | None = None,
 ) -> ClassResults:
     """Everyone's first attempt at a class seed, or at a date's Daily (by default today's).
 
     `codes` is any text with game codes in it. They are added to what the records hold, and nothing is saved.
+    `rules`, `turns` and `own_dice` are as for Classroom. Left out, they are those that most of the class was dealt.
     """
     given, text = read_seed(seed), "" if codes is None else read_text(codes)
     if not (found := find_codes(text)) and text.strip():
         warnings.warn(f"{NO_CODES} Give the text itself, not a file's name.", stacklevel=2)
-    return ClassResults(leaderboard(Store(locate(records)), today() if given is None else given, found))
+    terms = Terms(**said) if (said := read_terms(rules, turns, own_dice)) else None
+    return ClassResults(leaderboard(Store(locate(records)), today() if given is None else given, found, terms))
 
 
 def turn_distribution(bot: GivenBot = "optimal", rules: GivenRules = None, *, seed: Seed | None = None) -> Distribution:
@@ -82,7 +100,7 @@ def turn_distribution(bot: GivenBot = "optimal", rules: GivenRules = None, *, se
 
 def simulate(bots: Bots, games: int = 10_000, seed: Seed | None = None, rules: GivenRules = None) -> Simulation:
     """Plays games between two to four bots, seated as listed. The same seed gives the same result."""
-    return Simulation(**vars(tally(bots, games, seed, rules)))
+    return Simulation.of(tally(bots, games, seed, rules))
 
 
 def tournament(

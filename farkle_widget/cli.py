@@ -14,6 +14,7 @@ from typing import Any
 from urllib.parse import urlencode, urlsplit
 
 from .engine.dice import read_seed, today
+from .engine.setup import read_terms
 from .examples import copy_lessons
 from .inputs import how_to_install, quoted
 from .lite.site import build_site
@@ -77,16 +78,18 @@ def serve_class(
     live: bool,
     **options: Any,
 ) -> None:
-    if not live and any(options.values()):
-        raise ValueError("--turns, --rules and --real-dice are for a live round: add --live.")
+    if options["real_dice"] and not live:
+        raise ValueError("--real-dice is for a live round: add --live.")
+    if options["own_dice"] and live:
+        raise ValueError("A live round has one set of dice: leave out --own-dice.")
     records, hosts, turns = records_in(folder), network_addresses() if share else [THIS_COMPUTER], options["turns"]
+    read_terms(options["rules"], turns, None)
     # The date, and not ?daily=1, so that midnight UTC cannot split a class between two sets of dice.
-    query = urlencode({"seed": read_seed(seed) or today()})
-    room = (
-        live_room(5 if turns is None else turns, seed, options["rules"], None, options["real_dice"], records)
-        if live
-        else None
-    )
+    asked = {"seed": read_seed(seed) or today(), "rules": options["rules"], "turns": turns}
+    query = urlencode({name: word for name, word in (asked | {"own_dice": int(options["own_dice"])}).items() if word})
+    room = None
+    if live:
+        room = live_room(5 if turns is None else turns, seed, options["rules"], None, options["real_dice"], records)
     listener, key = listen(EVERY_ADDRESS if share else THIS_COMPUTER, port), teachers_key()
     pages = [public_url] if public_url else [f"http://{host}:{listener.getsockname()[1]}/" for host in hosts]
     for page in pages:
@@ -151,10 +154,11 @@ def parser() -> argparse.ArgumentParser:
     teaching.add_argument("--seed", help="a word that fixes the class's dice (default: today's Daily)")
     teaching.add_argument("--share", action="store_true", help="serve everyone on your network, not only this computer")
     teaching.add_argument("--private", action="store_true", help="show results only through the teacher's link")
+    teaching.add_argument("--turns", type=int, help="(default: 10, or 5 in a live round)")
+    teaching.add_argument("--rules", help="a named set of rules (default: standard)")
+    teaching.add_argument("--own-dice", action="store_true", help="each student throws fresh dice, for pooling")
     live = teaching.add_argument_group("a live round")
     live.add_argument("--live", action="store_true", help="you throw, and each student chooses Bank or Stay")
-    live.add_argument("--turns", type=int, help="(default: 5)")
-    live.add_argument("--rules", help="a named set of rules (default: standard)")
     live.add_argument("--real-dice", action="store_true", help="you throw real dice, and say what came up")
 
     for command, port in (playing, PLAY_PORT), (teaching, CLASS_PORT):

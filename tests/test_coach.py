@@ -25,12 +25,12 @@ from farkle_widget.coach.analysis import GRADES, accuracy_of, analyse
 from farkle_widget.coach.hints import hint
 from farkle_widget.coach.track_record import PastGame, own_decisions
 from farkle_widget.engine.dice import Due
+from farkle_widget.engine.many_throws import throws
 from farkle_widget.engine.state import State, land
 from farkle_widget.engine.transcript import Event
 from farkle_widget.play.computers import computer
 from farkle_widget.reports.track_record import track_record
 from farkle_widget.solver.advice import best_move
-from farkle_widget.solver.odds import throws
 
 
 def sums_to_result(player):

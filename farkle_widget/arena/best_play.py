@@ -3,7 +3,6 @@
 import numpy as np
 
 from ..engine.rules import Rules
-from ..engine.scoring import ALL_DICE
 from ..progress import progress
 from ..solver.best_turn import banking
 from ..solver.choices import choices, chooser
@@ -37,7 +36,7 @@ def stack_rows(parts: list[Values]) -> Values:
 def solve_nodes(rules: Rules, scores: Indices, still_to_play: int | None) -> tuple[Indices, Indices]:
     """Each node's key, and whether best play rolls on from it, by [steps, dice - 1, column]."""
     bank, roll, heights = solve_columns(rules, scores, scores[0] > 0, still_to_play)
-    worth, rolls = banking(rules, bank, heights, scores[0] > 0), np.zeros((len(bank), ALL_DICE, len(heights)), bool)
+    worth, rolls = banking(rules, bank, heights, scores[0] > 0), np.zeros((len(bank), rules.dice, len(heights)), bool)
     rolls[: len(roll)] = (roll > worth[: len(roll)]) & (np.arange(len(roll))[:, None, None] < heights)
     np.copyto(worth[: len(roll)], roll, where=rolls[: len(roll)])
     # A key is the node's worth with its address in the lowest bits, so the highest key names the best choice. Ties go
@@ -61,11 +60,11 @@ def play_turns(rules: Rules, scores: Indices, still_to_play: int | None, dice: n
     """The steps banked in one turn for each column, throw by throw: less work than every turn's chances."""
     (keys, rolls), (*_, chances, offered) = solve_nodes(rules, scores, still_to_play), choices(rules)
     width, totals = scores.shape[1], chances.cumsum(axis=1)[:, :-1]
-    steps, left, going = np.zeros(width, int), np.full(width, ALL_DICE - 1), np.arange(width)
+    steps, left, going = np.zeros(width, int), np.full(width, rules.dice - 1), np.arange(width)
     while len(going):
         offsets = offered[(totals[left[going]] <= dice.random((len(going), 1))).sum(axis=1)]
-        best = keys.take((steps[going, None] * ALL_DICE + offsets) * width + going[:, None]).max(axis=1) & ADDRESS
-        steps[going], left[going] = np.divmod(best // width * (scored := offsets[:, 0] > 0), ALL_DICE)
+        best = keys.take((steps[going, None] * rules.dice + offsets) * width + going[:, None]).max(axis=1) & ADDRESS
+        steps[going], left[going] = np.divmod(best // width * (scored := offsets[:, 0] > 0), rules.dice)
         going = going[rolls.take(best) & scored]
     return steps
 

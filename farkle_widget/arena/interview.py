@@ -9,7 +9,7 @@ from contextlib import nullcontext, suppress
 from typing import Any, NamedTuple
 
 from ..engine.rules import STEP
-from ..engine.scoring import ALL_DICE, Dice
+from ..engine.scoring import Dice
 from ..engine.state import State
 from ..play.bots import Bot, BotError
 from ..play.memory import REMEMBERS, Memory
@@ -52,7 +52,8 @@ class Interview:
         self._asks, self._untraced, self._samples = 0, 0, list[tuple[Node, Dice, Answers]]()
         unopened, opened = self._graph.bank_from
         self._opening_steps = int(unopened[unopened != opened].max(initial=0))  # below which the minimum matters
-        self.starts = {Node(0, THROWING, ALL_DICE, at): w / sum(bot.weights) for at, w in enumerate(bot.weights)}
+        shares = enumerate(weight / sum(bot.weights) for weight in bot.weights)
+        self.starts = {Node(0, THROWING, start.rules.dice, style): share for style, share in shares}
         self.regions = {positions.everywhere: 0}  # numbered, since they are long
         self.seen, self.banks_in = 0, 0  # all that the bot has looked at, and the region where it ever banks
 

@@ -26,7 +26,7 @@ class Referee:
             totals = table.chances[table.row(mine // STEP, max(rivals) // STEP)].cumsum(dtype=float)
             return bank(state, STEP * int(totals.searchsorted(self._rng.random() * totals[-1], "right")))
         style, asked = bot.style(self._rng), None
-        while (state := land(state, quick_throw(state.dice_to_throw, self._rng))).dice:
+        while (state := land(state, quick_throw(state.dice_to_throw, self._rng, state.rules.die))).dice:
             keep, action = bot.decide(style, Turn(state))
             asked, state = state, play(state, Move(keep.faces, action))
             if action == "bank":

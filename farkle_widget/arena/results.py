@@ -3,7 +3,10 @@
 from dataclasses import dataclass, field
 from math import sqrt
 
+from ..solver.graph import Indices
+
 Z95 = 1.959964
+MOST_LISTED = 100_000  # games, of which each one's ending is kept
 SAMPLED_TURNS = 100_000  # for a distribution that cannot be exact
 
 
@@ -44,6 +47,7 @@ class Tally:
     wins: list[int]
     draws: int
     points_per_turn: list[float]  # a Farkle counts as 0
+    _endings: Indices | None = field(default=None, repr=False, compare=False)  # [game]: its turns, then each score
 
 
 @dataclass(frozen=True)

@@ -14,12 +14,13 @@ from ..inputs import whole_number
 from ..play.bots import Bot
 from ..play.watchdog import watching
 from ..progress import progress
+from ..solver.graph import Indices
 from ..solver.long_run import playable
 from .arrays import play_games, table_player
 from .best_play import optimal_player
 from .interview import NeedsSimulation
 from .referee import Referee
-from .results import Tally
+from .results import MOST_LISTED, Tally
 from .tables import Table, computers_table, tabulate
 
 MOST_GAMES = 1_000_000_000
@@ -57,6 +58,7 @@ class Arena:
             players = [table_player(tables[bot], dice) if bot in tables else optimal for bot in bots]
             cuts = range(TRIAL_BATCH, games, BATCH)
         wins, points, turns = np.zeros((3, len(bots)), np.int64)
+        endings: list[Indices] = []
         with progress(f"Simulating {' v '.join(bot.name for bot in bots)}", games) as done:
             for first, last in pairwise(chain([0], cuts, [games])):
                 if players:
@@ -69,9 +71,14 @@ class Arena:
                 wins += (leaders & (leaders.sum(axis=0) == 1)).sum(axis=1)
                 points += STEP * scores.sum(axis=1, dtype=np.int64)
                 turns += ((lengths - seats + len(bots) - 1) // len(bots)).sum(axis=1)
+                if games <= MOST_LISTED:
+                    batch = np.vstack([lengths, STEP * scores]).T
+                    # Arrays give the shortest games first, which would make the first rows a poor sample.
+                    endings.append(np.random.default_rng(first).permutation(batch) if players else batch)
                 done(last)
         names, draws = [bot.name for bot in bots], games - int(wins.sum())
-        return Tally(names, games, wins.tolist(), draws, (points / np.maximum(turns, 1)).tolist())
+        per_turn = (points / np.maximum(turns, 1)).tolist()
+        return Tally(names, games, wins.tolist(), draws, per_turn, np.vstack(endings) if endings else None)
 
 
 @contextmanager

@@ -14,10 +14,11 @@ from .mistake_kinds import kind_of_mistake
 
 
 class Judged(NamedTuple):
-    """Ten turns, in expected points."""
+    """A solo game, in expected points."""
 
     luck: float
     loss: float
+    accuracy: float | None
     decisions: list[Decision]
 
 
@@ -39,7 +40,7 @@ class Split(NamedTuple):
 def judged(code: str) -> Judged:
     analysis = Analysis(Game.from_code(code))
     (player,) = analysis.players.values()
-    return Judged(player.luck, player.loss, analysis.decisions)
+    return Judged(player.luck, player.loss, player.accuracy, analysis.decisions)
 
 
 def habits(games: Sequence[Judged]) -> list[Habit]:

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from ..engine.scoring import ALL_DICE, NUMBER_WORDS, options, reading
+from ..engine.scoring import NUMBER_WORDS, options, reading
 from ..engine.state import Move, State, farkle, play
 from ..solver.advice import move_values
 from ..solver.odds import farkle_chance
@@ -86,7 +86,8 @@ def as_good(state: State, other: Move) -> str:
 
 
 def risk_in_words(state: State, move: Move) -> str:
-    return f"{float(farkle_chance(state.legal_moves[move].dice_left, state.rules)):.0%}"
+    risk = float(farkle_chance(state.legal_moves[move].dice_left, state.rules))
+    return "<1%" if risk < 0.005 else ">99%" if 0.995 <= risk < 1 else f"{risk:.0%}"
 
 
 def why_bank(state: State, move: Move) -> str:
@@ -105,7 +106,7 @@ def why_bank(state: State, move: Move) -> str:
         return "stopping short of the target is safer than opening the last round"
     dice = dice_in_words(state.legal_moves[move].dice_left)
     if not farkle_chance(state.legal_moves[move].dice_left, state.rules):
-        return f"{effect}six dice cannot Farkle, but more points would not help you"
+        return f"{effect}{dice} cannot Farkle, but more points would not help you"
     stake = "lose it" if not outcome else "Farkle"
     bonus = round(opening_bonus(state))
     opening = f", and opening adds {cost_in_words(bonus, solo=True)} to later turns" if bonus else ""
@@ -135,14 +136,14 @@ def why_roll(state: State, move: Move) -> str:
             f"{'every' if state.least_bank == state.rules.bank_minimum else 'a first'} bank needs {state.least_bank:,}"
         )
     if not farkle_chance(keep.dice_left, state.rules):
-        return "six dice cannot Farkle under these rules"
+        return f"{dice_in_words(keep.dice_left)} cannot Farkle under these rules"
     if outcome in ("draws", "ties"):
         return f"banking now would only tie, so the {risk} Farkle risk is worth taking"
     if outcome == "opens" or state.last_round:
         chance = chance_in_words(move_values(state)[bank])
         effect = "open the last round with" if outcome else "leave you"
         return f"banking now would {effect} a {chance} chance to win, so the {risk} Farkle risk is worth taking"
-    if keep.dice_left == ALL_DICE:
+    if keep.dice_left == state.rules.dice:
         return f"hot dice Farkle only {risk} of the time"
     if gap >= 1000:
         return f"you would still be {gap:,} behind, so the {risk} Farkle risk is worth taking"

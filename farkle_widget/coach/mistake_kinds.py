@@ -1,6 +1,5 @@
 """What kind of mistake a move was, in plain words."""
 
-from ..engine.scoring import ALL_DICE
 from ..engine.state import Move
 from .analysis import Decision
 from .hints import hardly_matters
@@ -13,7 +12,7 @@ def kind_of_mistake(decision: Decision) -> str | None:
     played, best = decision.played, decision.best
     kept, best_kept = (decision.state.legal_moves[Move(move.keep, move.action)] for move in (played, best))
     if played.action == "bank" and best.action == "roll":
-        return "Banking on hot dice" if kept.dice_left == ALL_DICE else "Banking too soon"
+        return "Banking on hot dice" if kept.dice_left == decision.state.rules.dice else "Banking too soon"
     if played.action == "roll" and best.action == "bank":
         return "Rolling on too long"
     if kept.points < best_kept.points:

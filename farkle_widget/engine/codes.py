@@ -14,13 +14,14 @@ from contextlib import suppress
 from datetime import date
 
 from ..inputs import player_name, show
-from .scoring import FACES, read_dice
+from .rules import FACES
+from .scoring import read_dice
 from .setup import MODES, Setup, setup_as_json, setup_from_json
 from .transcript import ASIDES, Transcript
 
 VERSION = 1
 LONGEST_CODE = 32_000  # characters: what a spreadsheet cell holds
-CODE = re.compile(r"FK(\d{1,6})X(.*)")
+GAME, LESSON = "FK", "FL"  # how each kind of code starts
 LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZ234567"
 PLAY, ASIDE, ASIDE_BITS, END, FACE_BITS = "0", "1", 3, 7, 3
 
@@ -44,20 +45,20 @@ def read_code(code: object) -> Transcript:
     return game
 
 
-def seal(content: bytes) -> str:
+def seal(content: bytes, kind: str = GAME) -> str:
     """The length tells a code that was cut from one that was altered."""
     sealed = len(content).to_bytes(2, "big") + content + zlib.crc32(content).to_bytes(4, "big")
-    return f"FK{VERSION}X{base64.b32encode(sealed).decode().rstrip('=')}"
+    return f"{kind}{VERSION}X{base64.b32encode(sealed).decode().rstrip('=')}"
 
 
-def unseal(code: object) -> bytes:
+def unseal(code: object, kind: str = GAME) -> bytes:
     if not isinstance(code, str):
         raise ValueError(f"A game code is text that starts with FK{VERSION}X, not {show(code)}.")
     if len(code) > LONGEST_CODE:
         raise ValueError(f"This is too long for a game code: {len(code):,} characters, and {LONGEST_CODE:,} at most.")
     word = "".join(code.split())  # Mail programs break long words.
     word = word.upper() if word[1:].islower() else word  # as typed on a phone
-    if not (parts := CODE.fullmatch(word)):
+    if not (parts := re.fullmatch(rf"{kind}(\d{{1,6}})X(.*)", word)):
         raise ValueError(f"{show(code)} is not a game code. A code starts with FK{VERSION}X.")
     if int(parts[1]) > VERSION:
         raise ValueError(f"This code is from a newer farkle-widget (format {parts[1]}; this one reads {VERSION}).")
@@ -66,7 +67,7 @@ def unseal(code: object) -> bytes:
     if len(word) < full_length(word):
         raise ValueError("This code has been cut short. Copy the whole of it.")
     sealed = decoded(word)
-    if seal(content := sealed[2 : 2 + int.from_bytes(sealed[:2], "big")]) != word:
+    if seal(content := sealed[2 : 2 + int.from_bytes(sealed[:2], "big")], kind) != word:
         raise ValueError("This code has been altered: its checksum does not match. Copy it again.")
     return content
 
@@ -86,7 +87,7 @@ def full_length(start: str) -> int:
 def name_in(code: str) -> str:
     """Whose even a broken code seems to be, so that they can be asked for it again; "" if that is lost too."""
     with suppress(ValueError):
-        sound = re.match(f"FK{VERSION}X[{LETTERS}]*", code[:700])
+        sound = re.match(f"(?:{GAME}|{LESSON}){VERSION}X[{LETTERS}]*", code[:700])
         if sound and (header := re.match(rb"..[0-2][0-9a-f]+\n([^\n]*)\n", decoded(sound[0]), re.DOTALL)):
             return player_name(header[1].decode())
     return ""

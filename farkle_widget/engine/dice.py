@@ -1,7 +1,6 @@
 """Where dice come from: chance, a date, a class seed or a prepared list."""
 
 import hashlib
-import itertools
 import numbers
 import re
 import secrets
@@ -11,13 +10,16 @@ from email.utils import parsedate
 from functools import lru_cache
 from typing import NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
+
 from ..inputs import folded, items, plain_text, show, whole_number
-from .scoring import ALL_DICE, Dice, read_dice
+from .rules import FACES, MOST_DICE, Die
+from .scoring import Dice, read_dice
 
 Seed = date | str | int
 
 LONGEST_SEED = 200
-FAIR_BYTES = 252  # a multiple of 6, so skipping the four bytes from there up leaves every face equally likely
 DATE_FORMS = 'Write a date year first, as "2026-12-25".'
 FRILLS = re.compile(r"(?<=\d)(ST|ND|RD|TH)\b|(?<=\bSEP)T\b\.?|(?<=[A-Z])\.")
 DAY_AND_WORD = re.compile(r"(\d\d?[ -][A-Z]+,?[ -]|[A-Z]+ \d\d?,? )\d{4}")
@@ -26,13 +28,14 @@ YEAR_LAST = re.compile(r"\d{1,2}([-/.])\d{1,2}\1(\d{2}|\d{4})")
 
 
 class Due(NamedTuple):
-    """Which throw is wanted. All but `size` are numbered from 1."""
+    """Which throw is wanted. The numbers after `size` count from 1."""
 
     size: int  # how many dice
     in_game: int
     seat: int
     turn: int  # of this seat
     in_turn: int
+    die: Die = FACES
 
 
 def today() -> date:
@@ -41,24 +44,33 @@ def today() -> date:
 
 def fresh_dice(due: Due) -> Dice:
     # The system's randomness, so that random.seed() in a notebook or a bot cannot steer the game.
-    number = secrets.randbelow(6**due.size)
-    return tuple(number // 6**place % 6 + 1 for place in range(due.size))
+    number = secrets.randbelow((sides := len(due.die)) ** due.size)
+    return tuple(due.die[number // sides**place % sides] for place in range(due.size))
+
+
+def faces_from(noise: bytes, die: Die) -> NDArray[np.int64]:
+    """A face for each byte, or for each two if the die is loaded. Released seeds depend on this.
+
+    The few numbers above the last whole multiple of its sides are skipped, so that every side is equally likely.
+    """
+    drawn = np.frombuffer(noise, ">u1" if die == FACES else ">u2").astype(np.int32, copy=False)
+    choices = 256 if die == FACES else 256**2
+    return np.array(die, np.int64)[drawn[drawn < choices - choices % len(die)] % len(die)]
 
 
 @lru_cache(maxsize=1024)  # A class meets the same throws.
-def hashed_faces(label: str) -> Dice:
+def hashed_faces(label: str, die: Die = FACES) -> Dice:
     """Six faces from SHA-256. Released games depend on this: it must never change."""
-    digests = (hashlib.sha256(f"{label}|{block}".encode()).digest() for block in itertools.count())
-    faces = (byte % 6 + 1 for digest in digests for byte in digest if byte < FAIR_BYTES)
-    return tuple(itertools.islice(faces, ALL_DICE))
+    noise = b"".join(hashlib.sha256(f"{label}|{block}".encode()).digest() for block in range(2))
+    return tuple(faces_from(noise, die)[:MOST_DICE].tolist())
 
 
 def daily_dice(day: date, due: Due) -> Dice:
-    return hashed_faces(f"farkle|daily|{day.isoformat()}|{due.in_game}")[: due.size]
+    return hashed_faces(f"farkle|daily|{day.isoformat()}|{due.in_game}", due.die)[: due.size]
 
 
 def class_dice(seed: Seed, due: Due) -> Dice:
-    return hashed_faces(f"farkle|class|{seed_key(seed)}|{due.seat}|{due.turn}|{due.in_turn}")[: due.size]
+    return hashed_faces(f"farkle|class|{seed_key(seed)}|{due.seat}|{due.turn}|{due.in_turn}", due.die)[: due.size]
 
 
 def prepared_throw(throws: Sequence[Dice], due: Due) -> Dice:

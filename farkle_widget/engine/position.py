@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from itertools import combinations_with_replacement
 
 from ..inputs import items, show, whole_number, yes_or_no
-from .rules import STEP, Rules
-from .scoring import ALL_DICE, FACES, Dice, options, read_dice, score, spell
-from .state import DAILY_TURNS, FARKLES_PUNISHED, MOST_PLAYERS, State
+from .rules import FACES, FEWEST_DICE, MOST_DICE, STEP, Rules
+from .scoring import Dice, options, read_dice, reading, spell
+from .state import DAILY_TURNS, FARKLES_PUNISHED, MOST_PLAYERS, MOST_TURNS, State
 
 HIGHEST_SCORE, MOST_TURN_POINTS, LATEST_TURN = 1_000_000, 200_000, 10_000
 UNKNOWN_FACE = 0
@@ -15,7 +15,7 @@ UNKNOWN_FACE = 0
 
 @dataclass(frozen=True)
 class Position:
-    """`scores` has the mover's first, then the rivals' in the order of play; one alone is a game of ten solo turns.
+    """`scores` has the mover's first, then the rivals' in the order of play; one alone is a solo game.
 
     `dice` are on the table, with `turn_points` at stake from earlier throws. `turn` counts the mover's turns from 1.
     Under `three_farkles`, `farkle_streaks` has each player's run, and `opened` says that the mover has banked before.
@@ -31,7 +31,7 @@ class Position:
     def __post_init__(self) -> None:
         scores, dice = read_scores(self.scores, fewest=1), read_dice(self.dice, "dice")
         at_stake = whole_number("turn_points", self.turn_points, 0, MOST_TURN_POINTS, STEP)
-        turn = whole_number("turn", self.turn, 1, DAILY_TURNS if len(scores) == 1 else LATEST_TURN)
+        turn = whole_number("turn", self.turn, 1, MOST_TURNS if len(scores) == 1 else LATEST_TURN)
         runs = items("farkle_streaks", self.farkle_streaks, "(2, 0)")
         streaks = tuple(whole_number("A run of Farkles", run, 0, FARKLES_PUNISHED - 1) for run in runs)
         vars(self).update(scores=scores, turn_points=at_stake, dice=dice, turn=turn, farkle_streaks=streaks)
@@ -40,13 +40,21 @@ class Position:
             raise ValueError(f"farkle_streaks must have a run for each of the {len(scores)} scores.")
         if at_stake and not dice:
             raise ValueError(f"With {at_stake:,} at stake the turn has begun, so give the dice that were thrown.")
-        # Six dice with points at stake are hot dice, so six have been kept before.
-        kept = (ALL_DICE - len(dice) or ALL_DICE * bool(at_stake)) if dice else 0
-        if at_stake < STEP * kept:
-            raise ValueError(
-                f"A throw of {len(dice)} comes after keeping {kept}, so turn_points must be at least {STEP * kept}, "
-                f"not {at_stake}."
-            )
+        if len(dice) > FEWEST_DICE or at_stake < STEP * dice_kept(self, FEWEST_DICE):  # Five dice cannot explain it.
+            check_stake(self, MOST_DICE)
+
+
+def dice_kept(position: Position, all_dice: int) -> int:
+    """At the least. A throw of all the dice with points at stake is hot dice, so all have been kept before."""
+    return (all_dice - len(position.dice) or all_dice * bool(position.turn_points)) if position.dice else 0
+
+
+def check_stake(position: Position, all_dice: int) -> None:
+    if position.turn_points < STEP * (kept := dice_kept(position, all_dice)):
+        raise ValueError(
+            f"A throw of {len(position.dice)} comes after keeping {kept}, so turn_points must be at least "
+            f"{STEP * kept}, not {position.turn_points}."
+        )
 
 
 def read_position(position: object) -> Position | None:
@@ -81,9 +89,13 @@ def race_at(rules: Rules, scores: tuple[int, ...], turn: int = 0) -> State:
     return State(rules, scores, turn, next((turn + seat for seat, n in enumerate(scores) if n >= rules.target), None))
 
 
-def state_at(position: Position, rules: Rules) -> State:
-    scores, dice, turn = tuple(position.scores), tuple(position.dice), (position.turn - 1) * len(position.scores)
-    state = State(rules, scores, turn, DAILY_TURNS) if len(scores) == 1 else race_at(rules, scores, turn)
+def state_at(position: Position, rules: Rules, turns: int = DAILY_TURNS) -> State:
+    scores, dice = tuple(position.scores), read_dice(position.dice, "Under these rules, dice", rules.dice)
+    check_stake(position, rules.dice)
+    if len(scores) == 1:
+        state = State(rules, scores, whole_number("turn", position.turn, 1, turns) - 1, turns)
+    else:
+        state = race_at(rules, scores, (position.turn - 1) * len(scores))
     check_not_negative(rules, scores)
     if any(position.farkle_streaks) and not rules.three_farkles:
         raise ValueError("farkle_streaks counts only under rules with three_farkles.")
@@ -97,9 +109,9 @@ def state_at(position: Position, rules: Rules) -> State:
 
 def likely_tray(position: Position, rules: Rules) -> Dice:
     """One set that explains the points at stake, if there is one."""
-    count = -len(position.dice) % ALL_DICE
+    count = -len(position.dice) % rules.dice
     sets = combinations_with_replacement(FACES, count)
-    return next((faces for faces in sets if score(faces, rules) == position.turn_points), (UNKNOWN_FACE,) * count)
+    return next((s for s in sets if reading(s, rules).points == position.turn_points), (UNKNOWN_FACE,) * count)
 
 
 def position_of(state: State) -> Position:

@@ -1,15 +1,42 @@
 """The numbers that a house may change."""
 
 from dataclasses import dataclass, fields, replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
+from math import gcd
 from typing import Literal
 
-from ..inputs import one_of, refuse_unknown, show, whole_number, yes_or_no
+from ..inputs import items, one_of, refuse_unknown, show, whole_number, yes_or_no
 
 STEP = 50  # Every score is a multiple of this, so the solver counts in steps.
 HIGHEST_TARGET = 50_000
 HIGHEST_MINIMUM = 5_000
 HIGHEST_COMBINATION = 10_000
+HIGHEST_WEIGHT = 100
+FEWEST_DICE, MOST_DICE = 5, 6
+FACES = (1, 2, 3, 4, 5, 6)
+SINGLES = {1: 100, 5: 50}  # the faces that score alone
+
+Weights = tuple[int, ...]  # the odds of the faces 1 to 6
+Die = tuple[int, ...]  # its equally likely sides. A loaded die has some faces on several.
+
+
+def read_weights(weights: object, called: str = "weights") -> Weights | None:
+    """None for fair dice."""
+    if weights is None:
+        return None
+    listed = items(called, weights, "(1, 1, 1, 1, 1, 2)")
+    if len(listed) != len(FACES):
+        raise ValueError(f"{called} must be six numbers, one for each face, not {len(listed)}.")
+    odds = tuple(whole_number(f"Each of {called}", weight, 0, HIGHEST_WEIGHT) for weight in listed)
+    if sum(map(bool, odds)) < 2:
+        raise ValueError(f"At least two of {called} must be above 0.")
+    return odds if len(set(odds)) > 1 else None
+
+
+def die_with(weights: Weights | None) -> Die:
+    """The one source of a throw's chances, for the odds, the solver, the arena and every seed."""
+    odds = weights or (1,) * len(FACES)
+    return tuple(face for face, weight in zip(FACES, odds, strict=True) for _ in range(weight // gcd(*odds)))
 
 
 def read_rule(name: str, value: object, called: str) -> object:
@@ -18,6 +45,12 @@ def read_rule(name: str, value: object, called: str) -> object:
         return None if value is None else one_of(f"{called} (unless None)", value, ("flat", "add", "double"))
     if name in ("last_round", "six_as_pairs", "must_roll_hot_dice"):
         return yes_or_no(called, value)
+    if name == "weights":
+        if set(die_with(weights := read_weights(value, called))) <= SINGLES.keys():
+            raise ValueError(f"{called} allow only 1s and 5s, which never Farkle, so a turn might never end.")
+        return weights
+    if name == "dice":
+        return whole_number(called, value, FEWEST_DICE, MOST_DICE)
     if name == "target":
         return whole_number(called, value, STEP, HIGHEST_TARGET, STEP)
     highest = HIGHEST_MINIMUM if name in ("opening_minimum", "bank_minimum") else HIGHEST_COMBINATION
@@ -31,8 +64,11 @@ class Rules:
     `multiples` scores four, five and six of a kind: "flat" is 1,000, 2,000 and 3,000; "add" is 2, 3 and 4 times the
     triple; "double" is 2, 4 and 8 times the triple; None gives them no score of their own.
 
-    `low_straight` is for 1-2-3-4-5 and `high_straight` for 2-3-4-5-6. `no_score` is for six dice in which nothing else
-    scores. `bank_minimum` binds every bank, and `three_farkles` is lost at a third Farkle in a row.
+    `low_straight` is for 1-2-3-4-5 and `high_straight` for 2-3-4-5-6. `no_score` is for a throw of all the dice in
+    which nothing else scores. `bank_minimum` binds every bank, and `three_farkles` is lost at a third Farkle in a row.
+
+    `dice` is 6 or 5. `full_house` is for three of a kind with a pair. `weights` loads the dice: it gives the odds of
+    the faces 1 to 6, as whole numbers from 0 to 100.
     """
 
     target: int = 10_000
@@ -51,6 +87,9 @@ class Rules:
     bank_minimum: int = 0
     must_roll_hot_dice: bool = False
     three_farkles: int = 0
+    dice: int = 6
+    full_house: int = 0
+    weights: Weights | None = None
 
     def __new__(cls, *_: object, **given: object) -> "Rules":
         refuse_unknown("rule", given, [field.name for field in fields(cls)])
@@ -60,7 +99,12 @@ class Rules:
         checked = {name: read_rule(name, value, name) for name, value in vars(self).items()}
         for name, value in checked.items():
             object.__setattr__(self, name, value)
-        object.__setattr__(self, "_hash", hash(tuple(value for value in checked.values() if isinstance(value, int))))
+        numbers = (value for value in checked.values() if isinstance(value, int | tuple))  # the same in every process
+        object.__setattr__(self, "_hash", hash(tuple(numbers)))
+
+    @cached_property
+    def die(self) -> Die:
+        return die_with(self.weights)
 
     def __hash__(self) -> int:
         # Rules key the scoring cache, which a simulation consults several times a throw.

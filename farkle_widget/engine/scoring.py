@@ -7,12 +7,10 @@ from itertools import combinations
 from typing import NamedTuple
 
 from ..inputs import items, whole_number
-from .rules import GivenRules, Rules, read_rules
+from .rules import FACES, MOST_DICE, SINGLES, Rules
 
 Dice = tuple[int, ...]
 
-ALL_DICE = 6
-FACES = (1, 2, 3, 4, 5, 6)
 NUMBER_WORDS = ("no", "one", "two", "three", "four", "five", "six")
 
 
@@ -34,7 +32,7 @@ class Keep(NamedTuple):
 
     faces: Dice
     points: int
-    dice_left: int  # to throw next: six again after hot dice
+    dice_left: int  # to throw next: all of them after hot dice
 
 
 class Options(NamedTuple):
@@ -58,7 +56,7 @@ def read_one_face(face: int, count: int, rules: Rules) -> list[Reading]:
     """Every way to use up `count` dice of one face."""
     if count == 0:
         return [NOTHING]
-    single = {1: 100, 5: 50}.get(face, 0)
+    single = SINGLES.get(face, 0)
     name = f"a {face}" if count == 1 else f"{NUMBER_WORDS[count]} {face}s"
     ways = [Reading(single * count, (name,))] if single else []
     for size in range(count, 2, -1):
@@ -91,26 +89,31 @@ def read_by_face(faces: Iterable[int], rules: Rules) -> Reading:
     return Reading(points, tuple(parts))
 
 
-def read_short_straights(faces: Dice, rules: Rules) -> Iterator[Reading]:
-    for run, points, name in (FACES[:5], rules.low_straight, "low"), (FACES[1:], rules.high_straight, "high"):
-        if points and set(run) <= set(faces):
-            sixth = read_by_face((Counter(faces) - Counter(run)).elements(), rules)
-            if sixth.points or len(faces) == len(run):
-                yield Reading(points + sixth.points, (f"a {name} straight", *sixth.parts))
+def read_five_dice(five: Dice, rules: Rules) -> Reading:
+    """The combination that five sorted dice make together; 0 points if there is none."""
+    if sorted(Counter(five).values()) == [2, 3]:
+        return Reading(rules.full_house, ("a full house",))
+    low, high = Reading(rules.low_straight, ("a low straight",)), Reading(rules.high_straight, ("a high straight",))
+    return low if five == FACES[:5] else high if five == FACES[1:] else NOTHING
+
+
+def read_five_and_a_sixth(faces: Dice, rules: Rules) -> Iterator[Reading]:
+    for five in dict.fromkeys(combinations(sorted(faces), 5)):
+        if (together := read_five_dice(five, rules)).points:
+            sixth = read_by_face((Counter(faces) - Counter(five)).elements(), rules)
+            if sixth.points or len(faces) == len(five):
+                yield Reading(together.points + sixth.points, together.parts + sixth.parts)
 
 
 @lru_cache(maxsize=20_000)
 def reading(faces: Dice, rules: Rules) -> Reading:
     """The best way to count every one of these dice; 0 points if some die is of no use."""
     ways = [read_by_face(faces, rules), read_six_dice(Counter(faces).values(), rules)]
-    best = max(*ways, *read_short_straights(faces, rules), key=lambda way: way.points)
-    if rules.no_score and not best.points and len(faces) == ALL_DICE:
-        parts = (part for size in range(1, ALL_DICE) for part in combinations(faces, size))
-        return (
-            best
-            if any(reading(part, rules).points for part in parts)
-            else Reading(rules.no_score, ("six dice with no score",))
-        )
+    best = max(*ways, *read_five_and_a_sixth(faces, rules), key=lambda way: way.points)
+    if rules.no_score and not best.points and len(faces) == rules.dice:
+        parts = (part for size in range(1, rules.dice) for part in combinations(faces, size))
+        if not any(reading(part, rules).points for part in parts):
+            return Reading(rules.no_score, (f"{NUMBER_WORDS[rules.dice]} dice with no score",))
     return best
 
 
@@ -120,7 +123,7 @@ def options(throw: Dice, rules: Rules) -> Options:
     if faces != throw:
         return options(faces, rules)
     found = {
-        kept: Keep(kept, points, len(faces) - size or ALL_DICE)
+        kept: Keep(kept, points, len(faces) - size or rules.dice)
         for size in range(1, len(faces) + 1)
         for kept in dict.fromkeys(combinations(faces, size))
         if (points := reading(kept, rules).points)
@@ -129,27 +132,12 @@ def options(throw: Dice, rules: Rules) -> Options:
     return Options(found, best)
 
 
-def read_dice(dice: object, what: str = "The dice") -> Dice:
+def read_dice(dice: object, what: str = "The dice", most: int = MOST_DICE) -> Dice:
     faces = items(what, dice, "[1, 5, 5]")
-    if len(faces) > ALL_DICE:
-        raise ValueError(f"{what} can be six faces at most, not {len(faces)}.")
+    if len(faces) > most:
+        raise ValueError(f"{what} can be {NUMBER_WORDS[most]} faces at most, not {len(faces)}.")
     return tuple(whole_number("A die's face", face, 1, 6) for face in faces)
 
 
 def spell(faces: Iterable[int]) -> str:
     return "-".join(map(str, faces))
-
-
-def score(dice: Iterable[int], rules: GivenRules = None) -> int:
-    """The points for keeping these dice; 0 unless every die scores."""
-    return reading(read_dice(dice), read_rules(rules)).points
-
-
-def keeps(roll: Iterable[int], rules: GivenRules = None) -> dict[Dice, int]:
-    """Every set that may be kept from a throw, as {sorted faces: points}."""
-    return {faces: keep.points for faces, keep in options(read_dice(roll), read_rules(rules)).keeps.items()}
-
-
-def best_keep(roll: Iterable[int], rules: GivenRules = None) -> Dice:
-    """Auto-select's sorted faces: the most points, then the most dice to roll. () for a Farkle."""
-    return options(read_dice(roll), read_rules(rules)).best.faces

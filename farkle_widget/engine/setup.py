@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass, fields, replace
 from datetime import date
 from functools import lru_cache
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, get_args
 
 from ..inputs import items, one_of, plain_text, player_name, show, whole_number, yes_or_no
 from .dice import LONGEST_SEED, Due, Seed, class_dice, daily_dice, prepared_throw, read_rolls
 from .position import Position, state_at
-from .rules import QUICK, STANDARD, Rules
+from .rules import QUICK, STANDARD, Rules, name_of_rules, read_rules
 from .scoring import Dice
-from .state import MOST_COMPUTERS, MOST_PLAYERS, State, start
+from .state import DAILY_TURNS, MOST_COMPUTERS, MOST_PLAYERS, MOST_TURNS, State, start
 
 Mode = Literal["classic", "quick", "daily"]
 MODES: tuple[Mode, ...] = ("classic", "quick", "daily")
@@ -19,6 +19,23 @@ Difficulty = Literal["easy", "medium", "hard", "optimal"]
 DIFFICULTIES: tuple[Difficulty, ...] = ("easy", "medium", "hard", "optimal")
 RivalKind = Difficulty | Literal["human", "bot"]
 RIVAL_KINDS: tuple[RivalKind, ...] = (*DIFFICULTIES, "human", "bot")
+ClassDice = Literal["shared", "own"]
+
+
+class Terms(NamedTuple):
+    """What a class's games must have in common, beside their seed."""
+
+    rules: Rules = STANDARD
+    turns: int = DAILY_TURNS
+    own_dice: bool = False  # Each student throws fresh dice, and the seed only names the game.
+
+    def __str__(self) -> str:
+        parts = ["ten turns" if self.turns == DAILY_TURNS else "one turn" if self.turns == 1 else f"{self.turns} turns"]
+        parts += [] if self.rules == STANDARD else [f"{(name_of_rules(self.rules) or '').title() or 'house'} rules"]
+        return ", ".join([*parts, "own dice"] if self.own_dice else parts)
+
+
+USUAL_TERMS = Terms()
 
 
 class Rival(NamedTuple):
@@ -39,6 +56,8 @@ class Setup:
     position: Position | None = None
     real_dice: bool = False  # People say what they threw.
     first: int = 0  # the seat that starts, after a draw
+    turns: int = DAILY_TURNS  # of a solo game
+    class_dice: ClassDice | None = None  # if a class page dealt it, on other than the usual terms
 
     @property
     def rivals(self) -> tuple[Rival, ...]:
@@ -50,11 +69,15 @@ class Setup:
     def opening(self) -> State:
         rules, seats = rules_for(self.mode, self.rules), 1 + len(self.rivals)
         if self.position and (scores := len(self.position.scores)) != seats:
-            table = "ten solo turns have one player" if seats == 1 else f"this table has {seats} players"
+            table = "a solo game has one player" if seats == 1 else f"this table has {seats} players"
             raise ValueError(f"The position has {scores} score{'s' if scores > 1 else ''}, but {table}.")
-        return (
-            state_at(self.position, rules) if self.position else start(rules, seats)._replace(turn=self.first % seats)
-        )
+        if self.position:
+            return state_at(self.position, rules, self.turns)
+        return start(rules, seats, self.turns)._replace(turn=self.first % seats)
+
+    @property
+    def terms(self) -> Terms:
+        return Terms(self.rules, self.turns, self.class_dice == "own")
 
     @property
     def is_arranged(self) -> bool:
@@ -85,7 +108,7 @@ class Setup:
         """The faces that a prepared list or a seed holds for this throw; None where it is left to chance."""
         if self.rolls and due.in_game <= len(self.rolls):
             return prepared_throw(self.rolls, due)
-        if (seed := self.dice_seed) is None:
+        if (seed := self.dice_seed) is None or self.class_dice == "own":
             return None
         return daily_dice(seed, due) if self.mode == "daily" and isinstance(seed, date) else class_dice(seed, due)
 
@@ -98,6 +121,17 @@ def rules_for(mode: Mode, rules: Rules) -> Rules:
 
 def read_mode(mode: object) -> Mode:
     return one_of("mode", mode, MODES)
+
+
+def read_turns(turns: object) -> int:
+    return whole_number("turns", turns, 1, MOST_TURNS)
+
+
+def read_terms(rules: object, turns: object, own_dice: object) -> dict[str, Any]:
+    """The fields of Terms that are given."""
+    terms: dict[str, Any] = {} if rules is None else {"rules": read_rules(rules)}
+    terms |= {} if turns is None else {"turns": read_turns(turns)}
+    return terms | ({} if own_dice is None else {"own_dice": yes_or_no("own_dice", own_dice)})
 
 
 def read_difficulty(difficulty: object) -> Difficulty:
@@ -145,6 +179,8 @@ def setup_from_json(written: object) -> Setup:
         position=position_from_json(given["position"]) if "position" in given else None,
         real_dice=yes_or_no("real_dice", given.get("real_dice", False)),
         first=whole_number("first", given.get("first", 0), 0, MOST_PLAYERS - 1),
+        turns=read_turns(given.get("turns", Setup.turns)),
+        class_dice=one_of("class_dice", given["class_dice"], get_args(ClassDice)) if "class_dice" in given else None,
     )
 
 

@@ -9,11 +9,11 @@ from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from .rules import Rules, without_minimum
-from .scoring import ALL_DICE, Dice, Keep, options, spell
+from .scoring import Dice, Keep, options, spell
 
 Action = Literal["roll", "bank"]
 
-DAILY_TURNS = 10
+DAILY_TURNS, MOST_TURNS = 10, 50
 MOST_PLAYERS, MOST_COMPUTERS = 6, 3
 FARKLES_PUNISHED = 3
 
@@ -64,7 +64,7 @@ class State(NamedTuple):
 
     @property
     def dice_to_throw(self) -> int:
-        return ALL_DICE - len(self.tray)
+        return self.rules.dice - len(self.tray)
 
     @property
     def rules_in_force(self) -> Rules:
@@ -118,20 +118,20 @@ def moves_for(throw: Dice, rules: Rules, needed_to_bank: int) -> dict[Move, Keep
     moves = {}
     for faces, keep in options(throw, rules).keeps.items():
         moves[Move(faces, "roll")] = keep
-        if keep.points >= needed_to_bank and not (rules.must_roll_hot_dice and keep.dice_left == ALL_DICE):
+        if keep.points >= needed_to_bank and not (rules.must_roll_hot_dice and keep.dice_left == rules.dice):
             moves[Move(faces, "bank")] = keep
     return moves
 
 
-def start(rules: Rules, players: int) -> State:
-    """One player alone plays ten turns; more race to the target."""
-    return State(rules, (0,) * players, ends_at=DAILY_TURNS if players == 1 else None)
+def start(rules: Rules, players: int, turns: int = DAILY_TURNS) -> State:
+    """One player alone has that many turns; more race to the target."""
+    return State(rules, (0,) * players, ends_at=turns if players == 1 else None)
 
 
 def land(state: State, dice: Dice) -> State:
     """The position once these dice have been thrown. A Farkle ends the turn."""
     rules, scores, turn, ends_at, turn_points, tray, waiting, minimum_on, streaks, opened = state
-    if turn == ends_at or waiting or len(dice) + len(tray) != ALL_DICE:
+    if turn == ends_at or waiting or len(dice) + len(tray) != rules.dice:
         raise IllegalMove(why_not_thrown(state, dice))
     if options(dice, rules).keeps:
         return State(rules, scores, turn, ends_at, turn_points, tray, dice, minimum_on, streaks, opened)
@@ -162,7 +162,7 @@ def play(state: State, move: Move) -> State:
     rules, scores, turn, ends_at, turn_points, tray, _, minimum_on, streaks, opened = state
     points = turn_points + keep.points
     if move.action == "roll":
-        tray = () if keep.dice_left == ALL_DICE else tray + keep.faces
+        tray = () if keep.dice_left == rules.dice else tray + keep.faces
         return State(rules, scores, turn, ends_at, points, tray, (), minimum_on, streaks, opened)
     return bank(state, points)
 

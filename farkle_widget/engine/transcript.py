@@ -80,7 +80,7 @@ class Transcript:
         state = self.state
         last = next((event.due for event in reversed(self.events) if event.due), Due(0, 0, 0, 0, 0))
         in_turn = last.in_turn + 1 if state.turn_points else 1
-        return Due(state.dice_to_throw, last.in_game + 1, state.seat + 1, state.round, in_turn)
+        return Due(state.dice_to_throw, last.in_game + 1, state.seat + 1, state.round, in_turn, state.rules.die)
 
     @property
     def undo_point(self) -> int | None:

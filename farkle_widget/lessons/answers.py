@@ -40,14 +40,22 @@ class WrittenNumber(NamedTuple):
         return WrittenNumber(self.value * by, self.last_place * by)
 
 
+def is_blank(answer: object) -> bool:
+    return answer is None or answer is ... or (isinstance(answer, str) and answer.strip() in ("", "...", "…"))
+
+
+def as_text(answer: object) -> str:
+    with suppress(ValueError):  # Python refuses to write out a huge number.
+        return as_decimal(answer) if isinstance(answer, float) else str(answer).strip()
+    return "a huge number"
+
+
 def parse_answer(answer: object) -> list[WrittenNumber]:
     """1.440 is a decimal in one country and thousands in the next, so an answer can have two readings."""
-    found = []
-    with suppress(ValueError):  # Python refuses to write out a huge number.
-        text = as_decimal(answer) if isinstance(answer, float) else str(answer).strip()
-        for point, thousands in (".,", ",.") if len(text) <= LONGEST_ANSWER else ():
-            with suppress(ValueError, SyntaxError, ArithmeticError):
-                found.append(read_number(as_python(text, point, thousands)))
+    found, text = [], as_text(answer)
+    for point, thousands in (".,", ",.") if len(text) <= LONGEST_ANSWER else ():
+        with suppress(ValueError, SyntaxError, ArithmeticError):
+            found.append(read_number(as_python(text, point, thousands)))
     return found
 
 

@@ -4,11 +4,12 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import partial
+from functools import lru_cache, partial
 
 from ..inputs import folded, one_of, show
 from ..reports.markup import report, tag
-from .answers import WrittenNumber, parse_answer
+from .answer_codes import note_answer
+from .answers import WrittenNumber, as_text, is_blank, parse_answer
 from .questions import QUESTIONS, Kind, Question
 
 FORMS = "Write a fraction, a decimal, a percentage or a short calculation, such as 3/8, 0.375, 37.5% or 2^5."
@@ -49,9 +50,14 @@ def rounds_to(truth: Fraction, given: WrittenNumber) -> bool:
     return given.value > 0 and abs(given.value - truth) <= max(given.last_place / 2, TOLERANCE * truth)
 
 
+@lru_cache(maxsize=128)  # Some take seconds, and a gradebook marks a whole class.
+def worked_out(answer: Callable[[], float | Fraction]) -> float | Fraction:
+    return answer()
+
+
 def mark(question: Question, given: WrittenNumber) -> Verdict | None:
     """None if there is nothing to say about this answer in particular."""
-    truth = Fraction(exact := question.answer())
+    truth = Fraction(exact := worked_out(question.answer))
     if truth < 0:
         truth, given = -truth, WrittenNumber(-given.value, given.last_place)
     if question.kind == "chance" and given.value > 1:
@@ -89,17 +95,16 @@ def judge(question: Question, answer: object, *after_a_comma: object) -> Verdict
     return max(verdicts, key=bool, default=not_yet(question.nudge))
 
 
-def is_blank(answer: object) -> bool:
-    return answer is None or answer is ... or (isinstance(answer, str) and answer.strip() in ("", "...", "…"))
-
-
 def not_yet(nudge: str) -> Verdict:
     return Verdict(False, f"✗ Not yet. {nudge}".strip())
 
 
 def check(exercise: str, answer: object, *after_a_comma: object) -> Verdict:
     """Marks an answer, such as check("2a", "1/3"). A wrong answer gets a nudge, never the solution."""
-    return judge(QUESTIONS[one_of("The exercise", exercise, list(QUESTIONS))], answer, *after_a_comma)
+    exercise = one_of("The exercise", exercise, list(QUESTIONS))
+    if not (is_blank(answer) or after_a_comma):
+        note_answer(exercise, as_text(answer))
+    return judge(QUESTIONS[exercise], answer, *after_a_comma)
 
 
 def exercise(answer: object, nudge: str = "") -> Callable[..., Verdict]:

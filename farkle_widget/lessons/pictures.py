@@ -8,9 +8,9 @@ import numpy as np
 from ..arena.measures import expected_points, tally, win_chance
 from ..arena.results import sampled
 from ..engine.dice import Seed
-from ..engine.many_throws import every_throw, quick_throw, seeded
-from ..engine.rules import STANDARD, STEP
-from ..engine.scoring import ALL_DICE, FACES, keeps
+from ..engine.many_throws import quick_throw, seeded
+from ..engine.rules import FACES, STANDARD, STEP
+from ..engine.scores import best_keep, keeps
 from ..engine.state import State
 from ..inputs import whole_number
 from ..play.bots import Bot, GivenBot
@@ -23,9 +23,10 @@ from ..reports.export import axes, plot_label
 from ..solver.advice import practice_turn
 from ..solver.best_turn import points_outlook
 from ..solver.long_run import solve_turn
-from ..solver.odds import DICE_COUNTS, farkle_chance
+from ..solver.odds import dice_counts, farkle_chance
 from ..solver.turn_values import outlook
 
+ALL_DICE, DICE_COUNTS = STANDARD.dice, dice_counts(STANDARD)
 GREEN, RED, BLUE, GREY = "#1f8a5f", "#c8372d", "#2f6fc0", "#555555"
 LINES = {1: ("one die", RED, "o"), 2: ("two dice", BLUE, "s"), 3: ("three dice", GREEN, "^")}
 WIDEST, FURTHEST = 1500, 20_000  # points at stake: drawn, and asked about
@@ -70,9 +71,9 @@ def running_share(dice: int = 3, throws: int = 10_000, seed: Seed | None = None)
     exact, counts = farkle_chance(dice), np.arange(1, whole_number("throws", throws, 10, 200_000) + 1)
     ax = axes(None, xlabel="Throws so far", ylabel="Share that were Farkles", xscale="log", ylim=(0, 1))
     with seeded(seed) as chance:
-        is_farkle = {faces: not keeps(faces) for faces in set(every_throw(dice))}
         for _ in range(5):
-            ax.plot(counts, np.cumsum([is_farkle[quick_throw(dice, chance)] for _ in counts]) / counts, linewidth=1)
+            kept = best_keep([quick_throw(dice, chance) for _ in counts])
+            ax.plot(counts, np.cumsum([not faces for faces in kept]) / counts, linewidth=1)
     ax.xaxis.set_major_formatter("{x:,.0f}")
     ax.axhline(float(exact), color="black", linestyle="--", label=f"exact: {exact}")
     ax.legend()

@@ -3,20 +3,22 @@
 from collections.abc import Callable, Mapping
 from fractions import Fraction
 from math import sqrt
-from statistics import mean, median
+from statistics import mean, median, pstdev
 from typing import Literal, NamedTuple
 
-from ..api import advise
+from ..api import advise, turn_distribution
 from ..arena.measures import expected_points, win_chance
+from ..engine.many_throws import throws
 from ..engine.rules import Rules
-from ..engine.scoring import score
+from ..engine.scores import keeps, score
 from ..play.computers import bank_at
 from ..solver.duel import solve_game
 from ..solver.long_run import solve_turn
-from ..solver.odds import farkle_chance, hot_dice_chance, throws
+from ..solver.odds import farkle_chance, hot_dice_chance
 
 SAMPLE_CLASS = (3900, 4650, 5100, 5400, 5750, 6200, 6350, 8050)
 SAMPLE_BEST_PLAY = 6000
+SAMPLE_COUNTS = (12, 14, 9, 16, 13, 26)
 CARET = "Did you type ^ for a power? In Python that is **, as in 2**5."
 
 
@@ -45,6 +47,15 @@ def cost_of_keeping_the_five_too() -> float:
 
 def one_die_played_on() -> float:
     return sum(advise([face], turn_points=300)[0].value for face in (1, 5)) / 6
+
+
+def farkle_after_a_two() -> Fraction:
+    return Fraction(sum(ways for rest, ways in throws(2).items() if not keeps([2, *rest])), 6**2)
+
+
+def mediums_spread() -> float:
+    """As the lesson gives it: to the nearest point."""
+    return round(turn_distribution("medium").sd)
 
 
 QUESTIONS = {
@@ -113,4 +124,51 @@ QUESTIONS = {
     "6b": Question("chance", worth_of_banking_past_the_target, "Look for bank in the table of chances to win."),
     "6c": Question("chance", lambda: solve_game().win_chance(0, 0), "At the start, both scores are 0."),
     "6d": Question("chance", lambda: solve_game().win_chance(0, 5000), "Your own score comes first."),
+    "7a": Question("chance", lambda: Fraction(6, 200), "Only the row for hot dice counts now. What is its total?"),
+    "7b": Question("chance", lambda: Fraction(6, 28), "Now only the Farkles count. How many are there in all?"),
+    "7c": Question(
+        "chance",
+        lambda: hot_dice_chance(2) / (1 - farkle_chance(2)),
+        "Of the 36 throws, how many score? Of those, in how many do both dice score?",
+    ),
+    "7d": Question("chance", farkle_after_a_two, "Count the 36 throws of the other two. Do not forget three 2s."),
+    "7e": Question("chance", lambda: farkle_chance(6), "What do the dice know about the throws before?"),
+    "7f": Question("chance", lambda: farkle_chance(1) ** 2, "The throws are independent, so their chances multiply."),
+    "8a": Question(
+        "amount",
+        lambda: pstdev(300 + points if (points := score([face])) else 0 for face in range(1, 7)),
+        "Square each face's distance from 125, take the mean of the six squares, and then its square root.",
+    ),
+    "8b": Question(
+        "amount", lambda: mediums_spread() * sqrt(10), "Variances add, and standard deviations do not. Square first."
+    ),
+    "8c": Question("amount", lambda: mediums_spread() / sqrt(10), "The mean is the total divided by ten."),
+    "8d": Question("whole", lambda: (mediums_spread() / 25) ** 2, "Solve 550 / √n = 25 for n."),
+    "8e": Question(
+        "amount",
+        lambda: (9000 - 5376) / (mediums_spread() * sqrt(10)),
+        "Divide the distance from 5,376 by your answer to 8b.",
+    ),
+    "9a": Question("whole", lambda: 90 / 6, "Share the 90 throws equally among the faces."),
+    "9b": Question(
+        "amount",
+        lambda: sum(Fraction((count - 15) ** 2, 15) for count in SAMPLE_COUNTS),
+        "Square each count's distance from 15, add the six squares, and divide by 15.",
+    ),
+    "9c": Question("chance", lambda: Fraction(430, 10_000), "What share of the fair dice were at least that far?"),
+    "9d": Question("whole", lambda: 100 * Fraction(5, 100), "Each fair die is accused 5% of the time."),
+    "9e": Question("chance", lambda: 1 - 0.95**5, "Find the chance that all five are acquitted first."),
+    "9f": Question(
+        "chance",
+        lambda: Fraction(5, 5 + 24),
+        "Count the fair dice that are accused, and the loaded ones. Divide by all that are accused.",
+    ),
 }
+
+
+def lesson_of(exercise: str) -> int:
+    return int(exercise[:-1])
+
+
+def exercises_of(lesson: int) -> list[str]:
+    return [exercise for exercise in QUESTIONS if lesson_of(exercise) == lesson]

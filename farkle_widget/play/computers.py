@@ -7,7 +7,7 @@ from functools import lru_cache
 import numpy as np
 
 from ..engine.rules import STEP, Rules
-from ..engine.scoring import ALL_DICE, Dice, Keep, options
+from ..engine.scoring import Dice, Keep, options
 from ..engine.setup import Difficulty, read_difficulty
 from ..engine.state import Action, Move
 from ..inputs import show
@@ -39,7 +39,7 @@ def hard(turn: Turn) -> Action | Move:
     if (last_round or mine >= rules.target - most) and most > behind and turn.can_bank and not state.solo:
         return "bank"
     faces, gain, dice_left = richest_keep(state.dice, at_stake, state.on_board, rules)
-    if (last_round and at_stake + gain < behind) or dice_left == ALL_DICE:
+    if (last_round and at_stake + gain < behind) or dice_left == rules.dice:
         return Move(faces, "roll")
     lines = HARD_AHEAD if behind <= -1500 else HARD_BEHIND if behind >= 1000 else HARD_LEVEL
     return Move(faces, "bank" if at_stake + gain >= lines[dice_left] else "roll")

@@ -11,8 +11,8 @@ from ..engine.codes import read_code, write_code
 from ..engine.position import Position, read_position
 from ..engine.rules import STANDARD, GivenRules, Rules, read_rules
 from ..engine.scoring import read_dice
-from ..engine.setup import DIFFICULTIES, Setup, read_difficulty, read_mode
-from ..engine.state import IllegalMove, Move, State
+from ..engine.setup import DIFFICULTIES, Setup, read_difficulty, read_mode, read_turns
+from ..engine.state import DAILY_TURNS, IllegalMove, Move, State
 from ..engine.transcript import Transcript
 from ..inputs import one_of, player_name, show, yes_or_no
 from ..solver.long_run import playable
@@ -24,6 +24,7 @@ from .watchdog import watching
 
 AnyGame = TypeVar("AnyGame", bound="Game")
 
+ONLY_SOLO = 'turns is for a solo game: add mode="daily". A race goes on until the target.'
 NO_UNDO = "There is nothing to undo. Undo is for a game with real dice, once it has begun."
 
 
@@ -42,6 +43,7 @@ class Game:
         player: str = "You",
         position: Position | None = None,
         real_dice: bool = False,
+        turns: int = DAILY_TURNS,
     ) -> None:
         opponents, seed = read_opponents(opponents), sources.read_seed(seed)
         if position := read_position(position):  # Its scores say who plays, unless the options have.
@@ -63,7 +65,10 @@ class Game:
             rolls=sources.read_rolls(rolls),
             position=position,
             real_dice=real_dice,
+            turns=read_turns(turns),
         )
+        if setup.mode != "daily" and setup.turns != DAILY_TURNS:
+            raise ValueError(ONLY_SOLO)
         if setup.mode == "daily":  # It has no rivals, so they should not lengthen its code.
             setup, opponents = replace(setup, difficulty=Setup.difficulty, opponents=1), 1
         self._sit_down(Transcript(setup))
@@ -234,9 +239,9 @@ def read_move(move: object) -> Move:
         raise IllegalMove(str(error)) from None
 
 
-def solo_score(bot: GivenBot, seed: sources.Seed, rules: Rules = STANDARD) -> int:
-    """What a bot scores in ten turns on a seed's dice. It does not know them in advance, so Optimal can be beaten."""
-    game = Game("daily", seed=seed, rules=rules)
+def solo_score(bot: GivenBot, seed: sources.Seed, rules: Rules = STANDARD, turns: int = DAILY_TURNS) -> int:
+    """What a bot scores alone on a seed's dice. It does not know them in advance, so Optimal can be beaten."""
+    game = Game("daily", seed=seed, rules=rules, turns=turns)
     game.bots[0] = read_bot(bot)
     game.play_computers()
     return game.state.scores[0]

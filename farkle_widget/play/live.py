@@ -172,7 +172,7 @@ class Round:
         if given is not None and not self.setup.real_dice:
             raise IllegalMove("Faces can be given only in a round with real_dice=True.")
         in_turn = 1 + sum(throw.turn == turn for throw in self.throws)
-        due = Due(state.dice_to_throw, len(self.throws) + 1, 1, turn, in_turn)
+        due = Due(state.dice_to_throw, len(self.throws) + 1, 1, turn, in_turn, self.rules.die)
         return read_dice(given, "faces") if given is not None else self.setup.fixed_throw(due) or fresh_dice(due)
 
     def totals(self) -> tuple[dict[int, int], dict[str, int]]:

@@ -4,7 +4,7 @@ import re
 from typing import TYPE_CHECKING, NoReturn
 
 from ..engine.rules import Rules
-from ..engine.scoring import ALL_DICE, Dice, options, spell
+from ..engine.scoring import Dice, options, spell
 from ..engine.state import State
 from ..inputs import suggestion
 
@@ -28,12 +28,12 @@ class Turn:
 
     @property
     def dice_left(self) -> int:
-        """How many dice rolling would throw: 6 on hot dice."""
+        """How many dice rolling would throw: all of them on hot dice."""
         return self._best.dice_left
 
     @property
     def hot_dice(self) -> bool:
-        return self._best.dice_left == ALL_DICE
+        return self._best.dice_left == self._state.rules.dice
 
     @property
     def can_bank(self) -> bool:

@@ -7,8 +7,10 @@ from datetime import date
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ..engine.codes import LONGEST_CODE, full_length, name_in, read_code, unseal
+from ..engine.codes import LESSON, LONGEST_CODE, full_length, name_in, read_code, unseal
 from ..engine.dice import Seed, seed_in_words, seed_key
+from ..engine.rules import STANDARD
+from ..engine.setup import Terms
 from ..engine.transcript import Transcript
 from ..inputs import UNSEEN, items
 from . import files
@@ -18,10 +20,10 @@ from .store import HANDED_IN, Store
 from .updates import why_no_records
 
 LONGEST_TEXT, MOST_CODES = 2_000_000, 3000
-LONGEST_CLASS_CODE = 2000  # ten turns never come near it, even with the longest name and seed
+LONGEST_CLASS_CODE = 2000  # Fifty turns fall well short of it, even with the longest name and seed
 KEPT, REMOVED = "txt", "removed"  # a seed's two files
 NO_CODES = "That text has no game codes: each starts with FK1X."
-START = r"(?i:FK\d{1,6}X)"
+START = r"(?i:F[KL]\d{1,6}X)"  # a game's, or a lesson's
 WORD = re.compile(rf"{START}(?:(?!{START})[A-Za-z0-9])*|(?:(?!{START})[A-Za-z0-9]){{20,}}")
 BASE32 = re.compile("[A-Z2-7]{20,}|[a-z2-7]{20,}")
 LINE_BREAK = re.compile(r"[\s>]*")  # with a mail's quotation marks
@@ -79,7 +81,7 @@ def whole_code(text: str, start: int) -> tuple[str, int] | None:
         if not (re.match(START, head) and (length := full_length(head)) <= LONGEST_CLASS_CODE):
             return None
         if letters := re.compile(rf"(?:[\s>]{{0,20}}[A-Za-z0-9]){{{length}}}").match(text, start):
-            unseal(code := LINE_BREAK.sub("", letters[0]).upper())
+            unseal(code := LINE_BREAK.sub("", letters[0]).upper(), kind=head[:2])
             return code, letters.end()
     return None
 
@@ -88,11 +90,13 @@ def class_game(code: str) -> Transcript:
     """The game in a code, if it is a whole one that a class could have played. Raises ValueError with the cause."""
     if not re.match(START, code):
         raise ValueError("This looks like a code without its start. Copy the whole of it.")
+    if code.upper().startswith(LESSON):
+        raise ValueError("This code holds a lesson's answers, not a game. fk.gradebook marks it.")
     game = read_code(code)
     setup = game.setup
     if setup.mode != "daily":
-        raise ValueError(f"This is a {setup.mode.title()} race, not the class's ten turns.")
-    if setup.is_arranged or setup.real_dice or setup.has_house_rules:
+        raise ValueError(f"This is a {setup.mode.title()} race, not the class's solo game.")
+    if setup.is_arranged or setup.real_dice:
         raise ValueError(f"This game was played with {why_no_records(setup)}.")
     if not game.state.finished:
         raise ValueError(f"This game is not finished: it stops in turn {game.state.round}.")
@@ -109,6 +113,16 @@ def why_other_dice(played: Seed, seed: Seed, score: int) -> str:
     if seed_key(played) != seed_key(seed):
         return f"{start}, “{played}”, differs from “{seed}” in an apostrophe, a dash, a space or a hidden character."
     return ""
+
+
+def why_other_terms(played: Terms, terms: Terms) -> str:
+    if played == terms:
+        return ""
+    if played[1:] == terms[1:] and terms.rules == STANDARD:
+        return f"This game was played with {'loaded dice' if played.rules.weights else 'house rules'}."
+    if str(played) == str(terms):
+        return "This game was played with other house rules than the class's."
+    return f"This game was {played}, but the class's is {terms}."
 
 
 def rejection(handed: HandedIn, cause: object) -> Rejected:

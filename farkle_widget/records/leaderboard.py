@@ -9,15 +9,26 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from ..engine.dice import Seed, seed_key
+from ..engine.setup import USUAL_TERMS, Terms
 from ..engine.transcript import Transcript
 from ..inputs import folded
 from .files import Unreadable
 from .format import Damaged, Document, name_key
-from .hand_in import MOST_CODES, HandedIn, Rejected, class_game, kept_codes, rejection, removed_games, why_other_dice
+from .hand_in import (
+    MOST_CODES,
+    HandedIn,
+    Rejected,
+    class_game,
+    kept_codes,
+    rejection,
+    removed_games,
+    why_other_dice,
+    why_other_terms,
+)
 from .saved_games import SavedGame, folder_name, now
 from .store import Store
 from .summary import catch_up, summary_of
-from .updates import count_result, dice_key, result_key
+from .updates import count_result, dice_key
 
 STILL_PLAYING = timedelta(minutes=10)  # since the last move
 
@@ -41,6 +52,8 @@ class First(NamedTuple):
     code: str = ""  # empty where only the score was kept
     day: date = date.min
     moves: object = None  # equal for two games that went the same way
+    terms: Terms = USUAL_TERMS
+    for_class: bool = True  # A class page may have dealt it.
 
     @property
     def id(self) -> str:
@@ -53,6 +66,7 @@ class First(NamedTuple):
 
 class Leaderboard(NamedTuple):
     seed: Seed  # as the class spelt it
+    terms: Terms
     entries: list[Entry]
     firsts: dict[str, First]  # by name, in the order of the entries
     removed: list[First]
@@ -69,7 +83,8 @@ class Leaderboard(NamedTuple):
         return {name: first.code for name, first in self.firsts.items() if first.code}
 
 
-def leaderboard(store: Store, asked: Seed, codes: Sequence[HandedIn] = ()) -> Leaderboard:
+def leaderboard(store: Store, asked: Seed, codes: Sequence[HandedIn] = (), terms: Terms | None = None) -> Leaderboard:
+    """With no `terms`, they are those on which class pages have dealt the most finished games."""
     try:
         document, damage = summary_of(store).copy(store)
         kept, taken_off = kept_codes(store, asked), removed_games(store, asked)
@@ -78,19 +93,22 @@ def leaderboard(store: Store, asked: Seed, codes: Sequence[HandedIn] = ()) -> Le
     store.left_out.clear()
     catch_up(document, store, None, lambda game: name_key(dice_key(game.setup) or "") == name_key(str(asked)))
     started = list(results_on(document, asked))
-    seed = spelling_in_use(asked, [played for _, played, _ in started], [*kept, *codes])
-    count = Count(seed, taken_off)
-    for first in saved_firsts(store, started):
+    saved, sound = list(saved_firsts(store, started)), list(sound_games([*kept, *codes]))
+    seed = spelling_in_use(asked, [played for _, played, _ in started] + [first.seed for first in sound])
+    count = Count(seed, terms or terms_in_use(seed, saved + sound), taken_off)
+    for first in saved:
         count.add(first, HandedIn(first.code))
     count.accepted.clear()
     for batch in kept, codes:
         count.add_codes(batch)
     ranked = sorted(count.firsts.values(), key=lambda first: (-first.score, folded(first.name)))
     scores = [first.score for first in ranked]
-    unfinished = [name for name, _, result in started if "first" not in result and name_key(name) not in count.firsts]
+    finished = {name_key(first.name) for first in saved if first.terms == count.terms} | count.firsts.keys()
+    unfinished = [name for name, _, _ in started if name_key(name) not in finished]
     playing = [name for name in unfinished if is_playing(store, name, seed)]
     return Leaderboard(
         seed,
+        count.terms,
         entries=[read_entry(scores.index(first.score) + 1, first.name, first.result) for first in ranked],
         firsts={first.name: first for first in ranked},
         removed=list(count.removed.values()),
@@ -116,11 +134,24 @@ def results_on(document: Document, asked: Seed) -> Iterator[Started]:
             yield from ((name, seed, results[key]) for name, results in seeds.items() if results.get(key))
 
 
-def spelling_in_use(asked: Seed, played: list[Seed], codes: Sequence[HandedIn]) -> Seed:
-    """The teacher's, unless nobody has played that and somebody has played one that looks like it."""
+def sound_games(codes: Sequence[HandedIn]) -> Iterator[First]:
     for handed in codes:
         with suppress(ValueError):
-            played.append(replayed(handed.code).seed)
+            yield replayed(handed.code)
+
+
+def terms_in_use(seed: Seed, firsts: Sequence[First]) -> Terms:
+    games = {
+        (name_key(first.name), first.terms): 1
+        for first in firsts
+        if first.for_class and seed_key(first.seed) == seed_key(seed)
+    }
+    players = Counter(terms for _, terms in games)
+    return max([USUAL_TERMS, *players], key=players.__getitem__)
+
+
+def spelling_in_use(asked: Seed, played: list[Seed]) -> Seed:
+    """The teacher's, unless nobody has played that and somebody has played one that looks like it."""
     alike = Counter(seed for seed in played if name_key(str(seed)) == name_key(str(asked)))
     if isinstance(asked, date) or not alike or seed_key(asked) in map(seed_key, alike):
         return asked
@@ -128,16 +159,29 @@ def spelling_in_use(asked: Seed, played: list[Seed], codes: Sequence[HandedIn]) 
 
 
 def saved_firsts(store: Store, started: list[Started]) -> Iterator[First]:
+    """Each player's first finished game on each of the terms that they have played."""
     near = "9999"
     for name, seed, result in started:
-        if "first" in result:
-            game = first_game(store, name, seed_key(seed), result, near)
-            yield first_of(game.transcript, game.final_code, name, result) if game else First(name, seed, result)
-            near = game.id if game else near
+        games = games_on(store, name, seed_key(seed), result, near=near)
+        near = games[0].id if games else near
+        for terms in dict.fromkeys([USUAL_TERMS, *(game.setup.terms for game in games)]):
+            if game := first_game(games, result, terms):
+                own = result if terms == USUAL_TERMS else result_of([g for g in games if g.setup.terms == terms])
+                yield first_of(game.transcript, game.final_code, name, own)
+            elif terms == USUAL_TERMS and "first" in result:
+                yield First(name, seed, result)
+
+
+def result_of(games: list[SavedGame]) -> dict[str, int]:
+    """As the records file would have it, if it kept games on such terms."""
+    result = {"starts": games[0].attempt or 1}
+    for game in games:
+        count_result(result, game.transcript)
+    return result
 
 
 def is_playing(store: Store, name: str, seed: Seed) -> bool:
-    game = store.latest_unfinished(name, lambda game: name_key(result_key(game.setup) or "") == name_key(str(seed)))
+    game = store.latest_unfinished(name, lambda game: name_key(dice_key(game.setup) or "") == name_key(str(seed)))
     return bool(game and now() - game.times[-1] < STILL_PLAYING)
 
 
@@ -154,8 +198,8 @@ def read_entry(rank: int, name: str, result: dict[str, int]) -> Entry:
     return Entry(rank, name, first, result.get("best", first), result.get("attempt", 1), result.get("hints", 0), *flags)
 
 
-def first_game(store: Store, name: str, key: str, result: dict[str, int], near: str = "9999") -> SavedGame | None:
-    """The game behind a result's first score, if it is saved.
+def games_on(store: Store, name: str, key: str, result: dict[str, int], near: str = "9999") -> list[SavedGame]:
+    """A player's finished solo games on a seed, the first to end first.
 
     A class plays together, so the search spreads out from a classmate's game, `near`, until it has met every start.
     """
@@ -164,11 +208,20 @@ def first_game(store: Store, name: str, key: str, result: dict[str, int], near: 
     for game in store.read(listed[place][1] for place in sorted(range(len(listed)), key=lambda n: abs(n - start))):
         if dice_key(game.setup) == key and name_key(game.owner) == name_key(name):
             met.add(game.id)
-            for state in (legal.transcript.state for legal in store.legal([game]) if result_key(game.setup)):
-                found += [game] if state.finished and state.scores == (result["first"],) else []
-            if found and len(met) >= result.get("starts", 1):
+            found += [
+                solo for solo in store.legal([game] if game.setup.mode == "daily" else []) if solo.belongs_in_history
+            ]
+            if len(met) >= result.get("starts", 1) and (
+                "first" not in result or first_game(found, result, USUAL_TERMS)
+            ):
                 break
-    return min(found, key=lambda game: game.times[-1], default=None)
+    return sorted(found, key=lambda game: game.times[-1])
+
+
+def first_game(games: list[SavedGame], result: dict[str, int], terms: Terms) -> SavedGame | None:
+    """On the usual terms the records have the score, which outlasts its game."""
+    alike = (game for game in games if game.setup.terms == terms)
+    return next((g for g in alike if terms != USUAL_TERMS or g.transcript.state.scores == (result.get("first"),)), None)
 
 
 @lru_cache(maxsize=MOST_CODES)
@@ -179,15 +232,17 @@ def replayed(code: str) -> First:
 
 
 def first_of(game: Transcript, code: str, name: str, result: dict[str, int]) -> First:
-    assert game.setup.dice_seed is not None
-    return First(name, game.setup.dice_seed, result, code, game.setup.day, tuple(play[:2] for play in game.plays))
+    setup, moves = game.setup, tuple(play[:2] for play in game.plays)
+    assert setup.dice_seed is not None
+    for_class = bool(setup.class_dice) or setup.terms == USUAL_TERMS
+    return First(name, setup.dice_seed, result, code, setup.day, moves, setup.terms, for_class)
 
 
 class Count:
     """Sorts games into those that count and those that do not. What is counted already stays first."""
 
-    def __init__(self, seed: Seed, taken_off: set[str]) -> None:
-        self._seed, self._taken_off, self._seen = seed, taken_off, set[str]()
+    def __init__(self, seed: Seed, terms: Terms, taken_off: set[str]) -> None:
+        self._seed, self.terms, self._taken_off, self._seen = seed, terms, taken_off, set[str]()
         self.firsts, self.removed = dict[str, First](), dict[str, First]()
         self.accepted, self.rejected, self.second_games = list[HandedIn](), list[Rejected](), set[str]()
 
@@ -209,7 +264,7 @@ class Count:
         if first.id in self._taken_off:
             self.removed.setdefault(first.id, first)
             cause = "This game was removed on the projector, where it can be put back." if handed.line else ""
-        elif cause := why_other_dice(first.seed, self._seed, first.score):
+        elif cause := why_other_dice(first.seed, self._seed, first.score) or why_other_terms(first.terms, self.terms):
             pass
         elif earlier and (earlier.code or earlier.score != first.score):
             cause = f"That name already has a first game, of {earlier.score:,}, so this one, of {first.score:,},"

@@ -8,6 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from ..engine.setup import Terms
 from ..engine.state import IllegalMove
 from ..engine.transcript import Transcript
 from . import files
@@ -18,7 +19,7 @@ from .players import save_settings, settings
 from .saved_games import MOST_BYTES, SavedGame, folder_name
 from .store import CLOSED, OPEN, Store, Wanted
 from .summary import Summary, catch_up, summary_of
-from .updates import copy_of, count, dice_key, result_key
+from .updates import copy_of, count, dice_key, ranked_key
 
 FEW_BOARDS = 4  # A file is named when its board is laid, so the last game played may not be the last by name.
 NO_DRIVE = "A reload will lose this game: saving needs https, outside a private window."
@@ -72,7 +73,7 @@ class Saver:
         self.store = Store(path) if path else None
         self._summary = summary_of(self.store) if self.store else Summary()
         self._unsaved: dict[str, SavedGame] = {}  # by id
-        self.first_unsaved: dict[tuple[str, str], SavedGame] = {}  # finished; by player and seed, for their codes
+        self.first_unsaved: dict[tuple[str, str, Terms], SavedGame] = {}  # finished; by player and seed, for codes
         self._settings: dict[str, dict[str, Any]] = {}  # by player, where there is no store
         self._problems = dict.fromkeys(("games", "reading", "writing", "damage"), "")
         self._problems["drive"] = NO_DRIVE if path and lacks_its_drive() else ""
@@ -154,8 +155,8 @@ class Saver:
         try:
             if not self._attempt("games", lambda store: write_game(store, game)):
                 self._unsaved[game.id] = game
-                if game.attempt and (key := result_key(game.setup)):
-                    self.first_unsaved.setdefault((name_key(game.owner), key), game)
+                if game.attempt and (key := ranked_key(game.setup)):
+                    self.first_unsaved.setdefault((name_key(game.owner), key, game.setup.terms), game)
         except LeftBehind:
             game.forget_after(length)
             del game.transcript.events[length:]

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from datetime import date, datetime, timedelta
 
 from ..engine.dice import seed_key
-from ..engine.setup import Setup
+from ..engine.setup import USUAL_TERMS, Setup
 from ..engine.transcript import Event, Transcript
 from ..priority import give_way
 from .format import ALL, COUNTED, Document, Records, file_records, name_key, records_of
@@ -18,7 +18,12 @@ COUNTING = threading.Lock()  # A server's pages share one document.
 
 def result_key(setup: Setup) -> str | None:
     """The date or class seed under which this game's score is filed, if it is."""
-    return dice_key(setup) if setup.mode == "daily" and not setup.has_house_rules else None
+    return dice_key(setup) if setup.mode == "daily" and setup.terms == USUAL_TERMS else None
+
+
+def ranked_key(setup: Setup) -> str | None:
+    """The same for a class's game on other terms, which is on its leaderboard though not in the records."""
+    return dice_key(setup) if setup.class_dice else result_key(setup)
 
 
 def dice_key(setup: Setup) -> str | None:
@@ -38,7 +43,9 @@ def why_no_records(setup: Setup) -> str | None:
     if setup.real_dice:
         return "real dice"
     if setup.has_house_rules:
-        return "house rules"
+        return "loaded dice" if setup.rules.weights else "house rules"
+    if setup.terms != USUAL_TERMS:
+        return str(setup.terms)
     if setup.mode == "daily" and isinstance(setup.dice_seed, date):
         return None if setup.dice_seed == setup.day else "another day's dice"
     if setup.seed is not None:

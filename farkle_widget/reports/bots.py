@@ -1,11 +1,12 @@
 """The arena's results, drawn in a notebook, plotted or tabulated."""
 
-from math import isnan
+from dataclasses import replace
+from math import isnan, sqrt
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..arena.results import Measurement, Standings, Tally, margin, mean_points, wilson_interval
+from ..arena.results import MOST_LISTED, Measurement, Standings, Tally, margin, mean_points, wilson_interval
 from ..engine.rules import STEP
 from .charts import bar_chart
 from .export import axes, data_frame, plot_label
@@ -23,11 +24,12 @@ SIMULATED_NOTE = (
 
 
 class Distribution(dict[int, float]):
-    """{points: chance} for one turn, with a Farkle as 0, and its `mean`."""
+    """{points: chance} for one turn, with a Farkle as 0, with its `mean` and standard deviation, `sd`."""
 
     def __init__(self, name: str, chances: dict[int, float], method: str) -> None:
         super().__init__(chances)
         self.mean, self._name, self._method = mean_points(chances, method), name, method or "exact"
+        self.sd = sqrt(sum((points - self.mean) ** 2 * chance for points, chance in chances.items()))
 
     def to_dataframe(self) -> "DataFrame":
         return data_frame(("points", "chance"), list(self.items()))
@@ -55,8 +57,31 @@ class Distribution(dict[int, float]):
         return {points: chance for points, chance in self.items() if points <= last}
 
 
+class Games(int):
+    """How many games were played. Call it for a DataFrame with a row for each."""
+
+    tally: Tally
+
+    def __call__(self) -> "DataFrame":
+        if (endings := self.tally._endings) is None:
+            raise ValueError(f"games() lists runs of up to {MOST_LISTED:,} games, and this one had {self:,}.")
+        rows = []
+        for number, (turns, *scores) in enumerate(endings.tolist(), 1):
+            seat = scores.index(max(scores)) + 1 if scores.count(max(scores)) == 1 else 0
+            rows.append([number, self.tally.names[seat - 1] if seat else None, seat, turns, *scores])
+        scores = [f"score_{seat}" for seat in range(1, len(self.tally.names) + 1)]
+        return data_frame(["game", "winner", "winning_seat", "turns", *scores], rows)
+
+
 class Simulation(Tally):
-    """Counts by seat, in the order that the bots were listed."""
+    """Counts by seat, in the order that the bots were listed. `games` is their number, and `games()` lists them."""
+
+    games: Games
+
+    @classmethod
+    def of(cls, tally: Tally) -> "Simulation":
+        (games := Games(tally.games)).tally = tally
+        return replace(cls(**vars(tally)), games=games)
 
     @property
     def win_rates(self) -> list[float]:

@@ -1,19 +1,25 @@
 """A class's results, for a notebook, the projector and a spreadsheet."""
 
 import os
+import warnings
+from collections.abc import Iterator
 from statistics import median
 from typing import TYPE_CHECKING
 
 from ..coach.class_decisions import judged
 from ..coach.mistake_kinds import kind_of_mistake
 from ..engine.dice import seed_in_words
-from ..play.game import solo_score
+from ..engine.setup import USUAL_TERMS
+from ..play.game import Game, solo_score
+from ..priority import give_way
 from ..records.hand_in import Rejected
 from ..records.leaderboard import Entry, Leaderboard
+from ..solver.turn_values import points_to_come
 from .charts import dot_plot, stack_dots
 from .discussion import common_mistakes, luck_against_skill, throws_that_split
 from .export import Rows, as_csv, axes, data_frame, faces
 from .markup import Html, join, note, report, tag
+from .throws import Throw, game_throws, throws_as_data_frame
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -21,6 +27,10 @@ if TYPE_CHECKING:
 
 
 MOST_NAMED = 8  # in one sentence on the projector
+SHARED_DICE = (
+    "These students shared their dice, so their throws are not independent. "
+    "To pool a class's throws, play with fk.Classroom(own_dice=True)."
+)
 DECISION_COLUMNS = (
     "player", "turn", "turn_points", "dice", "keep", "action", "best_keep", "best_action", "loss", "forced", "mistake"
 )  # fmt: skip
@@ -29,18 +39,27 @@ DECISION_COLUMNS = (
 class ClassResults:
     """First finished attempts, best first, in `scores`; and what Optimal scores on the same dice, in `best_play`.
 
+    If each student had dice of their own, `best_play` is Optimal's average.
+
     `rejected` lists the codes that were refused, each with its `code`, `cause`, `player` and `line`.
     """
 
     def __init__(self, board: Leaderboard) -> None:
         self._board, self._entries = board, board.entries
         self.scores: dict[str, int] = {entry.name: entry.first for entry in self._entries}
-        self.best_play: int = solo_score("optimal", board.seed)
+        self.best_play: int = best_score(board)
+        self._best_label = "Best play's average" if board.terms.own_dice else "Best play"
         self.rejected: list[Rejected] = board.rejected
 
     def decisions(self) -> "DataFrame":
         """A row for each decision in each student's first game. `loss` is in expected points."""
         return data_frame(DECISION_COLUMNS, decision_rows(self._board))
+
+    def throws(self) -> "DataFrame":
+        """A row for each throw in each student's first game, Farkles included. `game` numbers the students."""
+        if len(self._board.games) > 1 and not self._board.terms.own_dice:
+            warnings.warn(SHARED_DICE, stacklevel=2)
+        return throws_as_data_frame(class_throws(self._board))
 
     def to_dataframe(self) -> "DataFrame":
         return data_frame(Entry._fields, self._entries)
@@ -54,7 +73,9 @@ class ClassResults:
         everything = [*self.scores.values(), self.best_play]
         dots = stack_dots(everything[:-1], max(everything) - min(everything))
         ax.scatter([middle for middle, _ in dots], [height for _, height in dots], s=110)
-        ax.axvline(self.best_play, color="black", linestyle="--", label=f"best play: {self.best_play:,}")
+        ax.axvline(
+            self.best_play, color="black", linestyle="--", label=f"{self._best_label.lower()}: {self.best_play:,}"
+        )
         ax.set_ylim(0, max([6, *(height + 1 for _, height in dots)]))
         ax.legend()
         return ax
@@ -72,7 +93,7 @@ class ClassResults:
 
     def _summary(self) -> str:
         if not (scores := self.scores.values()):
-            return f"Nobody has finished {seed_in_words(self._board.seed)} yet."
+            return f"Nobody has finished {title_of(self._board)} yet."
         if min(scores) == max(scores):
             return f"{len(scores)} finished, with {max(scores):,}."
         return f"{len(scores)} finished, from {min(scores):,} to {max(scores):,}; median {median(scores):,.0f}."
@@ -103,7 +124,7 @@ class ClassResults:
         lines = (leaderboard_line(entry, names) for entry in self._entries)
         return parts | {
             "dots": dot_plot(
-                "First attempts: one dot per player", self._summary(), dots, ("Best play", self.best_play)
+                "First attempts: one dot per player", self._summary(), dots, (self._best_label, self.best_play)
             ),
             "leaders": tag("ol", *lines, class_="fk-leaders", aria_label="Leaderboard", tabindex=0),
         }
@@ -118,6 +139,23 @@ class ClassResults:
             "mistakes": common_mistakes(list(games.values())),
             "throws": throws_that_split(list(games.values()), hidden),
         }
+
+
+def title_of(board: Leaderboard) -> str:
+    return seed_in_words(board.seed) + ("" if board.terms == USUAL_TERMS else f" ({board.terms})")
+
+
+def best_score(board: Leaderboard) -> int:
+    rules, turns, own_dice = board.terms
+    if own_dice:
+        return round(points_to_come(rules, turns, on_board=not rules.opening_minimum))
+    return solo_score("optimal", board.seed, rules, turns)
+
+
+def class_throws(board: Leaderboard) -> Iterator[Throw]:
+    for number, (name, code) in enumerate(board.games.items(), 1):
+        give_way()
+        yield from game_throws(Game.from_code(code), number, name)
 
 
 def problem(words: str) -> Html:

@@ -7,6 +7,7 @@ from ..engine.transcript import Transcript
 from ..play.game import Game
 from ..records.saved_games import SavedGame
 from .export import data_frame
+from .throws import game_throws, throws_as_data_frame
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -26,6 +27,10 @@ class History(list[AnyGame]):
     def to_dataframe(self) -> "DataFrame":
         """A row per game, as this player saw it."""
         return data_frame(COLUMNS, [row(self._player, saved) for saved in self._saved])
+
+    def throws(self) -> "DataFrame":
+        """A row for each throw of each game, by every player at its table. `game` counts from 1."""
+        return throws_as_data_frame(throw for number, game in enumerate(self, 1) for throw in game_throws(game, number))
 
 
 def row(player: str, saved: SavedGame) -> list[object]:

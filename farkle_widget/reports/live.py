@@ -9,6 +9,7 @@ from ..solver.long_run import solve_turn
 from .charts import scatter_plot
 from .export import as_csv, data_frame, faces
 from .markup import Html, join, meter, note, report, table, tag
+from .throws import Throw, throws_as_data_frame
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -46,9 +47,11 @@ class LiveResults:
         self._title = (
             f"The live round of {name[:10]}, {name[11:13]}:{name[13:15]} UTC: {self._turns} of {live.turns} turns."
         )
+        self._throws = list[Throw]()
         self._rules, self._rows, in_turn = live.rules, list[Row](), Counter[int]()
         for throw in live.throws:
             in_turn[throw.turn] += 1
+            self._throws.append(Throw("Class", 1, throw.turn, in_turn[throw.turn], throw.state, throw.state.dice))
             if throw.keep and throw.outcome != "open":
                 worth, left = throw.worth(), throw.if_rolled.dice_to_throw
                 facts = throw.turn, in_turn[throw.turn], faces(throw.state.dice), faces(throw.keep), throw.stake, left
@@ -62,6 +65,10 @@ class LiveResults:
 
     def to_dataframe(self) -> "DataFrame":
         return data_frame(Row._fields, self._rows)
+
+    def throws(self) -> "DataFrame":
+        """A row for each of the teacher's throws, Farkles included."""
+        return throws_as_data_frame(self._throws)
 
     def to_csv(self, path: str | os.PathLike[str] | None = None) -> str:
         """The choices as text, and written to `path` if one is given."""

@@ -5,6 +5,8 @@ from statistics import fmean
 
 from ..coach.analysis import accuracy_of, grade_of
 from ..coach.track_record import PastGame, greatest_weakness
+from ..engine.setup import Terms
+from ..engine.state import DAILY_TURNS
 from .charts import PERCENT, Axis, chart
 from .markup import Html, join, note, tag
 
@@ -63,7 +65,11 @@ def game_line(game: PastGame) -> Html:
     outcome = "Draw" if state.winner is None else "Won" if state.winner == game.seat else "Lost"
     result = f"{mine:,} points" if state.solo else f"{outcome}, {mine:,} to {max(others):,}"
     kind = (
-        ("Ten turns" if setup.is_class_game else setup.mode.title())
+        (
+            str(Terms(turns=setup.turns)).capitalize()
+            if setup.is_class_game or setup.turns != DAILY_TURNS
+            else setup.mode.title()
+        )
         + (", house rules" if setup.has_house_rules else "")
         + (", real dice" if setup.real_dice else "")
         + (", replay" if game.replay else "")

@@ -131,7 +131,10 @@ def assign(room: "Room", name: str, value: Any) -> None:
     wishes = room.wishes.assigning({name: value})
     if name in ("player", "opponents"):
         resolve(*wishes).check_names()
-    of_no_account = name in ("difficulty", "opponents") and room.options.mode == "daily" and not wishes.remembered
+    set_aside = (
+        ("difficulty", "opponents") if room.options.mode == "daily" else () if room.options.position else ("turns",)
+    )
+    of_no_account = name in set_aside and not wishes.remembered
     if name == "require_minimum":
         room.switch_minimum(value)
     elif value == getattr(room.options, name) and name != "coach":  # which may be only remembered
@@ -152,4 +155,6 @@ def remember_set_up(room: "Room") -> None:
     """Without its seed, whose dice would be known by then. A Daily would drop the rivals, so it is read as a race."""
     if has_memory(room):
         race = room.options.game(mode="classic", seed=None).transcript.setup
-        room.saver.remember(room.owner, setup=setup_as_json(replace(race, mode=room.options.mode)))
+        room.saver.remember(
+            room.owner, setup=setup_as_json(replace(race, mode=room.options.mode, turns=room.options.turns))
+        )

@@ -5,7 +5,7 @@ from contextlib import suppress
 from datetime import timedelta
 
 from ..engine.dice import Seed, seed_in_words, seed_key, today
-from ..engine.rules import STANDARD
+from ..engine.setup import USUAL_TERMS, Terms
 from ..inputs import UNSEEN, player_name
 from ..records.files import IN_BROWSER, Unreadable
 from ..records.format import name_key
@@ -14,11 +14,11 @@ from ..records.players import claim_name
 from ..records.saved_games import SavedGame, now
 from ..records.store import Store
 from ..records.summary import catch_up, summary_of
-from ..records.updates import result_key
+from ..records.updates import ranked_key
 from . import messages as ask
 from . import projector
 from .choices import seat_player
-from .options import YOU, Wishes, link_options
+from .options import YOU, Values, Wishes, is_yes, link_options
 from .resuming import first_finished, game_to_offer
 from .room import Room
 from .screen import Visitor
@@ -42,10 +42,19 @@ def spelling_warning(store: Store, seed: Seed) -> str:
     )
 
 
+def class_options(seed: Seed | None, terms: Terms) -> Values:
+    options: Values = {"mode": "daily"} | ({} if seed is None else {"seed": seed})
+    if terms != USUAL_TERMS:
+        options |= {"rules": terms.rules, "turns": terms.turns, "class_dice": "own" if terms.own_dice else "shared"}
+    return options
+
+
 class Desk:
-    def __init__(self, room: Room, seed: Seed | None, access: ask.Access) -> None:
+    def __init__(self, room: Room, seed: Seed | None, access: ask.Access, terms: Values | None = None) -> None:
+        """`seed` and `terms`, which has some of the fields of Terms, are for links that do not say."""
         assert room.saver.store
         self.room, self._store, self._seed, self.access = room, room.saver.store, seed, access
+        self._terms = terms or {}
         self._student: str | None = None
         self._about_the_link = ""
         self._show()
@@ -54,8 +63,13 @@ class Desk:
     def seed(self) -> Seed:
         return today() if self._seed is None else self._seed
 
+    @property
+    def terms(self) -> Terms | None:
+        """None if nobody has said. Then a student gets the usual ones, and the projector follows the class."""
+        return Terms(**self._terms) if self._terms else None
+
     def standings(self, request: ask.GetStandings) -> ask.ClassPanel | None:
-        return projector.standings(self._store, self.seed, request)
+        return projector.standings(self._store, self.seed, self.terms, request)
 
     def handle(self, visitor: Visitor, request: ask.Request) -> ask.Answer:
         room, seed = self.room, self.seed
@@ -67,12 +81,12 @@ class Desk:
             case ask.GetStandings():
                 return self.standings(request)
             case ask.HandIn():
-                return projector.hand_in(self._store, seed, request)
+                return projector.hand_in(self._store, seed, self.terms, request)
             case ask.RemoveGame():
-                projector.remove(self._store, seed, request)
+                projector.remove(self._store, seed, self.terms, request)
                 return None
             case ask.GetCsv():
-                return projector.download(self._store, seed, request)
+                return projector.download(self._store, seed, self.terms, request)
             case ask.Hello() if not room.greeted:
                 with room.changing():
                     self._greet(request)
@@ -96,12 +110,14 @@ class Desk:
         room = self.room
         link = ({} if self._seed is None else {"seed": self._seed}) | link_options(hello)
         self._seed, room.greeted = link.get("seed"), True
-        room.for_class = "seed" in link or link.get("mode") == "daily"
+        room.for_class = "seed" in link or link.get("mode") == "daily" or bool(self._terms) or is_yes(hello.own_dice)
         if room.for_class:
-            if link.get("mode", "daily") != "daily" or link.get("rules", STANDARD) != STANDARD:
-                self._about_the_link = "A class plays ten turns by the standard rules, whatever the link says."
+            self._terms |= {name: link[name] for name in ("rules", "turns") if name in link}
+            self._terms |= {"own_dice": is_yes(hello.own_dice)} if hello.own_dice else {}
+            if link.get("mode", "daily") != "daily":
+                self._about_the_link = "A class plays a solo game, whatever mode the link says."
             self._about_the_link = spelling_warning(self._store, self.seed) or self._about_the_link
-            link = {"mode": "daily"} | ({} if self._seed is None else {"seed": self._seed})
+            link = class_options(self._seed, self.terms or USUAL_TERMS)
         room.start(room.wishes._replace(link=link).assigning({"player": YOU}))
         self._show()
         with suppress(ValueError):  # Then the name box asks.
@@ -115,7 +131,7 @@ class Desk:
     def _admit(self, request: ask.SetName) -> bool:
         room, name = self.room, player_name(request.name)
         player_name(UNSEEN.sub("", name))  # A name with nothing to see is refused as empty.
-        seed = (result_key(room.setup) or "") if room.for_class else ""
+        seed = (ranked_key(room.setup) or "") if room.for_class else ""
         if not claim_name(
             self._store, name, request.browser, request.sure, seed, seed in room.saver.records(name).seeds
         ):
@@ -133,18 +149,27 @@ class Desk:
     def _result(self) -> dict[str, int]:
         room = self.room
         results = room.saver.records(room.owner).seeds if self._student and room.for_class else {}
-        return results.get(result_key(room.setup) or "", {})
+        return results.get(ranked_key(room.setup) or "", {})
 
     def _first_game(self) -> SavedGame | None:
         return first_finished(self.room.saver, self.room.owner, self.room.setup) if self._result() else None
 
     def _show(self) -> None:
         room, first, remark = self.room, self._first_game(), self._about_the_link
-        if "first" in (result := self._result()):
-            remark = f"Your first game, {result['first']:,}, is the one that counts."
+        score = (
+            first.transcript.state.scores[0]
+            if first
+            else None
+            if room.setup.class_dice
+            else self._result().get("first")
+        )
+        if score is not None:
+            remark = f"Your first game, {score:,}, is the one that counts."
         if self._student is None and room.shown["_play"]["inProgress"]:
             remark = f"The game in progress stays saved for {room.owner}. Another name starts a new one."
-        playing = "today's Daily" if self._seed is None else seed_in_words(self._seed)
+        terms, dice = room.setup.terms, "today's Daily" if self._seed is None else seed_in_words(self._seed)
+        turns = str(terms._replace(own_dice=False))
+        playing = f"{turns}, with dice of your own, for {dice}" if terms.own_dice else f"{turns} on the dice of {dice}"
         room.show(
             _desk=ask.DeskPanel(
                 access=self.access,

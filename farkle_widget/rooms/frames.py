@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from ..coach.hints import dice_in_words
-from ..engine.scoring import ALL_DICE, NUMBER_WORDS, Dice, reading
+from ..engine.scoring import NUMBER_WORDS, Dice, reading
 from ..engine.state import FARKLES_PUNISHED, Move, State
 from ..engine.transcript import ASIDES, Event
 from ..play.game import Game
@@ -46,7 +46,7 @@ def picture(kind: FrameKind, state: State, text: str, spoken: str | None = None,
         atRisk=[streak == FARKLES_PUNISHED - 1 for streak in state.streaks],
         lastRound=state.last_round,
         turnPoints=state.turn_points,
-        allDice=ALL_DICE,
+        allDice=state.rules.dice,
         tray=state.tray,
         dice=state.dice,
         picked=[],
@@ -73,7 +73,7 @@ def throw_frame(event: Event, name: str) -> Frame:
         return picture("farkle", seen, f"Farkle! {lost}.", f"{faces} Farkle! {lost}.", shown)
     text = f"{does(name, 'throw')} {dice_in_words(len(event.dice))}."
     if state.turn_points and not state.tray:
-        shown = Banner(tone="hot", title="Hot dice!", detail=f"All {NUMBER_WORDS[ALL_DICE]} again")
+        shown = Banner(tone="hot", title="Hot dice!", detail=f"All {NUMBER_WORDS[state.rules.dice]} again")
         return picture("throw", event.after, text, f"Hot dice! {faces}", shown)
     return picture("throw", event.after, text, faces)
 

@@ -23,6 +23,7 @@ from . import messages as ask
 from .frames import positions
 from .offered_moves import prompt, read_selection
 from .options import READERS
+from .reference import loading_in_words
 from .room import OutOfDate
 from .screen import Door, Screen, Visitor, Window
 
@@ -203,6 +204,7 @@ class LiveRoom(Screen):
             inTurn=len(self._facing),
             chosen=len(throw.choices.keys() & self._facing) if throw else 0,
             hotDice=bool(last and last.keep and not last.if_rolled.tray),
+            loaded=loading_in_words(live.rules),
             student=None,
         )
         self.show(changes=self._changes, _live=self._common)  # first, since the class is waiting

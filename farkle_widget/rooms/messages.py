@@ -166,6 +166,7 @@ class Opponent(TypedDict):
 
 class RulesPanel(TypedDict):
     houseRules: bool
+    loaded: str  # the dice's odds, unless they are fair
     scoring: list[ScoringRow]
     howToPlay: list[str]
 
@@ -205,7 +206,7 @@ class DeskPanel(TypedDict):
     access: Access
     open: bool  # False until the link has been read
     student: str | None
-    playing: str | None
+    playing: str | None  # the class's game, in words
     remark: str
     firstCode: str | None  # of the game that counts; a result on the board has the same one
     byCode: bool  # The teacher cannot see these records, so results must be handed in.
@@ -260,6 +261,7 @@ class Live(TypedDict):
     inTurn: int
     chosen: int
     hotDice: bool
+    loaded: str
     student: OwnPart | None  # None on the teacher's screen
 
 
@@ -388,6 +390,7 @@ class Traits(TypedDict):
     difficulty: str
     opponents: int
     seed: str
+    turns: int
     player: str
     require_minimum: bool
     coach: bool
@@ -424,6 +427,8 @@ class Hello(Request):
     daily: str | None
     mode: str | None
     rules: str | None
+    turns: str | None = None
+    own_dice: str | None = None
 
 
 @dataclass
@@ -433,7 +438,7 @@ class Refresh(Request):
 
 @dataclass
 class SetOption(Request):
-    name: Literal["mode", "difficulty", "opponents", "seed", "rules", "real_dice", "require_minimum", "coach"]
+    name: Literal["mode", "difficulty", "opponents", "seed", "rules", "real_dice", "turns", "require_minimum", "coach"]
     value: str | int | bool
 
 
@@ -564,7 +569,7 @@ class RemoveGame(Request):
 @dataclass
 class GetCsv(Request):
     answer = Download
-    of: Literal["results", "decisions"]
+    of: Literal["results", "decisions", "throws"]
 
 
 @dataclass

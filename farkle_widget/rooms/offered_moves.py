@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Sequence
 from ..coach.hints import bank_outcome, chance_in_words, hardly_matters, hint, verdict
 from ..engine.position import Position, state_at
 from ..engine.rules import Rules
-from ..engine.scoring import ALL_DICE, Dice, options, reading
+from ..engine.scoring import Dice, options, reading
 from ..engine.state import DAILY_TURNS, IllegalMove, Move, State, may_select, why_not_kept, why_not_played
 from ..engine.transcript import Transcript
 from ..inputs import items, whole_number
@@ -17,14 +17,14 @@ from ..solver.odds import farkle_chance
 from ..solver.turn_values import is_estimate, opening_bonus
 from .frames import picture, positions, shown_names
 from .messages import Hint, KeepChoice, Odds, Prompt, Retry, ReviewPanel, SeatCard, Statistic
-from .reference import how_to_play, scoring_table, title_of_game
+from .reference import how_to_play, loading_in_words, scoring_table, title_of_game
 
 CERTAIN = {"wins": "Win", "draws": "Draw", "loses": "Loss"}
 
 
 def read_selection(value: object, state: State) -> tuple[int, ...]:
     """Positions of dice on the table. As with a tap, they must be part of some scoring set."""
-    listed = items("selection", value, "[0, 2]")[: ALL_DICE + 1]
+    listed = items("selection", value, "[0, 2]")[: state.rules.dice + 1]
     if listed and not state.dice:
         raise IllegalMove(why_not_kept(state, ()))
     chosen = [whole_number("A selected die's position", index, 0, len(state.dice) - 1) for index in listed]
@@ -112,7 +112,7 @@ def retry(
     game: Transcript | None = None,
 ) -> Retry:
     """A position with a verdict for each move, to be tried in the browser alone. It may be from a `game`."""
-    state = state_at(position, rules)
+    state = state_at(position, rules, game.setup.turns if game else max(DAILY_TURNS, position.turn))
     state = state if tray is None else state._replace(tray=tray)
     described, best, values = choices(state), best_move(state), move_values(state)
     for move, value in values.items():
@@ -121,11 +121,12 @@ def retry(
     return Retry(
         title=title_of_game(game) if game else "Practice",
         houseRules=bool(game and game.setup.has_house_rules),
+        loaded=loading_in_words(rules),
         scoring=scoring_table(rules),
         howToPlay=how_to_play(state, shared_dice=False),
         seats=[SeatCard(name=name, level=None) for name in names[: len(state.scores)]],
         target=None if state.solo else rules.target,
-        turns=DAILY_TURNS if state.solo else None,
+        turns=state.ends_at if state.solo else None,
         frame=picture("throw", state, text),
         prompt=by_selection(state, described),
         best=Hint(text=hint(state, best), action=best.action),

@@ -1,7 +1,7 @@
 """A board's options, and which of those who have a say in them wins."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -10,7 +10,8 @@ from ..engine.dice import Seed, read_rolls, read_seed
 from ..engine.position import Position, read_position
 from ..engine.rules import STANDARD, Rules, read_rules
 from ..engine.scoring import Dice
-from ..engine.setup import Difficulty, Mode, read_difficulty, read_mode
+from ..engine.setup import ClassDice, Difficulty, Mode, read_difficulty, read_mode, read_turns
+from ..engine.state import DAILY_TURNS
 from ..inputs import LONGEST_NAME, plain_text, player_name, yes_or_no
 from ..play.game import Game
 from ..play.seats import Opponents, read_opponents
@@ -18,7 +19,7 @@ from ..records.summary import records_path
 from .messages import Hello
 
 YOU = "You"
-SET_UP = ("mode", "difficulty", "opponents", "seed", "rules", "real_dice")  # what the board itself can change
+SET_UP = ("mode", "difficulty", "opponents", "seed", "rules", "real_dice", "turns")  # what the board itself can change
 GAME_OPTIONS = (*SET_UP, "rolls", "player", "position")  # A change starts a new game.
 SWITCHES = ("real_dice", "require_minimum", "coach", "hints", "compact")
 
@@ -44,10 +45,17 @@ class Options:
     hints: bool = True
     compact: bool = False
     title: str = ""
+    turns: int = DAILY_TURNS
+    class_dice: ClassDice | None = None  # Only a class page sets it.
 
     def game(self, **changes: Any) -> Game:
         """Raises ValueError if the options do not go together."""
-        return Game(**{name: getattr(self, name) for name in GAME_OPTIONS} | changes)
+        given = {name: getattr(self, name) for name in GAME_OPTIONS} | changes
+        if given["mode"] != "daily" and not (self.position and len(self.position.scores) == 1):
+            del given["turns"]  # A race only sets them aside.
+        game = Game(**given)
+        game.transcript.setup = replace(game.transcript.setup, class_dice=self.class_dice)
+        return game
 
     def check_names(self) -> None:
         """A Daily only sets the rivals aside, so one of them may still have the player's name."""
@@ -60,6 +68,7 @@ READERS: dict[str, Callable[[Any], object]] = {
     "opponents": read_opponents,
     "seed": read_seed,
     "rules": read_rules,
+    "turns": lambda turns: read_turns(int(turns) if isinstance(turns, str) and turns.strip().isdecimal() else turns),
     "rolls": read_rolls,
     "player": player_name,
     "position": read_position,
@@ -73,12 +82,16 @@ def read_options(given: Mapping[str, object]) -> Values:
     return {name: READERS[name](value) for name, value in given.items()}
 
 
+def is_yes(word: str | None) -> bool:
+    return str(word).casefold() in ("1", "true", "yes")
+
+
 def link_options(hello: Hello) -> Values:
-    """What a page's link asks for. A seed, like ?daily=1, means ten solo turns unless a mode is given."""
-    link = read_options({name: word for name in ("mode", "rules") if (word := getattr(hello, name))})
+    """What a page's link asks for. A seed or turns, like ?daily=1, mean a solo game unless a mode is given."""
+    link = read_options({name: word for name in ("mode", "rules", "turns") if (word := getattr(hello, name))})
     if (seed := read_seed(hello.seed)) is not None:
-        return {"seed": seed, "mode": "daily"} | link
-    return ({"mode": "daily"} if str(hello.daily).casefold() in ("1", "true", "yes") else {}) | link
+        link["seed"] = seed
+    return ({"mode": "daily"} if is_yes(hello.daily) or link.keys() & {"seed", "turns"} else {}) | link
 
 
 def resolve(defaults: Values, remembered: Values, link: Values, cell: Values, chosen: Values) -> Options:

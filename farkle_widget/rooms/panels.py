@@ -4,20 +4,20 @@ from datetime import date, datetime, time, timedelta, timezone
 from functools import lru_cache, partial
 
 from ..engine.dice import seed_key, today
-from ..engine.setup import Setup
-from ..engine.state import DAILY_TURNS
+from ..engine.rules import STANDARD
+from ..engine.setup import USUAL_TERMS, Setup
 from ..engine.transcript import Transcript
 from ..play.game import Game, solo_score
 from ..records.saved_games import SavedGame
 from ..records.saver import Saver
-from ..records.updates import result_key, run_of_days, why_no_records
+from ..records.updates import ranked_key, result_key, run_of_days, why_no_records
 from ..reports.track_record import track_record
 from ..solver.turn_values import is_estimate
 from .frames import headline, score_line, seat_cards
 from .messages import DailyResult, Opponent, RecordsPanel, Result, Score, TablePanel, WinsAndLosses
 from .offered_moves import measure
 from .player_progress import PlayerProgress, attempt_of
-from .reference import how_to_play, scoring_table, title_of_game
+from .reference import how_to_play, loading_in_words, scoring_table, title_of_game
 from .resuming import first_finished
 from .set_up import house_rules
 
@@ -37,12 +37,13 @@ def table_panel(game: Game, locked: list[str], saved: bool) -> TablePanel:
         realDice=setup.real_dice,
         estimated=is_estimate(state),
         houseRules=setup.has_house_rules,
+        loaded=loading_in_words(state.rules),
         target=None if state.solo else state.rules.target,
-        turns=DAILY_TURNS if state.solo else None,
+        turns=setup.turns if state.solo else None,
         minimum=state.rules.opening_minimum if state.rules.opening_minimum > state.rules.bank_minimum else 0,
         measure=measure(state),
         scoring=scoring_table(state.rules),
-        howToPlay=how_to_play(state, shared_dice=setup.dice_seed is not None),
+        howToPlay=how_to_play(state, shared_dice=setup.dice_seed is not None and not setup.terms.own_dice),
         locked=locked,
         whyFixed="The position fixes the set-up."
         if setup.position
@@ -129,17 +130,19 @@ def conditions(game: Transcript, attempt: int) -> str:
         hints_in_words(game.hints): game.hints > 0,
         f"replay (attempt {attempt})": attempt > 1,
         "minimum off": game.minimum_off,
-        "house rules": game.setup.has_house_rules,
+        "loaded dice" if game.setup.rules.weights else "house rules": game.setup.has_house_rules,
+        str(terms := game.setup.terms._replace(rules=STANDARD)): terms != USUAL_TERMS,
         "prepared throws": game.setup.rolls is not None,
     }
     return ", ".join(remark for remark, applies in remarks.items() if applies) or "first try, no hints"
 
 
-def code_to_hand_in(saved: SavedGame, saver: Saver, first_score: int) -> tuple[str | None, str]:
+def code_to_hand_in(saved: SavedGame, saver: Saver, recorded: int | None) -> tuple[str | None, str]:
     """A code, and whose it is. Never a replay's, which the projector would take for a first game."""
-    is_first = saved.attempt == 1 and saved.transcript.state.scores == (first_score,)
+    is_first = saved.attempt == 1 and recorded in (None, saved.transcript.state.scores[0])
     first = saved if is_first else first_finished(saver, saved.owner, saved.setup)
-    words = f"Your first game, {first_score:,}, is the one that counts."
+    score = first.transcript.state.scores[0] if first else recorded
+    words = f"Your first game{'' if score is None else f', {score:,},'} is the one that counts."
     return (first.final_code, f"{words} This is its code.") if first else (None, f"{words} Its code was not saved.")
 
 
@@ -155,10 +158,11 @@ def result_panel(game: Game, saved: SavedGame, saver: Saver, for_class: bool) ->
     marks = "".join(next(mark for least, mark in TURN_MARKS.items() if max(points, 0) >= least) for points in turns)
     title = f"Daily {seed}" if isinstance(seed, date) else f"Seed {seed}"
     remarks = conditions(transcript, attempt := attempt_of(saved, records))
-    best_play = optimal_score(seed, state.rules_in_force) if setup.rolls is None else None
+    same_dice = setup.rolls is None and not setup.terms.own_dice
+    best_play = optimal_score(seed, state.rules_in_force, setup.turns) if same_dice else None
     midnight = datetime.combine(setup.day + timedelta(days=1), time(), timezone.utc)
-    first_score = records.seeds.get(key, {}).get("first", state.scores[0])
-    code, code_note = code_to_hand_in(saved, saver, first_score) if for_class and key else (None, "")
+    recorded = records.seeds.get(key, {}).get("first")
+    code, code_note = code_to_hand_in(saved, saver, recorded) if for_class and ranked_key(setup) else (None, "")
     daily = DailyResult(
         marks=marks,
         key=" · ".join(f"{mark} {f'{least:,}+' if least else 'Farkle'}" for least, mark in TURN_MARKS.items()),
@@ -170,10 +174,12 @@ def result_panel(game: Game, saved: SavedGame, saver: Saver, for_class: bool) ->
         firstHere=scores.first(key) if attempt > 1 and scores.first(key) != scores.best(key) else None,
         bestHere=scores.best(key),
         bestEver=scores.best_daily() if saver.store and not why_no_records(setup) else None,
-        dayEnds=(1000 * int(midnight.timestamp()) if setup.day == today() else 0) if seed == setup.day else None,
+        dayEnds=(1000 * int(midnight.timestamp()) if setup.day == today() else 0)
+        if seed == setup.day and not setup.class_dice
+        else None,
     )
     note = (
-        no_records_note(setup) if result_key(setup) is None else "" if saver.store else "This board saves no records."
+        no_records_note(setup) if ranked_key(setup) is None else "" if saver.store else "This board saves no records."
     )
     if seed == setup.day and result_key(setup) and (days := run_of_days(records, setup.day)) > 1:
         note = f"{days} Dailies in a row"

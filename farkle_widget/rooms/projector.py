@@ -1,24 +1,26 @@
 """Answers for the class page's leaderboard and projector."""
 
 from ..engine.codes import name_in
-from ..engine.dice import Seed, seed_in_words
+from ..engine.dice import Seed
+from ..engine.setup import Terms
 from ..inputs import folded
 from ..play.seats import unused_name
 from ..records.hand_in import NO_CODES, find_codes, keep_codes, put_game_back, read_text, remove_game
 from ..records.leaderboard import leaderboard
 from ..records.saved_games import now
 from ..records.store import Store
-from ..reports.classroom import DECISION_COLUMNS, ClassResults, decision_rows
+from ..reports.classroom import DECISION_COLUMNS, ClassResults, class_throws, decision_rows, title_of
 from ..reports.export import as_csv
 from ..reports.invitation import invitation
+from ..reports.throws import throws_as_csv
 from . import messages as ask
 
 
-def standings(store: Store, seed: Seed, request: ask.GetStandings) -> ask.ClassPanel | None:
+def standings(store: Store, seed: Seed, terms: Terms | None, request: ask.GetStandings) -> ask.ClassPanel | None:
     """The projector asks every second, so the files are read only when they or the minute have changed."""
     if (version := f"{seed} {request.names} {now():%H%M} {store.fingerprint()}") == request.seen:
         return None
-    results = ClassResults(board := leaderboard(store, seed))
+    results = ClassResults(board := leaderboard(store, seed, (), terms))
     parts = results.score_parts(request.names)
     if request.projector:
         parts |= {"link": invitation(request.link)} if request.link else {}
@@ -29,26 +31,26 @@ def standings(store: Store, seed: Seed, request: ask.GetStandings) -> ask.ClassP
         if request.projector
     ]
     texts = {name: str(part) for name, part in parts.items()}
-    return ask.ClassPanel(version=version, title=seed_in_words(board.seed), parts=texts, games=games)
+    return ask.ClassPanel(version=version, title=title_of(board), parts=texts, games=games)
 
 
-def remove(store: Store, seed: Seed, request: ask.RemoveGame) -> None:
+def remove(store: Store, seed: Seed, terms: Terms | None, request: ask.RemoveGame) -> None:
     if not request.removed:
         put_game_back(store, seed, request.game)
-    elif request.game in (first.id for first in leaderboard(store, seed).firsts.values()):
+    elif request.game in (first.id for first in leaderboard(store, seed, (), terms).firsts.values()):
         remove_game(store, seed, request.game)
 
 
-def hand_in(store: Store, seed: Seed, request: ask.HandIn) -> ask.Receipt:
+def hand_in(store: Store, seed: Seed, terms: Terms | None, request: ask.HandIn) -> ask.Receipt:
     """A failure is part of the answer, since the next refresh would clear an error."""
     try:
         if not (found := find_codes(read_text(request.text))):
             raise ValueError(NO_CODES)
-        before = leaderboard(store, seed)
+        before = leaderboard(store, seed, (), terms)
         if request.namesake:
             names = [entry.name for entry in before.entries]
             found = [handed._replace(name=unused_name(name_in(handed.code), names)) for handed in found]
-        board = leaderboard(store, seed, found)
+        board = leaderboard(store, seed, found, terms)
         if added := [handed for handed in board.accepted if handed.line]:
             keep_codes(store, seed, added)
     except (ValueError, OSError) as cause:
@@ -68,8 +70,10 @@ def hand_in(store: Store, seed: Seed, request: ask.HandIn) -> ask.Receipt:
     }
 
 
-def download(store: Store, seed: Seed, request: ask.GetCsv) -> ask.Download:
-    board = leaderboard(store, seed)
+def download(store: Store, seed: Seed, terms: Terms | None, request: ask.GetCsv) -> ask.Download:
+    board = leaderboard(store, seed, (), terms)
     if request.of == "results":
         return {"csv": ClassResults(board).to_csv()}
+    if request.of == "throws":
+        return {"csv": throws_as_csv(class_throws(board))}
     return {"csv": as_csv(DECISION_COLUMNS, decision_rows(board), None)}

@@ -4,15 +4,15 @@ from collections.abc import Mapping
 from datetime import timedelta
 
 from ..engine.dice import seed_key
-from ..engine.rules import STANDARD, Rules
-from ..engine.setup import Rival, Setup, rules_as_json
+from ..engine.rules import Rules
+from ..engine.setup import USUAL_TERMS, Rival, Setup, rules_as_json
 from ..play.game import Game
 from ..play.seats import as_opponents, as_rival
 from ..records.format import name_key
-from ..records.leaderboard import first_game
+from ..records.leaderboard import first_game, games_on
 from ..records.saved_games import SavedGame, now
 from ..records.saver import Saver
-from ..records.updates import result_key
+from ..records.updates import ranked_key
 from .frames import score_line
 from .messages import Offer
 from .reference import title_of_game
@@ -33,12 +33,12 @@ def same_table(saved: Setup, here: Setup) -> bool:
     """Whether the two agree in more than Set-up's first questions."""
     listed = not all(isinstance(setup.opponents, int) for setup in (saved, here))
     same_rivals = not listed or "daily" in (saved.mode, here.mode) or saved.opponents == here.opponents
-    return same_rivals and (saved.rules, saved.real_dice) == (here.rules, here.real_dice) and same_start(saved, here)
+    return same_rivals and (saved.terms, saved.real_dice) == (here.terms, here.real_dice) and same_start(saved, here)
 
 
 def same_start(saved: Setup, here: Setup) -> bool:
     """Whether the two agree in all that only Python can set."""
-    return (saved.rolls, saved.position) == (here.rolls, here.position)
+    return (saved.rolls, saved.position, saved.class_dice) == (here.rolls, here.position, here.class_dice)
 
 
 def fits(saved: SavedGame, said: Mapping[str, str]) -> bool:
@@ -70,22 +70,23 @@ def just_finished(saver: Saver, player: str, here: Setup, said: Mapping[str, str
 
 
 def first_finished(saver: Saver, player: str, here: Setup) -> SavedGame | None:
-    """The game behind this player's first score on these dice, unless it has been lost."""
-    if not (key := result_key(here)) or "first" not in (result := saver.records(player).seeds.get(key, {})):
+    """The game behind this player's first score on these dice and terms, unless it has been lost."""
+    result = saver.records(player).seeds.get(key := ranked_key(here) or "", {})
+    if not (result if here.class_dice else "first" in result):
         return None
-    found = first_game(saver.store, player, key, result) if saver.store else None
-    found = found or saver.first_unsaved.get((name_key(player), key))
-    return found if found and found.transcript.state.scores == (result["first"],) else None
+    games = games_on(saver.store, player, key, result) if saver.store else []
+    unsaved = saver.first_unsaved.get((name_key(player), key, here.terms))
+    return first_game([*games, *filter(None, [unsaved])], result, here.terms)
 
 
 def todays_daily(saver: Saver, player: str, here: Setup) -> SavedGame | None:
     """The first that this player finished, if that is what the board is about to deal again."""
-    return first_finished(saver, player, here) if here.dice_seed == here.day else None
+    return first_finished(saver, player, here) if here.dice_seed == here.day and not here.class_dice else None
 
 
 def game_to_resume(saver: Saver, player: str, here: Setup, said: Mapping[str, str]) -> SavedGame | None:
     """Asked from Python, a widget that names no rules, throws or rivals takes those of the saved game."""
-    plain = here.rules == STANDARD and not here.is_arranged and isinstance(here.opponents, int)
+    plain = here.terms == USUAL_TERMS and not here.is_arranged and isinstance(here.opponents, int)
     return saver.latest_unfinished(player, lambda game: (plain or same_table(game.setup, here)) and fits(game, said))
 
 
@@ -96,9 +97,9 @@ def latest_copy(saver: Saver, wanted: SavedGame) -> SavedGame | None:
 
 def options_of(setup: Setup, here: Setup) -> dict[str, object]:
     """The options that must change for a board to describe a saved game."""
-    rivals = () if setup.mode == "daily" else ("difficulty", "opponents")
+    own = ("turns",) if setup.mode == "daily" else ("difficulty", "opponents")
     seed = () if here.seed == setup.dice_seed else ("seed",)  # A date that was asked for outlasts midnight.
-    names = "mode", "rules", "rolls", "position", "real_dice", *seed, *rivals
+    names = "mode", "rules", "rolls", "position", "real_dice", *seed, *own
     changed = (name for name in names if vars(setup)[name] != vars(here)[name])
     return {name: as_opponents(setup) if name == "opponents" else getattr(setup, name) for name in changed}
 

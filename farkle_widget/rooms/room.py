@@ -130,7 +130,7 @@ class Room(Screen):
     @property
     def locked(self) -> list[str]:
         """What the board may not change."""
-        locks = dict.fromkeys(("mode", "opponents", "rules", "real_dice"), self.options.position is not None)
+        locks = dict.fromkeys(("mode", "opponents", "rules", "real_dice", "turns"), self.options.position is not None)
         locks |= {"player": "player" in self.wishes.cell, "coach": not self.options.hints}
         locks |= dict.fromkeys(SET_UP if self.for_class else (), True) | {"require_minimum": self._is_ranked}
         return [name for name, locked in locks.items() if locked]

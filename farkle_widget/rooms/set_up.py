@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict, replace
 from functools import lru_cache
 
-from ..engine.rules import STANDARD, Rules, name_of_rules, read_rule
+from ..engine.rules import FACES, STANDARD, Rules, name_of_rules, read_rule
 from ..engine.setup import DIFFICULTIES, Mode, Rival, Setup, rules_for
 from ..play.seats import Human
 from .messages import HouseRules, RuleField, RuleSet
@@ -29,8 +29,11 @@ LABELS = {
     "three_pairs": "Three pairs",
     "four_and_pair": "Four and a pair",
     "two_triplets": "Two triplets",
-    "no_score": "Six dice with no score",
+    "full_house": "Full house",
+    "no_score": "All the dice with no score",
+    "dice": "Dice",
     "multiples": "Four, five, six of a kind",
+    "weights": "Odds of the faces 1 to 6",
     "last_round": "Everyone else gets a last turn",
     "six_as_pairs": "Six of a kind is three pairs too",
     "must_roll_hot_dice": "Hot dice must be rolled",
@@ -41,6 +44,7 @@ MULTIPLES = {
     "2, 4, 8 × the triple": "double",
     "Nothing extra": None,
 }
+CHOICES = {"multiples": list(MULTIPLES), "dice": ["6", "5"]}
 THOUSANDS = re.compile(r"\d{1,3}([,.\s'\u2019]\d{3})+|\d{0,9}")
 
 
@@ -48,6 +52,7 @@ THOUSANDS = re.compile(r"\d{1,3}([,.\s'\u2019]\d{3})+|\d{0,9}")
 def house_rules(rules: Rules, mode: Mode) -> HouseRules:
     values = asdict(rules_for(mode, rules))
     values["multiples"] = next(words for words, kind in MULTIPLES.items() if kind == rules.multiples)
+    values["weights"] = " ".join(map(str, rules.weights or [1] * len(FACES)))
     return HouseRules(
         chosen=name_of_rules(rules) or "custom",
         sets=[RuleSet(name=name, line=line) for name, line in RULE_SETS.items()],
@@ -56,7 +61,7 @@ def house_rules(rules: Rules, mode: Mode) -> HouseRules:
                 name=name,
                 label=label,
                 value=f"{values[name]:,}" if type(values[name]) is int else values[name],
-                choices=list(MULTIPLES) if name == "multiples" else [],
+                choices=CHOICES.get(name, []),
             )
             for name, label in LABELS.items()
         ],
@@ -69,12 +74,20 @@ def typed_rules(typed: Mapping[str, str | bool]) -> Rules:
     def value(name: str, text: str | bool) -> object:
         if name == "multiples":
             return MULTIPLES.get(str(text), text)
+        if name == "weights":
+            return typed_weights(str(text))
         return (
             int(re.sub(r"\D", "", text) or 0) if isinstance(text, str) and THOUSANDS.fullmatch(text.strip()) else text
         )
 
     checked = {name: read_rule(name, value(name, typed[name]), f"“{LABELS[name]}”") for name in LABELS if name in typed}
     return Rules(**checked)  # type: ignore[arg-type]
+
+
+def typed_weights(text: str) -> list[object] | None:
+    """As in "1 1 1 1 1 2", with any of the usual marks between them, or as in "111112"."""
+    words = [*text.strip()] if re.fullmatch(r"\s*\d{6}\s*", text) else re.findall(r"[^\s,;:()\[\]]+", text)
+    return None if words in ([], ["0"]) else [int(word) if re.fullmatch(r"\d{1,9}", word) else word for word in words]
 
 
 def rule_options(rules: Rules, setup: Setup) -> dict[str, object]:

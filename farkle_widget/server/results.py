@@ -37,7 +37,7 @@ def through_the_desk(desk: Desk, visitor: Visitor, request: ask.Request) -> ask.
 
 
 def standings(desk: Desk, request: ask.GetStandings) -> ask.ClassPanel | None:
-    view = view_of(desk.room.options.records, desk.seed, request.projector, request.names, request.link)
+    view = view_of(desk.room.options.records, desk.seed, desk.terms, request.projector, request.names, request.link)
 
     def refresh() -> None:
         began, seen = time.monotonic(), view.panel["version"] if view.panel else None

@@ -9,10 +9,9 @@ from typing import NamedTuple
 import numpy as np
 
 from ..engine.rules import STEP, Rules
-from ..engine.scoring import ALL_DICE
 from .choices import choices, chooser
 from .graph import Indices, Values, turn_graph
-from .odds import DICE_COUNTS, farkle_chance
+from .odds import dice_counts, farkle_chance
 
 FORBIDDEN = -1e9  # The worth of a bank that is not allowed: worse than anything.
 BAND = 32  # steps solved before looking for more columns to take in
@@ -28,7 +27,7 @@ class Outlook(NamedTuple):
 def banking(rules: Rules, bank: Values, heights: Indices, on_board: Indices) -> Values:
     """`bank[steps, column]` as [steps, dice - 1, column], with what the rules forbid marked, below the heights."""
     lines = np.minimum(turn_graph(rules).bank_from.T.take(on_board, axis=1), heights)
-    worth, highest = np.repeat(bank[:, None, :], ALL_DICE, axis=1), lines.max()
+    worth, highest = np.repeat(bank[:, None, :], rules.dice, axis=1), lines.max()
     np.copyto(worth[:highest], FORBIDDEN, where=np.arange(highest)[:, None, None] < lines)
     return worth
 
@@ -58,12 +57,12 @@ def roll_values(rules: Rules, bank: Values, bust: Values, heights: Indices, on_b
 @lru_cache(maxsize=256)
 def points_outlook(rules: Rules, on_board: bool, bonus: float = 0.0, bust: float = 0.0, height: int = 0) -> Outlook:
     """Play for the most points, where any bank also earns `bonus`, and a Farkle is worth `bust`."""
-    graph, risks = turn_graph(rules), {dice: float(farkle_chance(dice, rules)) for dice in DICE_COUNTS}
+    graph, risks = turn_graph(rules), {dice: float(farkle_chance(dice, rules)) for dice in dice_counts(rules)}
     gains = {dice: sum(kind.chance * kind.auto.steps for kind in kinds) for dice, kinds in graph.kinds.items()}
     # From here up, no throw gains on average what a Farkle would lose. Dice that cannot Farkle are always rolled.
     greed = max(gains[dice] / risk for dice, risk in risks.items() if risk)
     height = max(height, int(greed) + 2, int(graph.least_bank(on_board)) + 1)
-    overrun = graph.overrun if risks[ALL_DICE] else graph.long_way
+    overrun = graph.overrun if risks[rules.dice] else graph.long_way
     bank = np.arange(height + overrun + graph.longest_gain) * float(STEP) + bonus
     roll = roll_values(rules, bank[:, None], np.array([bust]), np.array([height + overrun]), np.array([on_board]))
     return Outlook(bank[:height], roll[:height, :, 0])

@@ -13,7 +13,6 @@ from typing import NamedTuple
 import numpy as np
 
 from ..engine.rules import Rules
-from ..engine.scoring import ALL_DICE
 from .graph import Indices, Values, turn_graph
 
 FARKLE_ROW = 0
@@ -22,7 +21,7 @@ FARKLE_ROW = 0
 class Choices(NamedTuple):
     """A recipe for filling a worksheet. Its rows are the Farkle, then each choice, then each round's winners."""
 
-    offsets: Indices  # per choice: 6 x (steps gained) + (dice left - 1)
+    offsets: Indices  # per choice: (all the dice) x (steps gained) + (dice left - 1)
     rounds: list[Indices]  # per round, two lines of row numbers: each column is a pair to compare
     best_rows: Indices  # per kind: the row that ends up with the best of its choices
     chances: Values  # [dice thrown - 1, kind]
@@ -48,10 +47,10 @@ def play_round(entrants: list[set[int]], first_row: int) -> list[tuple[int, int]
 
 @lru_cache(maxsize=64)
 def choices(rules: Rules) -> Choices:
-    kinds: dict[frozenset[int], Values] = defaultdict(lambda: np.zeros(ALL_DICE))
+    kinds: dict[frozenset[int], Values] = defaultdict(lambda: np.zeros(rules.dice))
     for dice, of_those_dice in turn_graph(rules).kinds.items():
         for kind in of_those_dice:
-            kinds[frozenset(steps * ALL_DICE + left - 1 for steps, left in kind.choices)][dice - 1] += kind.chance
+            kinds[frozenset(steps * rules.dice + left - 1 for steps, left in kind.choices)][dice - 1] += kind.chance
     offsets = sorted(frozenset().union(*kinds))
     row_of = {offset: row for row, offset in enumerate(offsets, FARKLE_ROW + 1)}
     entrants = [{row_of[offset] for offset in offered} or {FARKLE_ROW} for offered in kinds]
@@ -74,9 +73,11 @@ def chooser(rules: Rules, worth: Values, bust: Values) -> Callable[[int], Values
     scratch = [np.empty((2, *rows.shape), worth.dtype) for rows in winners]
     comparisons = [(pairs, both, *both, rows) for pairs, both, rows in zip(rounds, scratch, winners, strict=True)]
 
+    stride = rules.dice
+
     def choose(steps: int) -> Values:
         # Writing into arrays made beforehand is what makes this fast; "clip" spares NumPy a copy.
-        flat[steps * ALL_DICE :].take(offsets, 0, outcomes, "clip")
+        flat[steps * stride :].take(offsets, 0, outcomes, "clip")
         for pairs, both, left, right, rows in comparisons:
             sheet.take(pairs, 0, both, "clip")
             np.maximum(left, right, out=rows)

@@ -11,10 +11,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ..engine.many_throws import throws
 from ..engine.rules import HIGHEST_MINIMUM, STEP, Rules
-from ..engine.scoring import ALL_DICE, Dice, options
+from ..engine.scoring import Dice, options
 from ..engine.state import Move, State, bank, farkle, land, play
-from .odds import DICE_COUNTS, throws
+from .odds import dice_counts
 
 Indices = NDArray[Any]  # whole numbers: rows, scores in steps
 Values = NDArray[Any]  # chances or expected points
@@ -50,15 +51,16 @@ class Graph(NamedTuple):
 @lru_cache(maxsize=64)
 def turn_graph(rules: Rules) -> Graph:
     kinds, examples = dict[int, list[Kind]](), dict[Gain, tuple[State, Dice]]()
-    for dice in DICE_COUNTS:
-        ways, alike = throws(dice), defaultdict[Any, dict[Dice, float]](dict)
+    for dice in dice_counts(rules):
+        ways, alike = throws(dice, rules.die), defaultdict[Any, dict[Dice, float]](dict)
         for throw in sorted(ways, key=lambda throw: (options(throw, rules).best.points, -ways[throw])):
-            state = land(State(rules, (0, 0), tray=(1,) * (ALL_DICE - dice)), throw)
+            state = land(State(rules, (0, 0), tray=(1,) * (rules.dice - dice)), throw)
             rolled = {move.keep: play(state, move) for move in state.legal_moves if move.action == "roll"}
             offered = {keep: Gain(after.turn_points // STEP, after.dice_to_throw) for keep, after in rolled.items()}
             examples.update({choice: (state, keep) for keep, choice in offered.items()})
             auto = offered.get(options(throw, rules).best.faces, Gain(0, 0))
-            alike[frozenset(offered.values()), auto][throw] = ways[throw] / 6**dice
+            if ways[throw]:
+                alike[frozenset(offered.values()), auto][throw] = ways[throw] / len(rules.die) ** dice
         kinds[dice] = [Kind(sum(group.values()), group, *key) for key, group in alike.items()]
 
     def bank_from(score: int, dice_left: int) -> int:
@@ -68,7 +70,7 @@ def turn_graph(rules: Rules) -> Graph:
         first = bisect_left(tried, True, key=lambda state: Move(keep, "bank") in state.legal_moves)
         return NEVER if first == len(tried) else first + choice.steps
 
-    lines = np.array([[bank_from(score, dice_left) for dice_left in DICE_COUNTS] for score in (0, STEP)])
+    lines = np.array([[bank_from(score, dice_left) for dice_left in dice_counts(rules)] for score in (0, STEP)])
     long_way = 6 * max(examples).steps
     return Graph(kinds, lines, max(examples).steps, long_way, long_way if NEVER in lines else 0)
 

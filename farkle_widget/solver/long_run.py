@@ -9,7 +9,7 @@ import numpy as np
 from ..engine.rules import STEP, GivenRules, Rules, read_rules
 from .best_turn import banking, points_outlook
 from .graph import farkles, turn_graph
-from .odds import DICE_COUNTS
+from .odds import dice_counts
 
 SETTLED, NUDGE = 1e-8, 1e-3  # points
 
@@ -68,5 +68,5 @@ def solve_turn(rules: GivenRules = None) -> TurnSolution:
     points, _, busts = long_run(house := playable(read_rules(rules)))
     bank, roll = points_outlook(house, on_board=True, height=turn_graph(house).long_way, bust=busts[0])
     rolls = roll > banking(house, bank[:, None], np.array([len(bank)]), np.array([True]))[:, :, 0]
-    lines = {dice: int(np.flatnonzero(rolls[:, dice - 1])[-1]) + 1 for dice in DICE_COUNTS}
+    lines = {dice: int(np.flatnonzero(rolls[:, dice - 1])[-1]) + 1 for dice in dice_counts(house)}
     return TurnSolution(points, {dice: line * STEP if line < len(bank) else None for dice, line in lines.items()})

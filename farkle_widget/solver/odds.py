@@ -1,38 +1,33 @@
 """Counting throws."""
 
-from collections import Counter
 from fractions import Fraction
-from functools import cache
-from itertools import combinations_with_replacement
-from math import factorial, prod
+from functools import lru_cache
 
+from ..engine.many_throws import throws
 from ..engine.rules import GivenRules, Rules, read_rules
-from ..engine.scoring import ALL_DICE, FACES, Dice, options
+from ..engine.scoring import options
 from ..inputs import whole_number
 
-DICE_COUNTS = range(1, ALL_DICE + 1)
+
+def dice_counts(rules: Rules) -> range:
+    return range(1, rules.dice + 1)
 
 
-@cache
-def throws(dice: int) -> dict[Dice, int]:
-    """Every sorted throw of that many dice, and in how many of the 6**dice orders it can land."""
-    return {
-        throw: factorial(dice) // prod(map(factorial, Counter(throw).values()))
-        for throw in combinations_with_replacement(FACES, dice)
-    }
-
-
-@cache
-def _farkle_chance(dice: int, rules: Rules) -> Fraction:
-    return Fraction(sum(ways for throw, ways in throws(dice).items() if not options(throw, rules).keeps), 6**dice)
+@lru_cache(maxsize=512)
+def farkle_and_hot_dice(dice: int, rules: Rules) -> tuple[Fraction, Fraction]:
+    found = [(throw, options(throw, rules).keeps, ways) for throw, ways in throws(dice, rules.die).items()]
+    farkles = sum(ways for _, keeps, ways in found if not keeps)
+    hot = sum(ways for throw, keeps, ways in found if throw in keeps)
+    return Fraction(farkles, len(rules.die) ** dice), Fraction(hot, len(rules.die) ** dice)
 
 
 def farkle_chance(dice: int, rules: GivenRules = None) -> Fraction:
     """The exact chance that a throw of that many dice has nothing to keep."""
-    return _farkle_chance(whole_number("The number of dice", dice, 1, ALL_DICE), read_rules(rules))
+    house = read_rules(rules)
+    return farkle_and_hot_dice(whole_number("The number of dice", dice, 1, house.dice), house)[0]
 
 
 def hot_dice_chance(dice: int, rules: GivenRules = None) -> Fraction:
     """The exact chance that every die of a throw can be kept."""
-    dice, rules = whole_number("The number of dice", dice, 1, ALL_DICE), read_rules(rules)
-    return Fraction(sum(ways for throw, ways in throws(dice).items() if throw in options(throw, rules).keeps), 6**dice)
+    house = read_rules(rules)
+    return farkle_and_hot_dice(whole_number("The number of dice", dice, 1, house.dice), house)[1]

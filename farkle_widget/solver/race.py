@@ -12,10 +12,9 @@ from typing import NamedTuple
 import numpy as np
 
 from ..engine.rules import STEP, Rules
-from ..engine.scoring import ALL_DICE
 from .best_turn import roll_values
 from .graph import Indices, Values, replies, result, turn_graph
-from .odds import farkle_chance
+from .odds import dice_counts, farkle_chance
 
 NEGLIGIBLE = 1e-8  # a thousandth of the solver's promised accuracy
 
@@ -101,7 +100,7 @@ def bank_values(
     steps = np.arange(limit + beyond)[:, None]
     bank = end_of_turn(rules, table, mine + steps, rivals, still_to_play)
     # Rolling is worth at most a sure win less the smallest risk of a Farkle, so a bank worth that much is best.
-    ceiling = 1 - float(farkle_chance(ALL_DICE, rules)) * (1 - bank[0])
+    ceiling = 1 - float(min(farkle_chance(dice, rules) for dice in dice_counts(rules))) * (1 - bank[0])
     in_doubt = bank[:limit] < ceiling - 100 * NEGLIGIBLE
     heights = np.maximum((in_doubt * (steps[:limit] + 1)).max(axis=0), np.maximum(least, height))
     return bank[: heights.max() + beyond], heights + graph.overrun

@@ -2,18 +2,20 @@
 
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ..engine.dice import Seed
 from ..engine.position import Position
 from ..engine.rules import GivenRules
 from ..engine.scoring import options
-from ..engine.state import IllegalMove, why_not_kept
+from ..engine.state import DAILY_TURNS, IllegalMove, why_not_kept
 from ..inputs import refuse_unknown, show
+from ..play.game import ONLY_SOLO
 from ..play.seats import Opponents
 from ..records.location import DEFAULT_FILE, FileName
 from ..records.summary import warn_of_games_left_out
 from ..reports.review import Review
+from ..reports.throws import game_throws, throws_as_data_frame
 from ..rooms import messages as ask
 from ..rooms.conversation import AS_JSON
 from ..rooms.events import GameEvent
@@ -23,9 +25,13 @@ from ..rooms.room import Room
 from ..rooms.screen import PROGRAM
 from ..server.sharing import Invitation, check_reachable, share_table
 from .mirror import HOST_TRAITS, Mirror, under_voila
-from .traits import Option, Selection, Shown, Unsaid, UnsaidNumber, said_in_the_cell
+from .traits import Option, OptionError, Selection, Shown, Unsaid, UnsaidNumber, said_in_the_cell
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 CLASSIC, MEDIUM, ONE, UNNAMED = Unsaid("classic"), Unsaid("medium"), UnsaidNumber(1), Unsaid("You")
+TEN = UnsaidNumber(DAILY_TURNS)
 
 
 class FarkleWidget(Mirror):
@@ -46,10 +52,11 @@ class FarkleWidget(Mirror):
     compact: show the table alone, without the menu.
     title: a heading above the board.
     real_dice: people throw their own dice, and say what came up.
+    turns: of a solo game, from 1 to 50. Only ten are the Daily.
     """
 
     rolls, rules, records, position = (Option() for _ in range(4))
-    mode, difficulty, player, title = (Option().tag(sync=True) for _ in range(4))
+    mode, difficulty, player, title, turns = (Option().tag(sync=True) for _ in range(5))
     real_dice, require_minimum, coach, hints, compact = (Option().tag(sync=True) for _ in range(5))
     opponents = Option().tag(sync=True, to_json=lambda rivals, _: AS_JSON["opponents"](rivals))
     seed = Option().tag(sync=True, to_json=lambda seed, _: AS_JSON["seed"](seed))
@@ -75,11 +82,14 @@ class FarkleWidget(Mirror):
         compact: bool = False,
         title: str | None = None,
         real_dice: bool = False,
+        turns: int = TEN,
         **widget_keywords: Any,
     ) -> None:
         refuse_unknown("option", widget_keywords.keys() - HOST_TRAITS, list(READERS))
         given = {name: value for name, value in locals().items() if name in READERS}
         self._room = Room(said_in_the_cell(given), many_players=under_voila())
+        if self._room.options.turns != self._room.setup.turns:
+            raise OptionError(ONLY_SOLO)
         self._invitation: Invitation | None = None
         super().__init__(self._room, self._room.handle, **widget_keywords)
 
@@ -140,6 +150,11 @@ class FarkleWidget(Mirror):
         """Luck, mistakes and grades for the game so far."""
         with self._room.lock:
             return Review(self._room.game)
+
+    def throws(self) -> "DataFrame":
+        """A row for each throw so far, by every player, Farkles included."""
+        with self._room.lock:
+            return throws_as_data_frame(game_throws(self._room.game))
 
     def share(self, address: str | None = None, port: int = 0) -> Invitation:
         """Lets the people in Set-up take their seats from other devices; with no `address`, on the local network."""

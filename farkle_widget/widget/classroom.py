@@ -3,8 +3,11 @@
 import ipywidgets
 
 from ..engine.dice import Seed, read_seed
+from ..engine.rules import GivenRules
+from ..engine.setup import read_terms
 from ..records.location import DEFAULT_FILE, FileName, locate
 from ..rooms.desk import Desk
+from ..rooms.messages import Access
 from .board import FarkleWidget
 from .mirror import under_voila
 
@@ -14,12 +17,24 @@ class Classroom(ipywidgets.VBox):  # type: ignore[misc]
 
     With a `seed`, or in a page opened with ?seed= or ?daily=1, that game is ten solo turns. ?projector=1 shows the
     leaderboard instead. The coach is locked away unless `hints` is True.
+
+    `rules` and `turns` change the class's game. With `own_dice` each student throws fresh dice, so that the class's
+    throws can be pooled. With any of these and no seed, the game goes under today's date.
     """
 
-    def __init__(self, seed: Seed | None = None, records: FileName = DEFAULT_FILE, hints: bool = False) -> None:
+    def __init__(
+        self,
+        seed: Seed | None = None,
+        records: FileName = DEFAULT_FILE,
+        hints: bool = False,
+        rules: GivenRules = None,
+        turns: int | None = None,
+        own_dice: bool | None = None,
+    ) -> None:
         board = FarkleWidget(records=locate(records), hints=hints)  # One widget, so that no page can be half there.
         # voila has no key to tell the teacher by. A notebook or a site has only its own user.
-        board._door = Desk(board._room, read_seed(seed), "anyone" if under_voila() else "teacher").handle
+        access: Access = "anyone" if under_voila() else "teacher"
+        board._door = Desk(board._room, read_seed(seed), access, read_terms(rules, turns, own_dice)).handle
         super().__init__([board])
 
     def __repr__(self) -> str:

@@ -1,7 +1,7 @@
 """LiveRound: the teacher's screen."""
 
 from collections.abc import Iterable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ..engine.dice import Seed
 from ..engine.rules import GivenRules
@@ -14,6 +14,9 @@ from ..rooms.screen import PROGRAM
 from ..server.sharing import Invitation, check_reachable, share
 from .mirror import HOST_TRAITS, Mirror
 from .traits import Shown
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 INSTEAD = "Run the round on this screen, with the class standing, or run `farkle class --live --share` on a laptop."
 OPTIONS = ("turns", "seed", "rules", "rolls", "real_dice", "records")
@@ -67,6 +70,10 @@ class LiveRound(Mirror):
         """For a class with no devices, once everyone has sat down."""
         with self._room.lock:
             self._room.handle(PROGRAM, ask.Settle(self._room.throw_id, endTurn=True))
+
+    def throws(self) -> "DataFrame":
+        """A row for each throw, Farkles included."""
+        return self.results().throws()
 
     def results(self) -> LiveResults:
         """Totals, and a row for each choice. Until this round begins, they are the last saved round's."""

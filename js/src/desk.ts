@@ -10,6 +10,7 @@ import type { DeskPanel } from "./messages";
 import { lastName, nameForm } from "./name_form";
 import { createNotice } from "./notice";
 import { leaderboard } from "./projector";
+import { capital } from "./words";
 
 // The next student may use the same computer, so only this tab, or an unfinished game, skips the name box.
 const seatedInThisTab = remembered("farkle-seated", "sessionStorage");
@@ -21,7 +22,7 @@ const NO_SEED =
 function welcome(kernel: Kernel, { playing, remark, byCode, access }: DeskPanel, showResults: () => void) {
   const whatCounts = `Your first finished game ${byCode ? "counts: hand in its code" : "goes on the leaderboard"}.`;
   return nameForm(kernel, {
-    about: playing ? `Ten turns on the dice of ${playing}. ${whatCounts}` : NO_SEED,
+    about: playing ? `${capital(playing)}. ${whatCounts}` : NO_SEED,
     notes: [byCode && playing && "If a classmate has your first name, add an initial.", remark],
     go: "Play",
     also: !byCode && access !== "student" && button("fk-action", showResults, "Leaderboard"),

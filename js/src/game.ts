@@ -81,7 +81,7 @@ export function mountBoard(kernel: Kernel, el: HTMLElement, signal: AbortSignal)
   );
   const keypad = createKeypad(enterFace, repeatable(stage, deleteFace), cancelEntry);
   stage.append(table.play, result.element, offer.element, keypad.element);
-  const felt = h("div", "fk-felt", table.cards, stage);
+  const felt = h("div", "fk-felt", table.loaded, table.cards, stage);
   const turnCall = createTurnCall(kernel, felt, signal);
   const voice = h("div", { class: "fk-voice", role: "log", "aria-live": "polite", "aria-label": "Commentary" });
   const menu = createMenu(kernel, state, felt, {

@@ -43,7 +43,8 @@ const hasOwnLink = (host: Host) => ["server", "voila", "site"].includes(host);
 export function linkParameters(host: Host) {
   const query = new URLSearchParams(location.search);
   const own = (name: string) => (hasOwnLink(host) ? query.get(name) : null);
-  return { daily: query.get("daily"), seed: query.get("seed"), mode: own("mode"), rules: own("rules") };
+  const terms = { rules: own("rules"), turns: own("turns"), own_dice: own("own_dice") };
+  return { daily: query.get("daily"), seed: query.get("seed"), mode: own("mode"), ...terms };
 }
 
 export const isProjector = () => !["", "0"].includes(new URLSearchParams(location.search).get("projector") ?? "");
@@ -51,8 +52,10 @@ export const isProjector = () => !["", "0"].includes(new URLSearchParams(locatio
 /** The projector's own link, as the students need it. A notebook's address is no use to them. */
 export function studentsLink(host: Host) {
   if (!hasOwnLink(host)) return null;
-  const [{ origin, pathname }, { seed }] = [(host === "site" ? parent : window).location, linkParameters(host)];
-  return `${origin}${pathname}?${new URLSearchParams(seed ? { seed } : { daily: "1" })}`;
+  const { origin, pathname } = (host === "site" ? parent : window).location;
+  const { seed, rules, turns, own_dice } = linkParameters(host);
+  const given = Object.entries({ seed, daily: seed ? null : "1", rules, turns, own_dice }).filter(([, word]) => word);
+  return `${origin}${pathname}?${new URLSearchParams(given as string[][])}`;
 }
 
 /** A setting kept in this browser, or only in memory where storage is blocked. */

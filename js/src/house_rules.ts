@@ -25,10 +25,16 @@ function fieldFor({ name, label, value, choices }: RuleField) {
     const write = (text: string) => (box.checked = text === "true");
     return { name, element: h("label", "fk-toggle", box, h("span", {}, label)), read: () => box.checked, write };
   }
+  const isList = name === "weights";
   const input = choices.length
     ? menuOf(label, choices, () => {})
-    : h("input", { type: "text", inputmode: "numeric", maxlength: 12, autocomplete: "off" });
-  const element = h("label", choices.length ? "fk-field fk-wide" : "fk-field", h("span", {}, label), input);
+    : h("input", { type: "text", inputmode: isList ? "text" : "numeric", maxlength: 30, autocomplete: "off" });
+  const element = h(
+    "label",
+    isList || choices.length > 2 ? "fk-field fk-wide" : "fk-field",
+    h("span", {}, label),
+    input,
+  );
   return { name, element, read: () => input.value, write: (text: string) => (input.value = text) };
 }
 

@@ -17,8 +17,8 @@ export const turnInWords = ({ turn, turns, stage }: Live) =>
 
 export function createThrow(onTap: (position: number) => void) {
   const dice = createDice(onTap, () => {});
-  const [stake, left] = [h("b", "fk-stake"), h("span", "fk-left")];
-  const element = h("div", "fk-throw", dice.table, h("div", { role: "status" }, stake, " ", left));
+  const [loaded, stake, left] = [h("p", "fk-loaded"), h("b", "fk-stake"), h("span", "fk-left")];
+  const element = h("div", "fk-throw", loaded, dice.table, h("div", { role: "status" }, stake, " ", left));
   let frame: Parameters<typeof dice.draw>[0];
   // The dice tumble for each new frame, so there is one for each throw.
   const land = whenChanged((_: string, live: Live) => {
@@ -31,6 +31,8 @@ export function createThrow(onTap: (position: number) => void) {
       land(live.throw, live);
       dice.draw(frame, kept, mayTap);
     }
+    setText(loaded, live.loaded);
+    loaded.hidden = !live.loaded;
     element.classList.toggle("fk-lost", farkle);
     setText(stake, farkle ? "FARKLE!" : points(live.stake));
     const lost = live.stake ? `${points(live.stake)} lost by those who stayed` : "Nothing scores";

@@ -145,12 +145,14 @@ export interface Opponent {
 
 export interface RulesPanel {
   houseRules: boolean;
+  loaded: string;
   scoring: ScoringRow[];
   howToPlay: string[];
 }
 
 export interface TablePanel {
   houseRules: boolean;
+  loaded: string;
   scoring: ScoringRow[];
   howToPlay: string[];
   title: string;
@@ -226,6 +228,7 @@ export interface Live {
   inTurn: number;
   chosen: number;
   hotDice: boolean;
+  loaded: string;
   student?: OwnPart | null;
 }
 
@@ -278,6 +281,7 @@ export interface RecordsPanel {
 
 export interface Retry {
   houseRules: boolean;
+  loaded: string;
   scoring: ScoringRow[];
   howToPlay: string[];
   title: string;
@@ -349,6 +353,7 @@ export interface Traits {
   difficulty: string;
   opponents: number;
   seed: string;
+  turns: number;
   player: string;
   require_minimum: boolean;
   coach: boolean;
@@ -369,9 +374,9 @@ export interface Traits {
 }
 
 export interface Requests {
-  Hello: { details: { browser: string; name: string | null; reloaded: boolean; seed: string | null; daily: string | null; mode: string | null; rules: string | null }; answer: null };
+  Hello: { details: { browser: string; name: string | null; reloaded: boolean; seed: string | null; daily: string | null; mode: string | null; rules: string | null; turns: string | null; own_dice: string | null }; answer: null };
   Refresh: { details: Record<string, never>; answer: null };
-  SetOption: { details: { name: "mode" | "difficulty" | "opponents" | "seed" | "rules" | "real_dice" | "require_minimum" | "coach"; value: string | number | boolean }; answer: null };
+  SetOption: { details: { name: "mode" | "difficulty" | "opponents" | "seed" | "rules" | "real_dice" | "turns" | "require_minimum" | "coach"; value: string | number | boolean }; answer: null };
   SetRules: { details: { typed: Record<string, string | boolean> }; answer: HouseRules };
   SetSeats: { details: { rivals: string[][] }; answer: null };
   SetName: { details: { name: string; browser: string; sure: boolean }; answer: NameAnswer };
@@ -387,7 +392,7 @@ export interface Requests {
   GetStandings: { details: { seen: string | null; projector: boolean; names: boolean; link: string | null }; answer: ClassPanel };
   HandIn: { details: { text: string; namesake: boolean }; answer: Receipt };
   RemoveGame: { details: { game: string; removed: boolean }; answer: null };
-  GetCsv: { details: { of: "results" | "decisions" }; answer: Download };
+  GetCsv: { details: { of: "results" | "decisions" | "throws" }; answer: Download };
   TakeSeat: { details: { seat: number | null }; answer: null };
   FreeSeat: { details: { seat: number }; answer: null };
   HandToComputer: { details: { seat: number }; answer: null };

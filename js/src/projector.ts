@@ -60,7 +60,7 @@ export function leaderboard(kernel: Kernel, signal: AbortSignal, back: (() => vo
     });
   }
 
-  function download(label: string, of: "results" | "decisions") {
+  function download(label: string, of: "results" | "decisions" | "throws") {
     const save = () => kernel.ask("GetCsv", { of }, ({ csv }) => downloadCsv(`farkle_${of}.csv`, csv));
     return button("fk-quiet", save, label);
   }
@@ -85,6 +85,7 @@ export function leaderboard(kernel: Kernel, signal: AbortSignal, back: (() => vo
         names,
         download("Download CSV", "results"),
         download("Decisions CSV", "decisions"),
+        download("Throws CSV", "throws"),
       ];
   const timer = setInterval(() => kernel.awaits("GetStandings") || refresh(), REFRESH_MS);
   signal.addEventListener("abort", () => clearInterval(timer));

@@ -29,6 +29,7 @@ export function createSetup({ trait }: Kernel, changes: SetupChanges) {
     change("opponents", value, () => seats.showComputers(undefined, value)),
   );
   const seed = textField("Seed: the same dice for all", 200, (text) => change("seed", text));
+  const length = textField("Turns: ten are the Daily", 3, (text) => change("turns", text.trim() || 10));
   const about = h("p", "fk-note");
   const texts = h("div", "fk-pair", name.element, seed.element);
   const rules = createHouseRules(trait("_table").ruleBook, changes);
@@ -38,7 +39,7 @@ export function createSetup({ trait }: Kernel, changes: SetupChanges) {
     "details",
     "fk-more",
     h("summary", { tabindex: 0 }, "More players, house rules and real dice"),
-    h("div", {}, seats.element, rules.element, real.element),
+    h("div", {}, seats.element, length.element, rules.element, real.element),
   );
   const element = h("div", "fk-form", mode.element, difficulty.element, opponents.element, texts, more, about);
 
@@ -51,6 +52,8 @@ export function createSetup({ trait }: Kernel, changes: SetupChanges) {
     difficulty.show(trait("difficulty"));
     opponents.show(trait("opponents"));
     seed.show(trait("seed"), daily ? "Today's, or 2026-12-25" : "Fresh dice");
+    length.show(String(trait("turns")), "10");
+    length.element.hidden = !daily;
     rules.show(ruleBook);
     rules.showSolo(Boolean(turns));
     seats.show(rivals);
@@ -68,9 +71,9 @@ export function createSetup({ trait }: Kernel, changes: SetupChanges) {
 
   function revert() {
     const { customOpponents, houseRules, realDice } = trait("_table");
-    more.open ||= customOpponents || houseRules || realDice;
+    more.open ||= customOpponents || houseRules || realDice || trait("turns") !== 10;
     show();
-    [name, seed, seats].forEach((part) => part.revert());
+    [name, seed, length, seats].forEach((part) => part.revert());
   }
 
   return { element, rules, show, revert, editName: () => name.input.focus() };

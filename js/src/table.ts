@@ -57,6 +57,7 @@ export function createTable(moves: Moves) {
   const flag = h("span", "fk-flag", "Last round ", toBeat);
   const banner = h("div", { class: "fk-banner-slot", "aria-hidden": "true" });
   const turn = h("div", "fk-turn", h("div", {}, total, h("small", {}, " this turn")), reading, flag, banner);
+  const loaded = h("p", "fk-loaded");
   const message = h("p", "fk-message");
   const undo = button("fk-quiet", moves.undo, "Undo");
   const back = button("fk-quiet", moves.leaveRetry, "Back");
@@ -133,6 +134,8 @@ export function createTable(moves: Moves) {
     scene = next;
     dice.draw(frame, next.selected, phase === "move" || phase === "retry");
     cards.draw(next.retry ? { ...next.retry, log: [] } : next.board, frame);
+    setText(loaded, (next.retry ?? next.board).loaded);
+    loaded.toggleAttribute("hidden", !loaded.textContent);
     setText(total, points(frame.turnPoints + (choice?.points ?? 0)));
     setText(reading, caption(next));
     setText(message, next.message);
@@ -150,5 +153,5 @@ export function createTable(moves: Moves) {
     if (next.coach) drawCoach(next);
   }
 
-  return { cards: cards.element, play, draw, shake: dice.shake, rollButton: roll.element };
+  return { loaded, cards: cards.element, play, draw, shake: dice.shake, rollButton: roll.element };
 }
