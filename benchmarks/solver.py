@@ -1,7 +1,13 @@
-"""Solving from nothing as the target grows, and advice from a shipped table."""
+"""Solving from nothing as the target grows, and advice from a shipped table.
+
+Given the path of a yardstick, a file with a `duel_solver()` that returns a function of the target, it times that too.
+"""
 
 import random
+import runpy
+import sys
 from functools import partial
+from pathlib import Path
 
 from common import peak_megabytes, seconds, typical_and_worst
 
@@ -19,3 +25,11 @@ if __name__ == "__main__":
         times[target] = seconds(partial(build_table, fk.Rules(target=target))), peak_megabytes()
     for target, (took, memory) in times.items():
         print(f"target {target:>6,}: {took:6.1f} s, {took / times[10_000][0]:5.2f} x Classic, peak {memory:.0f} MB")
+    for target in 5000, 10_000:
+        free, forced = (fk.Rules(target=target, three_ones=950, must_roll_hot_dice=must) for must in (False, True))
+        ratio = seconds(partial(build_table, forced)) / seconds(partial(build_table, free))
+        print(f"must_roll_hot_dice at {target:,}: {ratio:.2f} times as long as without")
+    for path in sys.argv[1:]:
+        sys.path.append(str(Path(path).parent))
+        yardstick = seconds(partial(runpy.run_path(path)["duel_solver"](), 10_000))
+        print(f"Classic takes {times[10_000][0] / yardstick:.2f} times the yardstick's {yardstick:.1f} s")

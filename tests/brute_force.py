@@ -16,15 +16,16 @@ SUDDEN = replace(LEAN, last_round=False)
 
 def endings(bot, state, highest):
     """{state: chance} once the turn has ended, or has `highest` points at stake and dice to throw."""
-    ends, reached, waiting = Counter(), Counter({(0, 6): 1.0}), [(0, 6)]
+    all_dice, die = state.rules.dice, state.rules.die
+    ends, reached, waiting = Counter(), Counter({(0, all_dice): 1.0}), [(0, all_dice)]
     while waiting:
         points, dice = heapq.heappop(waiting)
-        before = state._replace(turn_points=points, tray=(1,) * (6 - dice))
+        before = state._replace(turn_points=points, tray=(1,) * (all_dice - dice))
         if points >= highest:
             ends[before] += reached[points, dice]
             continue
-        for throw, ways in throws(dice).items():
-            chance, after = reached[points, dice] * ways / 6**dice, land(before, throw)
+        for throw, ways in throws(dice, die).items():
+            chance, after = reached[points, dice] * ways / len(die) ** dice, land(before, throw)
             if after.dice:
                 keep, action = bot.decide(bot.styles[0], Turn(after))
                 after = play(after, fk.Move(keep.faces, action))

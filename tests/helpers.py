@@ -108,6 +108,18 @@ def class_page(seed="period 3"):
     return page
 
 
+def visit(browser="a" * 16, **link):
+    (page,) = fk.Classroom().children
+    hello(page, browser=browser, **{"seed": "Period 3"} | link)
+    return page
+
+
+def join(name, browser="a" * 16, **link):
+    page = visit(browser, **link)
+    assert ask(page, "SetName", name=name, browser=browser, sure=False)["data"] == {"taken": False}
+    return page
+
+
 def opened(**options):
     """A widget with a browser in front of it."""
     hello(widget := fk.FarkleWidget(**options))

@@ -4,25 +4,13 @@ from datetime import timedelta
 from pathlib import Path
 
 import pytest
-from helpers import ask, hello, play_out, play_turn, standings
+from helpers import ask, hello, join, play_out, play_turn, standings, visit
 
 import farkle_widget as fk
 from farkle_widget.engine import dice
 from farkle_widget.records import leaderboard
 from farkle_widget.reports.charts import stack_dots
 from farkle_widget.rooms import desk as class_desk
-
-
-def visit(browser="a" * 16, **link):
-    (page,) = fk.Classroom().children
-    hello(page, browser=browser, **{"seed": "Period 3"} | link)
-    return page
-
-
-def join(name, browser="a" * 16, **link):
-    page = visit(browser, **link)
-    assert ask(page, "SetName", name=name, browser=browser, sure=False)["data"] == {"taken": False}
-    return page
 
 
 def test_the_leaderboard_shows_first_attempts_and_one_line_per_student():
@@ -211,3 +199,39 @@ def test_no_formula_is_left_in_a_csv_whatever_it_is_split_at(separator):
     lines = fk.class_results("period 3").to_csv().splitlines()
     cells = [cell.strip(' "') for line in lines for cell in line.split(separator)]
     assert [cell for cell in cells if cell.startswith(("=", "+", "@", "-"))] == []
+
+
+def test_a_class_plays_the_rules_and_turns_that_it_is_set():
+    (page,) = fk.Classroom(turns=3, rules="simple").children
+    hello(page, seed="period 3")
+    ask(page, "SetName", name="Ana", browser="a" * 16, sure=False)
+    first, code = play_out(page, 1000).scores["Ana"], page._play["result"]["daily"]["code"]
+    ask(page, "NewGame")
+    assert play_out(page)._play["result"]["daily"]["code"] == code
+    ben = play_out(join("Ben", turns="3", rules="simple"))
+    play_out(join("Cy"))
+    join("Di", turns="3", rules="simple").roll()
+    results = fk.class_results("period 3")
+    assert results.scores == {"Ana": first, **ben.scores}
+    assert [refusal.cause for refusal in results.rejected] == [
+        "This game was ten turns, but the class's is 3 turns, Simple rules."
+    ]
+    assert "1 still playing: Di" in repr(results)
+    assert list(fk.class_results("period 3", turns=10).scores) == ["Cy"]
+    assert fk.class_results("period 3", "other.json", codes=code).scores == {"Ana": first}
+    assert standings(page)["title"] == "“period 3” (3 turns, Simple rules)"
+    reloaded = visit(name="Ana", reloaded=True, turns="3", rules="simple")
+    assert (reloaded.scores, reloaded._desk["firstCode"]) == ({"Ana": first}, code)
+    assert "first" not in fk.load_records(player="Ana").seeds["period 3"]
+    with pytest.warns(UserWarning, match="shared their dice"):
+        assert set(results.throws().player) == {"Ana", "Ben"}
+
+
+def test_with_dice_of_their_own_a_class_can_pool_its_throws(recwarn):
+    pages = [play_out(join(name, own_dice="1")) for name in ("Ana", "Ben")]
+    results = fk.class_results("period 3")
+    throws, faces = results.throws(), [f"die_{place}" for place in range(1, 7)]
+    assert len(throws[throws.throw == 1].drop_duplicates(faces)) > 15  # Shared dice would give ten.
+    assert (results.best_play, pages[0]._play["result"]["daily"]["bestPlay"], len(recwarn)) == (5911, None, 0)
+    rows = list(csv.DictReader(io.StringIO(ask(pages[0], "GetCsv", of="throws")["data"]["csv"])))
+    assert [int(row["farkle"]) for row in rows] == throws.farkle.tolist()

@@ -64,7 +64,9 @@ def test_a_live_round_prints_its_two_links(server, capsys):
     assert said.startswith(f"Students:   http://127.0.0.1:8866/\nTeacher:    http://127.0.0.1:8866/#key={lobby.key}\n")
     teacher, student = (lobby.opener(access, "")[0].shown for access in ("teacher", "anyone"))
     assert (teacher["_live"]["turns"], "_roster" in student, lobby.key in str(teacher)) == (3, False, False)
-    assert "add --live" in refusal("class", "--turns", "3")
+    assert "add --live" in refusal("class", "--real-dice")
+    cli.main(["class", "--seed", "a", "--turns", "3", "--own-dice"])
+    assert "/?seed=a&turns=3&own_dice=1\n" in capsys.readouterr().out
 
 
 def test_mistakes_are_named_before_anything_is_served(server):
@@ -110,7 +112,7 @@ def test_a_site_replaces_only_an_earlier_site(monkeypatch):
     site.build_site(Path("pages"), None)
     assert len(list(Path("pages/wheels").iterdir())) == 1
     assert Path("pages/README.md").read_text() == "mine"
-    assert Path("pages/index.html").read_text(encoding="utf-8").count("notebooks/index.html?path=") == 6
+    assert Path("pages/index.html").read_text(encoding="utf-8").count("notebooks/index.html?path=") == 9
 
 
 def test_the_sites_wheel_holds_no_solutions(monkeypatch):

@@ -5,16 +5,20 @@ import re
 import shutil
 import sys
 from fractions import Fraction
+from functools import reduce
 from typing import NamedTuple
 
 import matplotlib.pyplot as plt
+import numpy as np
 import pytest
 from helpers import PROJECT
 from IPython.core.interactiveshell import InteractiveShell
+from scipy import signal, stats
 from traitlets.config import Config
 
+import farkle_widget as fk
 from farkle_widget import lessons
-from farkle_widget.lessons.questions import QUESTIONS
+from farkle_widget.lessons import questions
 
 EXAMPLES = PROJECT / "examples"
 # For each notebook: a piece of a cell's source, and what that cell must show.
@@ -58,6 +62,21 @@ LESSONS = {
         ("win_chance", "0.651"),
         ("coach=True", "FarkleWidget(mode='quick')"),
     ],
+    "7_given_that": [
+        ("fk.Classroom", "Classroom()"),
+        ("farkles_given(throws)", "no throws"),
+        ("bot_throws", "6 dice, just after hot dice", " of "),
+    ],
+    "8_ten_turns_make_a_bell": [
+        ("one_turn =", "Mean 537.6, standard deviation 550"),
+        ("mean_of_turns", "mean 538, SD 87"),
+    ],
+    "9_is_this_die_fair": [
+        ("mystery_dice", "in 90 throws", "Put your name"),
+        ("fair_distances", "10,000 fair dice", "the chi-square curve", "A", "E"),
+        ("accuse", "Put your name"),
+        ("Caught", "Caught: "),
+    ],
 }
 SOLUTIONS = {  # The answers come first.
     "1_luck_or_skill": [[5575, 3 / 8, 1074.5, 1189, 93], ("fk.class_results", "Nobody has finished")],
@@ -71,6 +90,9 @@ SOLUTIONS = {  # The answers come first.
         ("fk.tournament", "1. Closer 58.59% 2. Chaser 54.94% 3. Steady 36.46%"),
     ],
     "6_points_against_winning": [[0.25, 0.06055, 0.533, 0.06705]],
+    "7_given_that": [[0.03, 3 / 14, 0.2, 5 / 12, 5 / 216, 4 / 9]],
+    "8_ten_turns_make_a_bell": [[177.4, 1739, 173.9, 484, 2.084]],
+    "9_is_this_die_fair": [[15, 11.47, 0.043, 5, 0.2262, 0.1724], ("fk.gradebook", "There is no work here yet")],
 }
 OTHERS = {
     "dashboard": [("fk.Classroom", "Classroom()")],
@@ -129,7 +151,7 @@ def assert_shows(cells, expected):
 
 
 def exercises_of(name):
-    return [exercise for exercise in QUESTIONS if exercise[0] == name[0]]
+    return questions.exercises_of(int(name.partition("_")[0]))
 
 
 def test_no_notebook_is_left_out():
@@ -145,6 +167,7 @@ def test_a_lesson_shows_its_figures_and_asks_for_every_answer(name, run):
     assert list(checks(cells)) == exercises_of(name)
     assert all(cell.source.endswith(', "...")') for cell in checks(cells).values())  # 33% needs the quotes.
     assert all("in place of the three dots" in cell.text and not cell.value for cell in checks(cells).values())
+    assert (cells[-1].source, cells[-1].value.code) == ('lessons.hand_in("...")', "")
 
 
 @pytest.mark.parametrize(
@@ -157,6 +180,51 @@ def test_a_solution_shows_its_figures_and_every_answer_is_right(name, run):
     for (exercise, cell), answer in zip(checks(cells).items(), answers, strict=True):
         assert repr(lessons.check(exercise, cell.value)).startswith("✓ Right"), exercise
         assert float(Fraction(cell.value)) == pytest.approx(answer, rel=1e-3), exercise
+
+
+def test_the_statistics_lessons_state_what_scipy_finds(run):
+    one = fk.turn_distribution("medium")
+    turn, best = (stats.rv_discrete(values=([*d], [*d.values()])) for d in (one, fk.turn_distribution("optimal")))
+    ten = reduce(signal.fftconvolve, [turn.pmf(np.arange(0, max(one) + 1, 50))] * 10)
+    gamble, test = (
+        stats.rv_discrete(values=([0, 350, 400], [4 / 6, 1 / 6, 1 / 6])),
+        stats.chisquare(questions.SAMPLE_COUNTS),
+    )
+    loaded = stats.multinomial(90, np.array([1, 1, 1, 1, 1, 2]) / 7, seed=1).rvs(200_000)
+    p_values, gap = stats.chisquare(loaded, axis=1).pvalue, best.mean() - turn.mean()
+    stated = {
+        "7_given_that": [
+            f"bring {stats.binom.mean(200, 5 / 216):.1f} ",
+            f"about {stats.binom.sf(5, 200, 5 / 216):.0%}",
+        ],
+        "8_ten_turns_make_a_bell": [
+            f"mean {turn.mean():.1f} and SD {turn.std():.0f}",
+            f"the mean is {gamble.mean():.0f}",
+            f"average {10 * turn.mean():,.0f}",
+            f"a total is {550 * 10**0.5:,.0f}",
+            f"of ten turns is {turn.std() / 10**0.5:.0f}",
+            f"puts {stats.norm.sf(9000, 10 * turn.mean(), turn.std() * 10**0.5):.1%}",
+            f"is {ten[9000 // 50 :].sum():.1%}",
+            f"averages {gap:.0f} points",
+            f"about {round((2 * turn.std() / round(gap)) ** 2, -1):.0f} turns",
+        ],
+        "9_is_this_die_fair": [
+            f"that {round(10_000 * test.pvalue, -1):.0f} of 10,000",
+            f"the power is {round((p_values < 0.05).mean(), 1):.0%}",
+            f"to under {np.ceil(10 * (p_values < 0.01).mean()) / 10:.0%}",
+        ],
+    }
+    for name, phrases in stated.items():
+        text = "".join((EXAMPLES / kind / f"{name}.ipynb").read_text("utf-8") for kind in ("lessons", "solutions"))
+        assert [phrase for phrase in phrases if phrase not in text] == []
+    assert all(map(lessons.check, ("8a", "9b", "9e"), (gamble.std(), test.statistic, stats.binom.sf(0, 5, 0.05))))
+    cells = {cell.source.split()[0]: cell for cell in run("lessons/9_is_this_die_fair")}
+    for letter, faces in lessons.mystery_dice("...").items():
+        test = stats.chisquare(np.bincount(faces, minlength=7)[1:])
+        assert f"{letter}: {test.statistic:.1f}" in cells["def"].text
+        assert float(re.search(f"{letter}: p = (\\S+)", cells["for"].text)[1]) == pytest.approx(test.pvalue, abs=0.04)
+    x, y = cells["fair"].picture.lines[0].get_data()
+    assert y == pytest.approx(stats.chi2.pdf(x, 5) * 2 / 3)
 
 
 @pytest.mark.parametrize("name", OTHERS)

@@ -192,9 +192,9 @@ def test_a_solve_can_be_interrupted_and_is_never_repeated(monkeypatch):
 def steps(monkeypatch):
     """The sums of scores that get solved, in order."""
 
-    def counted(rules, table, mine, theirs, slope):
-        solved.append(int(mine[0] + theirs[0]))
-        return settle(rules, table, mine, theirs, slope)
+    def counted(rules, bank, mine, guess, slope):
+        solved.append(int(mine[0] + mine[-1]))
+        return settle(rules, bank, mine, guess, slope)
 
     solved, settle = [], duel.settle
     monkeypatch.setattr(duel, "settle", counted)

@@ -14,8 +14,8 @@ from ..play.computers import computer
 from ..play.turn import EACH_SCORE, LAST_ROUND, MY_SCORE, RIVAL_SCORE
 from ..progress import progress
 from ..solver.advice import practice_turn
+from ..solver.best_turn import chase
 from ..solver.graph import Indices, Values, farkles, result, turn_graph
-from ..solver.race import chase
 from .best_play import Turns, best_turns, stack_rows
 from .interview import Interview, Node
 from .tracing import Positions

@@ -5,9 +5,10 @@ import numpy as np
 from ..engine.rules import STEP
 from ..engine.state import State
 from ..solver.advice import ranked_moves
+from ..solver.best_turn import NEGLIGIBLE
 from ..solver.duel import duel_table
 from ..solver.graph import Values
-from ..solver.race import NEGLIGIBLE, chance_to_catch, shares
+from ..solver.race import chance_to_catch, shares
 from ..solver.turn_values import outlook, points_to_come, turns_after
 
 

@@ -12,6 +12,7 @@ from ..records.saved_games import SavedGame
 from ..records.saver import Saver
 from ..records.updates import ranked_key, result_key, run_of_days, why_no_records
 from ..reports.track_record import track_record
+from ..solver.long_run import is_solvable
 from ..solver.turn_values import is_estimate
 from .frames import headline, score_line, seat_cards
 from .messages import DailyResult, Opponent, RecordsPanel, Result, Score, TablePanel, WinsAndLosses
@@ -158,8 +159,8 @@ def result_panel(game: Game, saved: SavedGame, saver: Saver, for_class: bool) ->
     marks = "".join(next(mark for least, mark in TURN_MARKS.items() if max(points, 0) >= least) for points in turns)
     title = f"Daily {seed}" if isinstance(seed, date) else f"Seed {seed}"
     remarks = conditions(transcript, attempt := attempt_of(saved, records))
-    same_dice = setup.rolls is None and not setup.terms.own_dice
-    best_play = optimal_score(seed, state.rules_in_force, setup.turns) if same_dice else None
+    comparable = setup.rolls is None and not setup.terms.own_dice and is_solvable(state.rules)
+    best_play = optimal_score(seed, state.rules_in_force, setup.turns) if comparable else None
     midnight = datetime.combine(setup.day + timedelta(days=1), time(), timezone.utc)
     recorded = records.seeds.get(key, {}).get("first")
     code, code_note = code_to_hand_in(saved, saver, recorded) if for_class and ranked_key(setup) else (None, "")

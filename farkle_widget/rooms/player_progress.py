@@ -17,6 +17,7 @@ from ..records.saved_games import SavedGame
 from ..records.saver import Saver
 from ..records.updates import result_key
 from ..solver.duel import is_shipped
+from ..solver.long_run import is_solvable
 from .messages import Drill
 from .offered_moves import retry
 
@@ -99,5 +100,6 @@ class PlayerProgress:
         if not (self.store and list(self.store.legal([saved])) and saved.belongs_in_history):
             return None
         game, seat = saved.transcript, saved.seat_of(self.owner)
-        decisions = own_decisions(game, seat) if game.state.solo or is_shipped(game.state.rules) else []
+        is_quick = (is_solvable if game.state.solo else is_shipped)(game.state.rules)
+        decisions = own_decisions(game, seat) if is_quick else []
         return PastGame(saved.id, saved.times[-1], game, seat, decisions, replay=attempt_of(saved, records) > 1)

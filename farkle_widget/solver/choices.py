@@ -7,7 +7,7 @@ too: just below the target, taking a 5 instead of a 1 lets a player bank without
 from collections import Counter, defaultdict
 from collections.abc import Callable
 from functools import lru_cache
-from itertools import combinations
+from itertools import accumulate, combinations, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -28,8 +28,11 @@ class Choices(NamedTuple):
     offered: Indices  # [kind, any]: the offsets of its choices, repeated to fill the row; 0 for a Farkle
 
 
-def play_round(entrants: list[set[int]], first_row: int) -> list[tuple[int, int]]:
-    """Pairs off each kind's rows, most widely shared pairs first, and puts the winner's row in each pair's place."""
+def play_round(entrants: list[set[int]], first_row: int, least_shared: int) -> list[tuple[int, int]]:
+    """Pairs off each kind's rows, most widely shared pairs first, and puts the winner's row in each pair's place.
+
+    A pair that fewer kinds than `least_shared` want is put off, since a later round may find a better use for its rows.
+    """
     wanted_by = defaultdict(list)
     for rows in entrants:
         for pair in combinations(sorted(rows), 2):
@@ -37,11 +40,12 @@ def play_round(entrants: list[set[int]], first_row: int) -> list[tuple[int, int]
     compared: list[tuple[int, int]] = []
     for pair, _ in Counter({pair: len(kinds) for pair, kinds in wanted_by.items()}).most_common():
         takers = [rows for rows in wanted_by[pair] if rows.issuperset(pair)]
+        if len(takers) < least_shared and all(len(rows) > 2 for rows in takers):
+            continue
         for rows in takers:
             rows.difference_update(pair)
             rows.add(first_row + len(compared))
-        if takers:
-            compared.append(pair)
+        compared.append(pair)
     return compared
 
 
@@ -54,10 +58,11 @@ def choices(rules: Rules) -> Choices:
     offsets = sorted(frozenset().union(*kinds))
     row_of = {offset: row for row, offset in enumerate(offsets, FARKLE_ROW + 1)}
     entrants = [{row_of[offset] for offset in offered} or {FARKLE_ROW} for offered in kinds]
-    rounds, rows = [], 1 + len(offsets)
-    while compared := play_round(entrants, rows):
-        rounds.append(np.array(compared).T.copy())
-        rows += len(compared)
+    rounds, rows, least_shared = [], 1 + len(offsets), iter([4, 2])
+    while any(len(left) > 1 for left in entrants):
+        if compared := play_round(entrants, rows, next(least_shared, 1)):
+            rounds.append(np.array(compared).T.copy())
+            rows += len(compared)
     best_rows = np.array([row for (row,) in entrants])
     offered = np.array([np.resize(np.array([*kind], int), max(map(len, kinds))) for kind in kinds])
     return Choices(np.array(offsets), rounds, best_rows, np.stack(list(kinds.values()), axis=1), offered)
@@ -66,13 +71,14 @@ def choices(rules: Rules) -> Choices:
 def chooser(rules: Rules, worth: Values, bust: Values) -> Callable[[int], Values]:
     """Given `worth[steps, dice - 1, column]`: a function from the steps at stake to the best worth[kind, column]."""
     (offsets, rounds, best_rows, *_), width = choices(rules), len(bust)
-    sizes, flat = [len(offsets), *(pairs.shape[1] for pairs in rounds)], worth.reshape(-1, width)
-    sheet, by_kind = np.empty((1 + sum(sizes), width), worth.dtype), np.empty((len(best_rows), width), worth.dtype)
+    ends, flat = [*accumulate([1, len(offsets), *(pairs.shape[1] for pairs in rounds)])], worth.reshape(-1, width)
+    sheet = np.empty((ends[-1], width), worth.dtype)
     sheet[FARKLE_ROW] = bust
-    outcomes, *winners = np.split(sheet[1:], np.cumsum(sizes)[:-1])
-    scratch = [np.empty((2, *rows.shape), worth.dtype) for rows in winners]
-    comparisons = [(pairs, both, *both, rows) for pairs, both, rows in zip(rounds, scratch, winners, strict=True)]
-
+    outcomes, *winners = (sheet[start:end] for start, end in pairwise(ends))
+    # One scratch space serves every round and the result, so that it stays in the processor's cache.
+    scratch = np.empty((max(len(best_rows), *(2 * len(rows) for rows in winners), 0), width), worth.dtype)
+    by_kind, both = scratch[: len(best_rows)], [scratch[: 2 * len(rows)].reshape(2, -1, width) for rows in winners]
+    comparisons = [(pairs, two, two[0], two[1], rows) for pairs, two, rows in zip(rounds, both, winners, strict=True)]
     stride = rules.dice
 
     def choose(steps: int) -> Values:

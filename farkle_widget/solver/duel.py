@@ -7,16 +7,17 @@ from itertools import product
 from pathlib import Path
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from ..engine.position import race_at, read_score
 from ..engine.rules import NAMED, STEP, GivenRules, Rules, read_rules, without_minimum
 from ..engine.setup import MODES, rules_for
 from ..progress import progress
 from . import cache
-from .best_turn import roll_values
-from .graph import Indices, Values
+from .best_turn import banking, chase, work_down
+from .graph import Indices, Values, turn_graph
 from .long_run import playable
-from .race import bank_values, chance_to_catch, shares
+from .race import chance_to_catch, end_of_turn, heights_in_doubt, longest_turn, shares
 
 SETTLED = 4e-6  # A position is accepted after a correction this small; the error left is smaller still.
 MOST_AT_ONCE = 4  # different rules being solved, as they may be in a server
@@ -50,6 +51,10 @@ class Solve:
         self.rules, self.top, self._lock = rules, rules.target // STEP, threading.Lock()
         self.table, self._slopes = np.full((self.top, self.top), 0.5), np.full((self.top + 1, self.top + 1), 0.2)
         self.next_sum, self.solved = 2 * self.top - 2, 0
+        graph, scores = turn_graph(rules), np.arange(self.top)[None, :, None]
+        steps = longest_turn(rules) + graph.overrun + graph.longest_gain
+        self._endings = end_of_turn(rules, self.table, np.arange(self.top + steps), scores, None)  # [theirs, my total]
+        self._banks = sliding_window_view(self._endings, steps, axis=1)  # [theirs, mine, steps]
 
     def step(self) -> None:
         """Or else waits a moment for someone who is taking one."""
@@ -59,9 +64,11 @@ class Solve:
             if (total := self.next_sum) >= 0:
                 mine = np.arange(max(0, total - self.top + 1), min(total, self.top - 1) + 1)
                 table, slopes, theirs = self.table, self._slopes, total - mine
-                table[mine, theirs] = extrapolate(table, mine, theirs)
-                slope = slopes[mine + 1, theirs + 1]
-                table[mine, theirs], slopes[mine, theirs] = settle(self.rules, table, mine, theirs, slope)
+                guess, slope = extrapolate(table, mine, theirs), slopes[mine + 1, theirs + 1]
+                self._endings[mine, theirs] = 1 - guess
+                bank = np.ascontiguousarray(self._banks[theirs, mine].T)
+                table[mine, theirs], slopes[mine, theirs] = settle(self.rules, bank, mine, guess, slope)
+                self._endings[mine, theirs] = 1 - table[mine, theirs]
                 self.next_sum, self.solved = total - 1, self.solved + len(mine)
                 if not total:
                     cache.keep(self.rules, table.astype(np.float32))
@@ -96,22 +103,31 @@ def extrapolate(table: Values, mine: Indices, theirs: Indices) -> Values:
     return np.asarray(np.where(inside, 3 * one - 3 * two + three, one).clip(0, 1))
 
 
-def settle(rules: Rules, table: Values, mine: Indices, theirs: Indices, slope: Values) -> tuple[Values, Values]:
+def settle(rules: Rules, bank: Values, mine: Indices, guess: Values, slope: Values) -> tuple[Values, Values]:
     """Solves one diagonal by secant steps, and returns it with the slopes that were found.
 
     A Farkle hands (a, b) to the rival as (b, a), so the two depend on each other. Reversing a diagonal pairs them up.
+    `bank[steps, column]` is the worth of each position's banks.
     The slope is how a position's value follows the worth of a Farkle, which is the chance of one.
     """
-    bank, heights = bank_values(rules, table, mine, theirs[None], None)
-    guess, slope = table[mine, theirs], slope.copy()
-    tried, found = np.full((2, len(mine)), np.nan)
-    open_ = np.arange(len(mine))
+    reach, graph, first_bust, slope = chase(rules).reach, turn_graph(rules), 1 - guess[::-1], slope.copy()
+    reached = reach.take(np.arange(longest_turn(rules)), mode="clip")[:, None]  # at best, by stake
+    heights = heights_in_doubt(rules, bank[: len(reached)], mine > 0, SETTLED / reached.clip(1e-30)) + graph.overrun
+    # Single precision is twice as fast. Measuring from the worth of a Farkle keeps the numbers small, so that its
+    # rounding does not add up over a long race.
+    above_bust = (bank[: heights.max() + graph.longest_gain] - first_bust).astype(np.float32)
+    best, lowest = banking(rules, above_bust, heights, mine > 0), heights
+    open_, (tried, found) = np.arange(len(mine)), np.full((2, len(mine)), np.nan)
     while len(open_):
         bust = 1 - guess[open_[::-1]]
-        # Single precision is twice as fast. Measuring from the worth of a Farkle keeps the numbers small, so that its
-        # rounding does not add up over a long race.
-        above_bust = (bank.take(open_, axis=1) - bust).astype(np.float32)
-        value = bust + roll_values(rules, above_bust, np.zeros_like(bust), heights[open_], mine[open_] > 0)[0, -1]
+        change, worth = bust - first_bust[open_], best
+        if not np.isnan(tried[0]):  # A small change matters only at stakes that a turn often reaches. The rest is kept.
+            lowest = np.minimum(heights[open_], 1 + np.searchsorted(-reach, -SETTLED / (2 * abs(change) + 1e-12)))
+            worth, high = best[: lowest.max() + graph.longest_gain].take(open_, axis=2), lowest.max()
+            again = np.arange(high)[:, None, None] < lowest
+            np.copyto(worth[:high], banking(rules, above_bust[:high, open_], lowest, mine[open_] > 0), where=again)
+        *_, (_, rolled) = work_down(rules, worth, change, lowest)
+        value = first_bust[open_] + rolled[0, -1]
         moved = abs(bust - tried[open_]) > SETTLED / 2  # Any closer, and rounding would swamp the slope.
         slope[open_[moved]] = ((value - found[open_])[moved] / (bust - tried[open_])[moved]).clip(0, 0.999)
         tried[open_], found[open_] = bust, value

@@ -6,6 +6,7 @@ Points are counted in steps of 50. A node is the steps at stake and the dice lef
 from bisect import bisect_left
 from collections import defaultdict
 from functools import lru_cache
+from math import ceil, log
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -41,7 +42,6 @@ class Graph(NamedTuple):
     kinds: dict[int, list[Kind]]  # by the dice thrown; modest throws first
     bank_from: Indices  # [on the board, dice left - 1]: the fewest steps that may be banked
     longest_gain: int  # from one throw
-    long_way: int  # further than a run of hot dice can be expected ever to go
     overrun: int  # how far past the point of banking a turn must be followed, if it can be forced to roll on
 
     def least_bank(self, on_board: Indices | bool) -> Indices:
@@ -71,8 +71,15 @@ def turn_graph(rules: Rules) -> Graph:
         return NEVER if first == len(tried) else first + choice.steps
 
     lines = np.array([[bank_from(score, dice_left) for dice_left in dice_counts(rules)] for score in (0, STEP)])
-    long_way = 6 * max(examples).steps
-    return Graph(kinds, lines, max(examples).steps, long_way, long_way if NEVER in lines else 0)
+    longest = max(examples).steps
+    return Graph(kinds, lines, longest, max(longest, forced_run(kinds[rules.dice], rules)) if NEVER in lines else 0)
+
+
+def forced_run(kinds: list[Kind], rules: Rules) -> int:
+    """The steps that throws with nothing to keep but hot dice can add in a row, but for one time in ten thousand."""
+    forced = [kind for kind in kinds if {left for _, left in kind.choices} == {rules.dice}]
+    chance = min(sum(kind.chance for kind in forced), 0.99)
+    return ceil(log(1e-4, chance)) * max(kind.auto.steps for kind in forced) if forced else 0
 
 
 @lru_cache(maxsize=64)

@@ -7,11 +7,12 @@ from typing import NamedTuple
 import numpy as np
 
 from ..engine.rules import STEP, GivenRules, Rules, read_rules
-from .best_turn import banking, points_outlook
-from .graph import farkles, turn_graph
+from .best_turn import Unsolvable, banking, chase, points_outlook
+from .graph import farkles
 from .odds import dice_counts
 
 SETTLED, NUDGE = 1e-8, 1e-3  # points
+HIGHEST_LINE = 200_000  # points at stake
 
 
 class LongRun(NamedTuple):
@@ -40,6 +41,14 @@ def long_run(rules: Rules) -> LongRun:
         handicaps[1:] += np.linalg.solve(slopes, worth - handicaps)[1:]
 
 
+@lru_cache(maxsize=64)
+def is_solvable(rules: Rules) -> bool:
+    try:
+        return not rules.weights or bool(chase(rules))
+    except Unsolvable:
+        return False
+
+
 def playable(rules: Rules) -> Rules:
     if rules.three_farkles and long_run(rules).points_per_turn <= 0:
         raise ValueError(
@@ -54,7 +63,7 @@ class TurnSolution:
     """Play for the most points, once on the board."""
 
     expected_points: float
-    bank_at: dict[int, int | None]  # dice left: the turn points from which banking is best; None if it never is
+    bank_at: dict[int, int | None]  # dice left: the turn points from which banking is best; None if not by 200,000
 
     def __repr__(self) -> str:
         return f"TurnSolution(expected_points={self.expected_points:.6f}, bank_at={self.bank_at})"
@@ -66,7 +75,7 @@ def solve_turn(rules: GivenRules = None) -> TurnSolution:
     With `three_farkles` it is the average over a long run of turns, and `bank_at` is for a turn that follows a bank.
     """
     points, _, busts = long_run(house := playable(read_rules(rules)))
-    bank, roll = points_outlook(house, on_board=True, height=turn_graph(house).long_way, bust=busts[0])
+    bank, roll = points_outlook(house, on_board=True, height=HIGHEST_LINE // STEP, bust=busts[0])
     rolls = roll > banking(house, bank[:, None], np.array([len(bank)]), np.array([True]))[:, :, 0]
-    lines = {dice: int(np.flatnonzero(rolls[:, dice - 1])[-1]) + 1 for dice in dice_counts(house)}
+    lines = {dice: int(np.flatnonzero(rolls[:, dice - 1]).max(initial=0)) + 1 for dice in dice_counts(house)}
     return TurnSolution(points, {dice: line * STEP if line < len(bank) else None for dice, line in lines.items()})

@@ -5,42 +5,19 @@ to start a turn. With one rival everything here is exact. With more it is an est
 """
 
 from collections.abc import Callable
-from functools import lru_cache, partial, reduce
+from functools import partial, reduce
 from itertools import combinations
-from typing import NamedTuple
 
 import numpy as np
 
 from ..engine.rules import STEP, Rules
-from .best_turn import roll_values
+from .best_turn import NEGLIGIBLE, Unsolvable, chase
 from .graph import Indices, Values, replies, result, turn_graph
 from .odds import dice_counts, farkle_chance
 
-NEGLIGIBLE = 1e-8  # a thousandth of the solver's promised accuracy
+LONGEST_IN_A_RACE = 8000  # steps in a turn. A solve then takes minutes.
 
 Catch = Callable[[Indices, Indices], Values]  # the chance to overtake a total, from a score, with one turn
-
-
-class Chase(NamedTuple):
-    """One all-or-nothing turn, by the steps that it must make up. The last entries are negligible."""
-
-    reach: Values  # the best chance to collect at least that many
-    beat: Values  # the best chance to collect more, with exactly that many counting half
-
-
-@lru_cache(maxsize=64)
-def chase(rules: Rules) -> Chase:
-    # Being d steps short is the same wherever the goal lies, so one tall turn answers for every d.
-    goal, graph = 768, turn_graph(rules)
-    while True:
-        height = goal + 1 + graph.overrun
-        margin = np.arange(height + graph.longest_gain) - goal
-        bank = np.stack([margin >= 0, result(margin)], axis=1)
-        reach, beat = roll_values(rules, bank, np.zeros(2), np.full(2, height), np.full(2, True))[goal::-1, -1].T
-        if reach[-1] < NEGLIGIBLE:
-            length = np.count_nonzero(reach >= NEGLIGIBLE) + 1
-            return Chase(reach[:length].copy(), beat[:length].copy())
-        goal *= 2
 
 
 def chance_to_catch(rules: Rules, total: Indices, chaser: Indices) -> Values:
@@ -88,19 +65,29 @@ def end_of_turn(rules: Rules, table: Values, total: Indices, rivals: Indices, st
     return np.where(total < top, racing, opening)
 
 
+def longest_turn(rules: Rules) -> int:
+    """In steps. No turn is worth following further."""
+    if (steps := len(chase(rules).reach)) > LONGEST_IN_A_RACE:
+        raise Unsolvable
+    return max(steps, int(turn_graph(rules).least_bank(False)) + 1)
+
+
+def heights_in_doubt(rules: Rules, bank: Values, on_board: Indices, slack: Values | float = 1e-6) -> Indices:
+    """By column, the stake from which banking is best, or within `slack[steps]` of it."""
+    # Rolling is worth at most a sure win less the smallest risk of a Farkle, so a bank worth that much is best.
+    ceiling = 1 - float(min(farkle_chance(dice, rules) for dice in dice_counts(rules))) * (1 - bank[0])
+    in_doubt = ceiling - bank > slack
+    heights = np.where(in_doubt.any(axis=0), len(bank) - in_doubt[::-1].argmax(axis=0), 1)
+    return np.asarray(np.maximum(heights, turn_graph(rules).least_bank(on_board)))
+
+
 def bank_values(
     rules: Rules, table: Values, mine: Indices, rivals: Indices, still_to_play: int | None, height: int = 1
 ) -> tuple[Values, Indices]:
     """(bank[steps, column], heights) for `roll_values`, with no height below `height`."""
-    reach, graph = chase(rules).reach, turn_graph(rules)
-    least, beyond = graph.least_bank(mine > 0), graph.overrun + graph.longest_gain
-    # No turn is worth following beyond a lead that nobody can catch, or further than the dice ever go.
-    safe = np.maximum(rules.target // STEP, rivals.max(axis=0) + len(reach)) - mine
-    limit = max(height + len(reach) if height > 1 else 0, min(int(safe.max()), len(reach)), int(least.max()) + 1)
-    steps = np.arange(limit + beyond)[:, None]
+    graph, limit = turn_graph(rules), height + longest_turn(rules)
+    overrun = 4 * graph.overrun  # Unlike a turn's start, its middle may be close to the height.
+    steps = np.arange(limit + overrun + graph.longest_gain)[:, None]
     bank = end_of_turn(rules, table, mine + steps, rivals, still_to_play)
-    # Rolling is worth at most a sure win less the smallest risk of a Farkle, so a bank worth that much is best.
-    ceiling = 1 - float(min(farkle_chance(dice, rules) for dice in dice_counts(rules))) * (1 - bank[0])
-    in_doubt = bank[:limit] < ceiling - 100 * NEGLIGIBLE
-    heights = np.maximum((in_doubt * (steps[:limit] + 1)).max(axis=0), np.maximum(least, height))
-    return bank[: heights.max() + beyond], heights + graph.overrun
+    heights = np.maximum(heights_in_doubt(rules, bank[:limit], mine > 0), height) + overrun
+    return bank[: heights.max() + graph.longest_gain], heights

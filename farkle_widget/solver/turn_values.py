@@ -6,13 +6,11 @@ import numpy as np
 
 from ..engine.rules import STEP, Rules
 from ..engine.state import State
-from .best_turn import Outlook, points_outlook, roll_values
+from .best_turn import LEAST_HEIGHT, Outlook, points_outlook, roll_values
 from .duel import duel_table
 from .graph import Indices, Values, farkles
 from .long_run import long_run
 from .race import bank_values, end_of_turn
-
-LEAST_HEIGHT = 96  # steps; few turns go higher, so one solve serves a whole turn
 
 
 def turns_after(state: State) -> int | None:
