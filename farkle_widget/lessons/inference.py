@@ -28,14 +28,14 @@ FREEDOM = 5  # degrees, for the six counts of a die
 
 
 def bot_throws(games: int = 300, seed: Seed | None = None) -> "DataFrame":
-    """The throws of that many ten-turn games by Medium, each on dice of its own."""
+    """The throws of that many ten-turn games by Easy, each on dice of its own."""
     count, found = whole_number("games", games, 1, 5000), list[Throw]()
     name = Game(seed=seed).transcript.setup.seed or np.random.default_rng().bytes(8).hex()
     with progress("Playing", count) as done:
         for number in range(1, count + 1):
-            (game := Game("daily", seed=f"bot {number} {name}")).bots[0] = computer("medium")
+            (game := Game("daily", seed=f"bot {number} {name}")).bots[0] = computer("easy")
             game.play_computers()
-            found += game_throws(game, number, "Medium")
+            found += game_throws(game, number, "Easy")
             done(number)
     return throws_as_data_frame(found)
 

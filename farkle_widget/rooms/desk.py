@@ -169,7 +169,7 @@ class Desk:
             remark = f"The game in progress stays saved for {room.owner}. Another name starts a new one."
         terms, dice = room.setup.terms, "today's Daily" if self._seed is None else seed_in_words(self._seed)
         turns = str(terms._replace(own_dice=False))
-        playing = f"{turns}, with dice of your own, for {dice}" if terms.own_dice else f"{turns} on the dice of {dice}"
+        playing = f"{turns}, with dice of your own, for {dice}" if terms.own_dice else f"{turns}, on the dice of {dice}"
         room.show(
             _desk=ask.DeskPanel(
                 access=self.access,
