@@ -1,9 +1,10 @@
 """on_event."""
 
 import asyncio
+import pickle
 
 import pytest
-from helpers import FARKLE, THOUSAND, ask, opened, play_out, play_turn, prepared, take_turn
+from helpers import FARKLE, THOUSAND, ask, hello, opened, play_out, play_turn, prepared, take_turn
 
 import farkle_widget as fk
 from farkle_widget.rooms import events
@@ -117,3 +118,39 @@ def test_a_page_that_vanishes_is_given_up_on(monkeypatch):
 
     monkeypatch.setattr(events, "SILENCE", 0.5)
     assert asyncio.run(vanish()) == (0, 4)
+
+
+def test_the_chance_to_win_follows_the_game_and_each_event_has_its_own():
+    game, heard, seen = fk.FarkleWidget(rolls=[THOUSAND, FARKLE]), [], []
+    game.on_event(heard.append)
+    game.observe(lambda change: seen.append((change.old, change.new)), "win_chance")
+    solved = fk.solve_game()
+    assert game.win_chance == pytest.approx(0.532963, abs=1e-5)
+    take_turn(game)
+    after_throw = fk.advise(THOUSAND, scores=(0, 0))[0].value
+    chances = [after_throw, 1 - solved.win_chance(0, 1000), solved.win_chance(1000, 0)]
+    assert [event.win_chance for event in heard] == pytest.approx(chances, abs=1e-5)
+    assert [new for _, new in seen] == pytest.approx([chances[0], chances[2]], abs=1e-5)
+    assert list(vars(heard[0])) == ["kind", "player", "dice", "points", "scores"]
+    assert pickle.loads(pickle.dumps(heard[0])).win_chance == heard[0].win_chance
+    assert fk.FarkleWidget("daily").win_chance is None
+
+
+def test_nothing_is_solved_for_those_who_do_not_ask(monkeypatch):
+    monkeypatch.setattr("farkle_widget.solver.duel.build_table", None)
+    game = fk.FarkleWidget(rules=fk.Rules(target=1250))
+    game.on_event(repr)
+    game.observe(repr)
+    assert "win_chance" not in play_out(game).get_state()
+
+
+def test_the_game_number_counts_games_and_not_greetings_names_or_undoing():
+    game = fk.FarkleWidget(real_dice=True)
+    hello(game, name="Ana")
+    game.roll(THOUSAND)
+    ask(game, "CorrectName", name="Anna", browser="a" * 16, sure=False)
+    game.undo()
+    assert game.game_number == 1
+    game.new_game()
+    game.mode = "quick"
+    assert game.game_number == 3

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import matplotlib.pyplot as plt
 import numpy as np
 import pytest
-from helpers import PROJECT
+from helpers import PROJECT, play_out
 from IPython.core.interactiveshell import InteractiveShell
 from scipy import signal, stats
 from traitlets.config import Config
@@ -232,14 +232,12 @@ def test_the_other_notebooks_show_their_widget(name, run):
     assert_shows(run(name), OTHERS[name])
 
 
-def test_live_odds_follow_the_game(run):
-    game, beside = run("live_odds")[0].value.children
-    chart, tally = beside.children
-    before = chart.value
-    game.roll()
-    while game.dice:  # It never banks, so the turn ends with a Farkle.
-        game.auto_select()
-        game.roll()
-    assert chart.value[:4] == b"\x89PNG"
-    assert chart.value != before
-    assert re.search(r"<td>6<td>\d+ of [1-9]\d*<td>2.3%", tally.value)
+def test_live_odds_follow_the_game_and_start_afresh_with_the_next(run):
+    game, chart = run("live_odds")[0].value.children
+    opening = chart.value
+    assert "best play: 55%" in opening
+    for _ in range(2):
+        play_out(game)
+        assert f"best play: {game.win_chance:.0%}" in chart.value != opening
+        game.new_game()
+        assert chart.value == opening

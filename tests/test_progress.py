@@ -14,6 +14,7 @@ from farkle_widget.engine import dice
 from farkle_widget.engine.position import state_at
 from farkle_widget.play.computers import computer
 from farkle_widget.play.turn import Turn
+from farkle_widget.reports.track_record import trend_in_words
 from farkle_widget.rooms import panels, player_progress
 from farkle_widget.solver.advice import move_values
 
@@ -130,3 +131,22 @@ def test_a_named_sets_games_are_judged_and_practised_but_nothing_is_solved_for_t
     page = panel(board := opened())["progress"]
     assert [grade == "–" for grade in re.findall('fk-grade">([^<]+)', page)] == [True, False]
     assert "by your house rules" in ask(board, "GetDrill")["data"]["retry"]["frame"]["text"]
+
+
+@pytest.mark.parametrize(
+    ("accuracies", "words"),
+    [
+        ([0.5] * 5, "Finish one more game"),
+        ([0.6, 0.62, 0.58, 0.8, 0.82, 0.78], "improving. </b>Your accuracy was 80% in your last 3 games, and 60%"),
+        ([0.8, 0.82, 0.78, 0.6, 0.62, 0.58], "You have slipped"),
+        ([0.4, 0.8, 0.6, 0.5, 0.9, 0.7], "No clear change"),
+    ],
+)
+def test_progress_tells_a_change_from_chance(accuracies, words):
+    assert words in trend_in_words(accuracies)
+
+
+def test_the_guide_is_offered_only_where_no_cell_has_set_the_board_up():
+    set_up = {"mode": "classic"}, {"coach": True}, {"compact": True}, {"rolls": []}, {"position": fk.Position()}
+    boards = [fk.FarkleWidget(**options) for options in ({}, {"player": "Ana", "records": None}, *set_up)]
+    assert [board._table["mayOfferGuide"] for board in boards] == [True, True] + [False] * 5

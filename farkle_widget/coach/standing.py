@@ -30,6 +30,11 @@ def standing(state: State) -> Values:
     return chances
 
 
+def first_seats_chance(state: State) -> float | None:
+    """None in a solo game."""
+    return None if state.solo else float(standing(state)[0])
+
+
 def rivals_split(state: State) -> Values:
     """By seat, how the rivals divide the chance that the mover does not win. With one rival, all is theirs."""
     scores = np.array(state.scores_from_mover) // STEP

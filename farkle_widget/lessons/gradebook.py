@@ -81,7 +81,12 @@ class Gradebook:
     def _repr_html_(self) -> str:
         rows = [[self._names[key], *(cells.get(key, "–") for cells in self._cells.values())] for key in self._students]
         missed = [
-            [row.exercise, f"{row.missed} of {row.students}", f"{row.tries:.1f}" if row.tries else "–", row.commonest[:30] or "–"]
+            [
+                row.exercise,
+                f"{row.missed} of {row.students}",
+                f"{row.tries:.1f}" if row.tries else "–",
+                row.commonest[:30] or "–",
+            ]
             for row in self.missed[:MOST_MISSED]
         ]
         return report(

@@ -1,7 +1,8 @@
 """A player's progress: accuracy over time, their costliest habit, and their latest games."""
 
 from collections.abc import Sequence
-from statistics import fmean
+from math import sqrt
+from statistics import fmean, variance
 
 from ..coach.analysis import accuracy_of, grade_of
 from ..coach.track_record import PastGame, greatest_weakness
@@ -10,23 +11,48 @@ from ..engine.state import DAILY_TURNS
 from .charts import PERCENT, Axis, chart
 from .markup import Html, join, note, tag
 
-LISTED, AVERAGED = 10, 5  # games
+LISTED, AVERAGED, FEWEST_COMPARED = 10, 5, 3  # games
 DOT, RING = {"class_": "fk-dot fk-see-through"}, {"fill": "none", "stroke": "currentColor"}
 
 
 def track_record(games: Sequence[PastGame], more_to_come: bool) -> Html:
     """`games` has the newest first."""
+    heading = tag("p", "Progress", class_="fk-heading")
     if not games:
-        return note("Looking through your games…" if more_to_come else "Games that you finish will be listed here.")
+        return join(heading, note("Looking through your games…" if more_to_come else "Finish a game to see it here."))
     graded = [(value, game.replay) for game in reversed(games) if (value := accuracy_of(game.decisions)) is not None]
     hinted = any(made.hinted for game in games for made in game.decisions)
     return join(
-        note("Reviewing your games…") if more_to_come else weakness_in_words(games),
+        heading,
+        tag(
+            "p", "Reviewing your games…" if more_to_come else trend_in_words([v for v, replay in graded if not replay])
+        ),
         accuracy_chart(*zip(*graded, strict=True)) if len(graded) > 1 else "",
+        "" if more_to_come else weakness_in_words(games),
         note("Hinted moves are left out of the accuracy and the grades.") if hinted else "",
         tag("p", "Recent games", class_="fk-heading"),
         tag("ul", *map(game_line, games[:LISTED]), class_="fk-recent"),
     )
+
+
+def trend_in_words(accuracies: Sequence[float]) -> Html:
+    """Compares the latest games with those before. A change within twice its standard error may well be chance."""
+    if (span := min(len(accuracies) // 2, LISTED)) < FEWEST_COMPARED:
+        needed = 2 * FEWEST_COMPARED - len(accuracies)
+        so_far = f"Your accuracy so far is {fmean(accuracies):.0%}. " if accuracies else ""
+        more = "one more game" if needed == 1 else f"{needed} more games"
+        return join(tag("b", "Too early to tell. "), f"{so_far}Finish {more} on new dice to see if you are improving.")
+    before, lately = accuracies[-2 * span : -span], accuracies[-span:]
+    change, noise = fmean(lately) - fmean(before), 2 * sqrt((variance(before) + variance(lately)) / span)
+    verdict = (
+        "No clear change"
+        if abs(change) <= max(noise, 0.01)
+        else "You are improving"
+        if change > 0
+        else "You have slipped"
+    )
+    figures = f"{fmean(lately):.0%} in your last {span} games, and {fmean(before):.0%} in the {span} before"
+    return join(tag("b", f"{verdict}. "), f"Your accuracy was {figures}.")
 
 
 def weakness_in_words(games: Sequence[PastGame]) -> Html:
@@ -43,20 +69,22 @@ def weakness_in_words(games: Sequence[PastGame]) -> Html:
 
 
 def accuracy_chart(accuracies: Sequence[float], replays: Sequence[bool]) -> Html:
-    x = Axis(sorted({1, (len(accuracies) + 1) // 2, len(accuracies)}))
-    y = Axis([0.5, 0.75, 1] if min(accuracies) >= 0.5 else [0, 0.5, 1], PERCENT)
+    x = Axis(sorted({1, (len(accuracies) + 1) // 2, len(accuracies)}), "game {}".format)
+    y = Axis([0.5, 0.6, 0.7, 0.8, 0.9, 1] if min(accuracies) >= 0.5 else [0, 0.25, 0.5, 0.75, 1], PERCENT)
     trend = [fmean(accuracies[max(0, game - AVERAGED) : game]) for game in range(1, len(accuracies) + 1)]
     corners = " ".join(f"{x.place(game)},{100 - y.place(mean):.2f}" for game, mean in enumerate(trend, 1))
     line = tag(
         "svg", tag("polyline", points=corners, class_="fk-line"), viewBox="0 0 100 100", preserveAspectRatio="none"
     )
     dots = (
-        tag("circle", cx=f"{x.place(game)}%", cy=f"{100 - y.place(value):.2f}%", r=3, **RING if replay else DOT)
+        tag("circle", cx=f"{x.place(game)}%", cy=f"{100 - y.place(value):.2f}%", r=4, **RING if replay else DOT)
         for game, (value, replay) in enumerate(zip(accuracies, replays, strict=True), 1)
     )
-    key = tag("span", f"line: mean of {AVERAGED}", " · ○ replay" if any(replays) else "")
+    key = tag("span", f"line: the mean of {AVERAGED} games", " · ○ replay" if any(replays) else "")
     description = f"Accuracy over {len(accuracies)} games, from {trend[0]:.0%} at first to {trend[-1]:.0%} lately."
-    return chart("Accuracy, game by game", description, x, y, [line, *dots], key)
+    place = {"x": "100%", "y": f"{100 - y.place(trend[-1]):.2f}%", "dy": "-0.6em", "text_anchor": "end"}
+    latest = tag("text", f"{trend[-1]:.0%}", **place, font_weight=700)
+    return chart("Accuracy, game by game", description, x, y, [line, *dots, latest], key)
 
 
 def game_line(game: PastGame) -> Html:

@@ -54,7 +54,7 @@ class Desk:
         """`seed` and `terms`, which has some of the fields of Terms, are for links that do not say."""
         assert room.saver.store
         self.room, self._store, self._seed, self.access = room, room.saver.store, seed, access
-        self._terms = terms or {}
+        self._terms, room.offers_guide = terms or {}, seed is None and not terms
         self._student: str | None = None
         self._about_the_link = ""
         self._show()

@@ -9,6 +9,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Literal
 
+from ..coach.standing import first_seats_chance
+from ..engine.state import State
 from ..play.game import Game
 from .messages import Goodbye, Request, Shown
 
@@ -17,8 +19,25 @@ SILENCE = 6.0  # seconds, longer than any frame is shown. A page that is closed 
 Moment = tuple[int, int]  # which game, and how many of its events
 
 
+class Context:
+    """What an event can be asked beyond its fields. Slots keep it out of vars(), which a program may be storing."""
+
+    __slots__ = ("_state", "game_number")
+    _state: State
+    game_number: int
+
+    @property
+    def win_chance(self) -> float | None:
+        """The first seat's, after the event. It is worked out only when it is read."""
+        return first_seats_chance(self._state)
+
+    def __setstate__(self, saved: tuple[dict[str, object], ...]) -> None:
+        for name, value in (item for part in saved for item in part.items()):
+            object.__setattr__(self, name, value)  # The event is frozen.
+
+
 @dataclass(frozen=True)
-class GameEvent:
+class GameEvent(Context):
     kind: Literal["throw", "farkle", "roll", "bank", "end"]
     player: str | None  # at the end, the winner, if there is one
     dice: tuple[int, ...]  # thrown, or for a move kept
@@ -26,9 +45,14 @@ class GameEvent:
     scores: dict[str, int]  # afterwards
 
 
-def events_since(game: Game, start: int) -> Iterator[tuple[int, GameEvent]]:
+def events_since(game: Game, start: int, game_number: int) -> Iterator[tuple[int, GameEvent]]:
     """Each with the number of the transcript's events that are done once it is. The end counts as one more."""
     names, events = list(game.scores), game.transcript.events
+
+    def told(event: GameEvent, state: State) -> GameEvent:
+        event.__setstate__(({"_state": state, "game_number": game_number},))
+        return event
+
     for done, event in enumerate(events[start:], start + 1):
         if event.kind == "throw" or event.kind == "farkle" or event.kind == "roll" or event.kind == "bank":
             points = (
@@ -37,9 +61,9 @@ def events_since(game: Game, start: int) -> Iterator[tuple[int, GameEvent]]:
                 else event.banked or event.after.turn_points
             )
             scores = dict(zip(names, event.after.scores, strict=True))
-            yield done, GameEvent(event.kind, names[event.seat], event.dice, points, scores)
+            yield done, told(GameEvent(event.kind, names[event.seat], event.dice, points, scores), event.after)
         if event.after.finished:
-            yield done + 1, GameEvent("end", game.winner, (), max(event.after.scores), game.scores)
+            yield done + 1, told(GameEvent("end", game.winner, (), max(event.after.scores), game.scores), event.after)
 
 
 class Announcer:
@@ -56,8 +80,9 @@ class Announcer:
     def is_waiting(self) -> bool:
         return bool(self._waiting and self._views)
 
-    def add(self, game: Game, number: int, start: int) -> None:
-        if self.callbacks and (fresh := [((number, done), event) for done, event in events_since(game, start)]):
+    def add(self, game: Game, number: int, start: int, game_number: int) -> None:
+        events = events_since(game, start, game_number) if self.callbacks else ()
+        if fresh := [((number, done), event) for done, event in events]:
             self.problem = self.problem if self._telling else ""
             if not self._waiting:
                 self._expect_word()

@@ -85,6 +85,7 @@ class DailyResult(TypedDict):
     key: str
     turns: list[int]
     summary: str
+    query: str  # of a link to the same game; empty if there is none
     code: str | None  # to hand in, after a class game: always that of the player's first
     codeNote: str
     bestPlay: int | None
@@ -187,6 +188,8 @@ class TablePanel(RulesPanel):
     measure: str
     locked: list[str]  # the options that the board may not change
     whyFixed: str
+    newcomer: bool  # The records have no finished game for this player.
+    mayOfferGuide: bool
     saved: bool
 
 
@@ -328,6 +331,10 @@ class Retry(RulesPanel):
     bestSelection: int
 
 
+class Guide(TypedDict):
+    steps: list[Retry]  # In each, `best` is the move that leads on.
+
+
 class Drill(TypedDict):
     number: int
     source: str
@@ -371,7 +378,9 @@ class Download(TypedDict):
     csv: str
 
 
-Answer = Hint | HouseRules | RecordsPanel | ReviewPanel | Drill | NameAnswer | ClassPanel | Receipt | Download | None
+Answer = (
+    Hint | HouseRules | RecordsPanel | ReviewPanel | Guide | Drill | NameAnswer | ClassPanel | Receipt | Download | None
+)
 
 
 class Reply(TypedDict):
@@ -515,6 +524,11 @@ class GetRecords(Request):
 class GetReview(Request):
     answer = ReviewPanel
     game: str | None  # a past game's id, or None for the one on the board
+
+
+@dataclass
+class GetGuide(Request):
+    answer = Guide
 
 
 @dataclass

@@ -104,6 +104,12 @@ def is_free(asked_for: Values) -> bool:
     return not (asked_for.keys() & SET_UP or asked_for.get("position") or asked_for.get("rolls") is not None)
 
 
+def is_plain(cell: Values) -> bool:
+    """Whether a cell has asked for a board, and has said at most who plays and where to save."""
+    shaping = (name for name in cell if name not in ("player", "records", "hints"))
+    return is_free(cell) and all(cell[name] == getattr(Options, name) for name in shaping)
+
+
 class Wishes(NamedTuple):
     """The arguments of `resolve`."""
 

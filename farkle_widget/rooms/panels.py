@@ -2,6 +2,7 @@
 
 from datetime import date, datetime, time, timedelta, timezone
 from functools import lru_cache, partial
+from urllib.parse import urlencode
 
 from ..engine.dice import seed_key, today
 from ..engine.rules import STANDARD
@@ -27,7 +28,7 @@ TURN_MARKS = {1000: "🔥", 500: "⭐", 50: "🎲", 0: "💥"}  # by least point
 optimal_score = lru_cache(maxsize=64, typed=True)(partial(solo_score, "optimal"))  # A whole class asks.
 
 
-def table_panel(game: Game, locked: list[str], saved: bool) -> TablePanel:
+def table_panel(game: Game, locked: list[str], saved: bool, newcomer: bool, may_offer_guide: bool) -> TablePanel:
     state, setup = game.state, game.transcript.setup
     return TablePanel(
         title=title_of_game(game.transcript),
@@ -46,6 +47,8 @@ def table_panel(game: Game, locked: list[str], saved: bool) -> TablePanel:
         scoring=scoring_table(state.rules),
         howToPlay=how_to_play(state, shared_dice=setup.dice_seed is not None and not setup.terms.own_dice),
         locked=locked,
+        newcomer=newcomer,
+        mayOfferGuide=may_offer_guide,
         whyFixed="The position fixes the set-up."
         if setup.position
         else "The set-up is fixed, so that the class plays one game.",
@@ -164,11 +167,14 @@ def result_panel(game: Game, saved: SavedGame, saver: Saver, for_class: bool) ->
     midnight = datetime.combine(setup.day + timedelta(days=1), time(), timezone.utc)
     recorded = records.seeds.get(key, {}).get("first")
     code, code_note = code_to_hand_in(saved, saver, recorded) if for_class and ranked_key(setup) else (None, "")
+    days = run_of_days(records, setup.day) if seed == setup.day and key and saver.store else 0
     daily = DailyResult(
         marks=marks,
         key=" · ".join(f"{mark} {f'{least:,}+' if least else 'Farkle'}" for least, mark in TURN_MARKS.items()),
         turns=turns,
-        summary=f"Farkle {title}: {headline(game)}\n{marks}\n{remarks.capitalize()}",
+        summary=f"Farkle {title}: {headline(game)}\n{marks}\n{remarks.capitalize()}"
+        + (f" · {days} days in a row" if days > 1 else ""),
+        query=urlencode({"seed": seed}) if key else "",
         code=code,
         codeNote=code_note,
         bestPlay=best_play,
@@ -182,7 +188,9 @@ def result_panel(game: Game, saved: SavedGame, saver: Saver, for_class: bool) ->
     note = (
         no_records_note(setup) if ranked_key(setup) is None else "" if saver.store else "This board saves no records."
     )
-    if seed == setup.day and result_key(setup) and (days := run_of_days(records, setup.day)) > 1:
-        note = f"{days} Dailies in a row"
+    if days:
+        note = (
+            f"Your streak: {days} days in a row." if days > 1 else "Your streak: 1 day. Play tomorrow's to make it 2."
+        )
     beaten = best_play is not None and state.scores[0] >= best_play
     return Result(title=headline(game), detail=f"{title} · {remarks}", note=note, celebrate=beaten, daily=daily)

@@ -3,7 +3,7 @@
 import time
 from contextlib import suppress
 from dataclasses import replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from pathlib import Path
 
 from ..coach.practice import Attempt, Exercise, exercise_of, next_exercise
@@ -46,6 +46,12 @@ class PlayerProgress:
         self._under_way: Reviews | None = None  # held until all are reviewed
         self._dealt: list[Exercise] = []
         self._unsaved: list[Attempt] = []
+
+    @cached_property
+    def is_newcomer(self) -> bool:
+        records = self.saver.records(self.owner)
+        scores = (result.get("first") is not None for result in records.seeds.values())
+        return not any([*records.wins.values(), *records.losses.values(), *scores])
 
     def latest_games(self, budget: float = BUDGET) -> tuple[list[PastGame], bool]:
         """The newest first, and whether there are more than the budget allowed."""

@@ -18,8 +18,9 @@ from . import choices
 from . import messages as ask
 from .events import Announcer
 from .frames import does, frames, is_only_a_throw, log, positions, shown_names
+from .guide import guided_turn
 from .offered_moves import coached_prompt, prompt, read_selection, review_panel
-from .options import SET_UP, YOU, Values, Wishes, read_options, resolve
+from .options import SET_UP, YOU, Values, Wishes, is_plain, read_options, resolve
 from .panels import records_panel, result_panel, table_panel
 from .player_progress import PlayerProgress
 from .resuming import game_to_resume, in_words, latest_copy, offer, options_of
@@ -55,6 +56,8 @@ class Room(Screen):
         self.saver = Saver(self.options.records)
         self._progress = PlayerProgress(self.saver, YOU)
         self.for_class = False  # The set-up is fixed, and the result is ranked.
+        self.offers_guide = True
+        self.game_number = 1
         self.guest: str | None = None  # whose records a visitor gets who has given no name
         self.greeted, self.revision, self._games = False, 0, 0
         self._minimum_on, self._minimum_is_for = self.options.require_minimum is not False, object()
@@ -187,6 +190,8 @@ class Room(Screen):
                 return records_panel(self.saver, self._progress, self.setup)
             case ask.GetReview(game) if game or self.game.finished:
                 return review_panel(self._progress.game(game)) if game else review_panel(self.game, self._own(visitor))
+            case ask.GetGuide():
+                return guided_turn()
             case ask.GetDrill():
                 return self._progress.deal()
             case ask.Practised(number, right):
@@ -263,6 +268,9 @@ class Room(Screen):
         game = (options := resolve(*wishes)).game()
         if give_up:
             self.saver.give_up(self.saved)
+        if self._games:  # A board that only learns its player's name has not changed its game.
+            other = replace(game.transcript.setup, player=self.setup.player) != self.setup
+            self.game_number += give_up or other or self.game.transcript.started
         if options.records != self.options.records:
             self.saver = Saver(options.records)
         self.wishes, self.options = wishes, options
@@ -306,6 +314,7 @@ class Room(Screen):
 
     def take_up(self, saved: SavedGame) -> None:
         game = Game.from_transcript(saved.transcript)
+        self.game_number += saved.id != self.saved.id
         self.play_on(self.wishes.choosing(options_of(saved.setup, self.setup)).played())
         self._minimum_on, self._minimum_is_for = game.state.minimum_on, None
         self._hold(game, saved, f"Resumed at turn {game.state.round}.")
@@ -366,10 +375,13 @@ class Room(Screen):
         if position != self._position_shown:
             start, self._events_shown = self._events_shown, len(transcript.events)
             self._position_shown, self.revision, playing = position, self.revision + 1, not self.left_behind
-            self.announcer.add(game, self._games, start)
+            self.announcer.add(game, self._games, start, self.game_number)
             values |= {name: getattr(game, name) for name in GAME_VALUES}
+            values |= {"game_number": self.game_number, "state": game.state}
             if not is_only_a_throw(transcript.events[start:]):  # which must be quick
-                values |= {"_table": table_panel(game, self.locked, self.saver.store is not None), "_log": log(game)}
+                saved, offers_guide = self.saver.store is not None, self.offers_guide and is_plain(self.wishes.cell)
+                table = table_panel(game, self.locked, saved, self._progress.is_newcomer, offers_guide)
+                values |= {"_table": table, "_log": log(game)}
             values["_play"] = ask.Play(
                 game=self._games,
                 revision=self.revision,

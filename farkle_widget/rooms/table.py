@@ -165,6 +165,6 @@ class Table:
         return shown | {
             "_play": play | {"offer": None, "result": result, "awaited": False, "canUndo": play["canUndo"] and undoes},
             "compact": False,
-            "_table": shown["_table"] | {"locked": list(READERS)},
+            "_table": shown["_table"] | {"locked": list(READERS), "newcomer": True, "mayOfferGuide": False},
             "_party": self._party(browser),
         }

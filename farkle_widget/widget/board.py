@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
+from ..coach.standing import first_seats_chance
 from ..engine.dice import Seed
 from ..engine.position import Position
 from ..engine.rules import GivenRules
@@ -25,7 +26,7 @@ from ..rooms.room import Room
 from ..rooms.screen import PROGRAM
 from ..server.sharing import Invitation, check_reachable, share_table
 from .mirror import HOST_TRAITS, Mirror, under_voila
-from .traits import Option, OptionError, Selection, Shown, Unsaid, UnsaidNumber, said_in_the_cell
+from .traits import Option, OptionError, Selection, Shown, Unsaid, UnsaidNumber, WinChance, said_in_the_cell
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -63,6 +64,7 @@ class FarkleWidget(Mirror):
 
     selection = Selection().tag(sync=True)
     dice, tray, turn_points, scores, finished, winner = (Shown().tag(sync=True) for _ in range(6))
+    game_number, win_chance = Shown().tag(sync=True), WinChance()
     _play, _table, _log, _desk, _party = (Shown().tag(sync=True) for _ in range(5))
 
     def __init__(
@@ -138,7 +140,8 @@ class FarkleWidget(Mirror):
     def on_event(self, callback: Callable[[GameEvent], object], remove: bool = False) -> None:
         """Calls `callback(event)` for every throw, Farkle, roll and bank, and the end, as the board shows it.
 
-        An event has `kind`, `player`, `dice`, `points` and `scores`. With no board open, it is told at once.
+        An event has `kind`, `player`, `dice`, `points`, `scores`, `win_chance` and `game_number`. With no board open,
+        it is told at once.
         """
         if not callable(callback):
             raise ValueError(f"callback must be a function of one event, not {show(callback)}.")
@@ -175,6 +178,12 @@ class FarkleWidget(Mirror):
                     if allowed and name in self.keys and self.get_state(name)[name] != sync_data[name]:
                         setattr(self, name, sync_data[name])
         super().set_state(sync_data)
+
+    def _mirror(self, old_values: dict[str, Any]) -> None:
+        if "state" in old_values and any(self._trait_notifiers.get("win_chance", {}).values()):
+            old = first_seats_chance(old_values["state"])
+            old_values = old_values | ({} if old == self.win_chance else {"win_chance": old})
+        super()._mirror(old_values)
 
     def _ask(self, request: ask.Request) -> None:
         try:

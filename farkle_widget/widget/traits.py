@@ -4,6 +4,7 @@ from typing import Any
 
 import traitlets
 
+from ..coach.standing import first_seats_chance
 from ..engine.state import IllegalMove
 from ..rooms.messages import Assign, Select
 from ..rooms.options import Options, Values, read_options
@@ -47,6 +48,13 @@ class Shown(traitlets.TraitType):  # type: ignore[type-arg]
 
     def set(self, board: Any, value: Any) -> None:
         """hold_trait_notifications() sets every trait that has changed once more."""
+
+
+class WinChance(Shown):
+    """It is not synced, and is worked out only when it is read or observed, since that may start a solve."""
+
+    def get(self, board: Any, cls: object = None) -> Any:
+        return first_seats_chance(board._screen.shown["state"])
 
 
 class Option(Shown):

@@ -1,11 +1,13 @@
 /** A score card for each player. */
 
-import { animate, h, setAttribute, setText } from "./dom";
+import { animate, h, mayMove, setAttribute, setText } from "./dom";
 import type { Frame } from "./messages";
 import type { Board } from "./state";
 import { points } from "./words";
 
 type Seating = Pick<Board, "seats" | "target" | "turns" | "log">;
+
+const COUNT_MS = 500;
 
 function createCard() {
   const parts = {
@@ -27,6 +29,14 @@ function createCard() {
   return { element, ...parts };
 }
 
+/** The running figure is laid over the true one, which is all that a screen reader meets. */
+function countUp(total: HTMLElement, from: number, to: number, began = performance.now()) {
+  const done = (performance.now() - began) / COUNT_MS;
+  if (done >= 1) return void delete total.dataset.count;
+  total.dataset.count = points(from + 10 * Math.round(((to - from) * done) / 10));
+  requestAnimationFrame(() => countUp(total, from, to, began));
+}
+
 const isAtRisk = (frame: Frame, seat: number) => Boolean(frame.atRisk[seat]) && frame.kind !== "over";
 
 /** In two parts, of which a small card has room for the first. */
@@ -45,6 +55,7 @@ function remark(board: Seating, frame: Frame, seat: number): [string, string] {
 export function createCards() {
   const element = h("ul", { class: "fk-cards", "aria-label": "Scores" });
   let cards: ReturnType<typeof createCard>[] = [];
+  let shown: number[] = [];
 
   function draw(board: Seating, frame: Frame) {
     if (cards.length !== board.seats.length) {
@@ -57,6 +68,8 @@ export function createCards() {
       const score = frame.scores[seat] ?? 0;
       const { name = "", level } = board.seats[seat] ?? {};
       const progress = board.turns ? frame.turnsDone / board.turns : score / (board.target ?? 1);
+      const before = shown[seat] ?? score;
+      if (frame.kind === "bank" && score > before && mayMove()) countUp(card.total, before, score);
       if (score && card.total.textContent && card.total.textContent !== points(score)) {
         animate(card.total, [{ scale: 1.3 }, { scale: 1 }], { duration: 450, easing: "ease-out" });
       }
@@ -73,6 +86,7 @@ export function createCards() {
       card.element.classList.toggle("fk-at-risk", isAtRisk(frame, seat));
       setAttribute(card.element, "aria-current", seat === frame.seat);
     });
+    shown = frame.scores;
   }
 
   return { element, draw };

@@ -73,17 +73,20 @@ export function createDice(onTap: (position: number) => void, onTrayTap: () => v
     faces.slice(earlier).forEach((die, index) => origins[index] && slide(die, origins[index]));
   }
 
-  function draw(frame: Frame, selected: Mask, live: boolean) {
+  function draw(frame: Frame, selected: Mask, live: boolean, marked: Mask = 0) {
     const isNew = frame !== shown;
     while (dice.length < frame.allDice) dice.push(createDie(dice.length));
     if (isNew && (!shown || String(frame.tray) !== String(shown.tray))) drawTray(frame);
     const waiting = !frame.dice.length;
     setAttribute(table, "data-state", waiting ? "waiting" : frame.kind === "farkle" ? "farkle" : "thrown");
+    table.classList.toggle("fk-marked", marked > 0);
     table.toggleAttribute("inert", waiting);
     dice.forEach(({ holder, cube }, position) => {
       const pips = waiting && position < frame.allDice ? position + 1 : frame.dice[position];
       holder.toggleAttribute("hidden", !pips);
       setAttribute(holder, "aria-label", `Die ${position + 1}: ${pips}`);
+      setAttribute(holder, "aria-description", has(marked, position) ? "can score" : "");
+      holder.classList.toggle("fk-scores", has(marked, position));
       setAttribute(holder, "aria-pressed", has(selected, position));
       setEnabled(holder, live);
       if (pips) setAttribute(cube, "data-face", pips);

@@ -2,7 +2,8 @@
 
 import { enforceInert, focused, h, repeatable, setText } from "./dom";
 import { fitInto } from "./fit";
-import { themedRoot } from "./host";
+import { createGuide, marksOn, milestone } from "./guide";
+import { linkForOthers, themedRoot } from "./host";
 import type { Kernel } from "./kernel";
 import { guardKeys } from "./keys";
 import { createMenu } from "./menu";
@@ -15,6 +16,7 @@ import { createKeypad } from "./real_dice";
 import { createResult } from "./result";
 import { createSecondTries } from "./second_tries";
 import { has, refusal, toMask, toPositions, type Mask } from "./selection";
+import { soundFrame, soundPick, soundWin } from "./sound";
 import { frameOf, openPrompt, phaseOf, type Action, type Board, type State } from "./state";
 import { createTable } from "./table";
 import { diceCount, points } from "./words";
@@ -51,29 +53,36 @@ export function mountBoard(kernel: Kernel, el: HTMLElement, signal: AbortSignal)
   const stage = h("div", "fk-stage");
   const pressUndo = repeatable(stage, undo);
   let undosWaiting = 0;
+  const arrival = state.board.frames.slice(-1)[0]; // It happened before this page was looking, so it makes no sound.
   const playback = createPlayback(signal, onFrame);
   const tries = createSecondTries(kernel, state, {
     sheet: () => menu.sheet,
     openRecords: () => menu.toggle("Records"),
+    backToRecords: () => menu.backToRecords(),
     say,
     announce,
     goHome,
   });
-  const table = createTable({
-    tap,
-    act,
-    autoSelect,
-    hint,
-    say,
-    undo: pressUndo,
-    leaveRetry: tries.leave,
-    skip: playback.skip,
-  });
+  const guide = createGuide(kernel, state, { sheet: () => menu.sheet, say, goHome });
+  const table = createTable(
+    {
+      tap,
+      act,
+      autoSelect,
+      hint,
+      say,
+      undo: pressUndo,
+      leaveRetry: tries.leave,
+      skip: playback.skip,
+    },
+    guide.offer,
+  );
   const result = createResult(
     signal,
     () => menu.newGame(),
     () => tries.review(null),
     pressUndo,
+    (query) => (isGuest(kernel) ? "" : linkForOthers(kernel.host, query)),
   );
   const offer = createOffer(
     () => kernel.ask("Resume", {}),
@@ -86,22 +95,30 @@ export function mountBoard(kernel: Kernel, el: HTMLElement, signal: AbortSignal)
   const voice = h("div", { class: "fk-voice", role: "log", "aria-live": "polite", "aria-label": "Commentary" });
   const menu = createMenu(kernel, state, felt, {
     goHome,
+    redraw: () => update(),
     skip: playback.skip,
     review: tries.review,
     practise: tries.practise,
+    startGuide: guide.start,
   });
   const heading = h("div", { class: "fk-heading-line", dir: "auto" });
 
   function update(changes: Partial<State> = {}) {
     Object.assign(state, changes, { waiting: kernel.awaits(...MOVES_THE_GAME), watching: isWatching(kernel) });
     const [hadFocus, phase] = [root.contains(focused(root)), phaseOf(state)];
-    table.draw(state, { coach: kernel.trait("coach"), hints: kernel.trait("hints") });
+    const guided = guide.draw();
+    table.draw(state, {
+      coach: kernel.trait("coach"),
+      hints: kernel.trait("hints"),
+      marks: guided || marksOn(kernel),
+      guided,
+    });
     result.draw(phase === "over" ? (state.board.result ?? null) : null, state.board.canUndo, !isGuest(kernel));
     if (turnCall.draw(phase)) announce("Your turn.");
     keypad.draw(phase === "entry" ? state.entry : null);
     offer.draw(phase === "offer" ? (state.board.offer ?? null) : null);
     menu.draw();
-    menu.element.toggleAttribute("inert", tries.draw());
+    menu.element.toggleAttribute("inert", tries.draw() || guided);
     setText(heading, kernel.trait("title"));
     heading.toggleAttribute("hidden", !kernel.trait("title"));
     root.classList.toggle("fk-compact", kernel.trait("compact"));
@@ -131,6 +148,9 @@ export function mountBoard(kernel: Kernel, el: HTMLElement, signal: AbortSignal)
   function onFrame(frame: Frame, skipped: Frame[], playingBack: boolean) {
     const endings = skipped.filter(({ kind }) => kind === "bank" || kind === "farkle");
     announce([...endings, frame].map(({ spoken }) => spoken).join(" "));
+    if (frame !== arrival) soundFrame(frame, !state.board.seats[frame.seat ?? 0]?.level);
+    if (frame.kind === "over") milestone(kernel, "finished").set("yes");
+    if (frame.kind === "over" && frame !== arrival && state.board.result?.celebrate) soundWin();
     update({ frame, playingBack, message: frame.text, advised: null });
     if (state.board.awaited) kernel.ask("Shown", { game: state.board.game, eventsDone: frame.eventsDone });
   }
@@ -164,7 +184,14 @@ export function mountBoard(kernel: Kernel, el: HTMLElement, signal: AbortSignal)
     if (choice?.odds) announce(`Farkle risk ${choice.odds.risk.value}.`);
     const warning = choice?.opensLastRound ? "Banking now opens the last round." : "";
     announce(warning);
-    update({ selected, advised: null, message: state.retry?.frame.text ?? warning });
+    soundPick(toPositions(selected).length);
+    const step = guide.current();
+    if (step) announce(guide.advice(step, selected));
+    update({
+      selected,
+      advised: null,
+      message: step ? guide.advice(step, selected) : (state.retry?.frame.text ?? warning),
+    });
   }
 
   function tap(position: number) {
@@ -173,7 +200,7 @@ export function mountBoard(kernel: Kernel, el: HTMLElement, signal: AbortSignal)
     const reason = has(state.selected, position) ? null : refusal(open, state.selected, position, face);
     if (!reason) return select(state.selected ^ (1 << position));
     table.shake(position);
-    say(reason);
+    say(guide.current() ? `${reason} Pick the marked dice.` : reason);
   }
 
   function autoSelect() {
@@ -183,6 +210,8 @@ export function mountBoard(kernel: Kernel, el: HTMLElement, signal: AbortSignal)
 
   function act(action: Action) {
     const [open, { selected }] = [openPrompt(state), state];
+    const step = guide.current();
+    if (step) return guide.act(step, action);
     if (!open) return;
     const choice = open.choices[selected];
     if (open.auto && !choice) return say(selected ? "Those dice do not score yet." : "Pick some scoring dice first.");
@@ -244,7 +273,7 @@ export function mountBoard(kernel: Kernel, el: HTMLElement, signal: AbortSignal)
       h: hint,
       s: playback.skip,
       u: undo,
-      escape: state.retry ? tries.leave : playback.skip,
+      escape: guide.current() ? guide.leave : state.retry ? tries.leave : playback.skip,
     };
   }
 
@@ -256,11 +285,15 @@ export function mountBoard(kernel: Kernel, el: HTMLElement, signal: AbortSignal)
 
   guardKeys(root, signal, onKey);
   enforceInert(root);
+  felt.addEventListener(
+    "click",
+    () => state.playingBack && state.board.seats[state.frame.seat ?? 0]?.level && playback.hurry(),
+  );
   kernel.onUpdate(signal, sync);
   const notice = createNotice(kernel, signal);
   root.append(
     heading,
-    h("div", "fk-top", menu.element, tries.bar),
+    h("div", "fk-top", menu.element, tries.bar, guide.bar),
     h("div", "fk-body", felt, ...menu.sheet.elements, notice),
     voice,
   );

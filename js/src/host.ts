@@ -58,6 +58,13 @@ export function studentsLink(host: Host) {
   return `${origin}${pathname}?${new URLSearchParams(given as string[][])}`;
 }
 
+/** This page's address with another query, if people on other computers can open it. */
+export function linkForOthers(host: Host, query: string) {
+  const { origin, pathname, hostname } = (host === "site" ? parent : window).location;
+  const isOpen = hasOwnLink(host) && query && !/^(localhost|127\.[\d.]+|\[::1\])$/.test(hostname);
+  return isOpen ? `${origin}${pathname}?${query}` : "";
+}
+
 /** A setting kept in this browser, or only in memory where storage is blocked. */
 export function remembered(key: string, where: "localStorage" | "sessionStorage") {
   let value: string | null = null;

@@ -25,6 +25,8 @@ export function guardKeys(root: HTMLElement, signal: AbortSignal, onKey: (key: s
   };
   window.addEventListener("keydown", mark, { capture: true, signal });
 
+  root.addEventListener("touchstart", () => root.classList.remove("fk-keyboard"), { passive: true });
+  root.addEventListener("keyup", ({ key }) => key === "Tab" && root.classList.add("fk-keyboard"));
   root.addEventListener("keydown", (event) => {
     if (forTheHost(event)) return;
     event.stopPropagation(); // VS Code and marimo ignore the attribute.
@@ -32,6 +34,7 @@ export function guardKeys(root: HTMLElement, signal: AbortSignal, onKey: (key: s
     const composing = typing && isComposing(event);
     // A held key must not press a button again, nor may the end of a composition submit half a name.
     if (event.key === "Enter" && (event.repeat || (composing && !event.isComposing))) event.preventDefault();
+    if (!typing) root.classList.add("fk-keyboard"); // Only now are the keys worth showing.
     if (event.repeat || composing || (typing && event.key !== "Escape")) return;
     if (onKey(shortcutOf(event))) event.preventDefault();
   });

@@ -35,7 +35,9 @@ function iconButton(name: string, onPress: () => void) {
 
 export interface MenuHooks extends Omit<RecordsHooks, "isOpen"> {
   goHome(): void;
+  redraw(): void;
   skip(): void;
+  startGuide(): void;
 }
 
 export function createMenu(kernel: Kernel, state: State, covered: HTMLElement, hooks: MenuHooks) {
@@ -52,15 +54,16 @@ export function createMenu(kernel: Kernel, state: State, covered: HTMLElement, h
     rename: (name) => (state.board.inProgress ? askWhoItIs(name) : rename("SetName", name, false)),
   });
   let restarting = false;
-  const gear = createGear(kernel, set);
+  const gear = createGear(kernel, set, hooks.redraw);
   const invite = createInvite(kernel, () => sheet.close());
   const records = createRecords(kernel, { ...hooks, isOpen: () => sheet.current() === "Records" });
+  const guideButton = button("fk-quiet fk-primary", hooks.startGuide, "Take a guided turn");
   const panels: { [name in Panel]?: () => HTMLElement } = {
     "Set-up": () => setup.element,
     Invite: () => invite.element,
     "Turn log": () => logPanel(state.board, state.frame.turnsDone),
     Records: () => records.element,
-    Rules: () => rulesPanel(state.retry ?? state.board, state.board.realDice && !state.retry),
+    Rules: () => rulesPanel(state.retry ?? state.board, state.board.realDice && !state.retry, !guest && guideButton),
     Settings: () => gear.element,
   };
 
@@ -167,5 +170,7 @@ export function createMenu(kernel: Kernel, state: State, covered: HTMLElement, h
     gear.show();
   }
 
-  return { element, sheet, draw, newGame, toggle };
+  const backToRecords = () => [sheet.open("Records", records.element), records.returnToList()];
+
+  return { backToRecords, element, sheet, draw, newGame, toggle };
 }

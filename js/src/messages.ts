@@ -68,6 +68,7 @@ export interface DailyResult {
   key: string;
   turns: number[];
   summary: string;
+  query: string;
   code?: string | null;
   codeNote: string;
   bestPlay?: number | null;
@@ -168,6 +169,8 @@ export interface TablePanel {
   measure: string;
   locked: string[];
   whyFixed: string;
+  newcomer: boolean;
+  mayOfferGuide: boolean;
   saved: boolean;
 }
 
@@ -294,6 +297,10 @@ export interface Retry {
   bestSelection: number;
 }
 
+export interface Guide {
+  steps: Retry[];
+}
+
 export interface Drill {
   number: number;
   source: string;
@@ -339,7 +346,7 @@ export interface Download {
 
 export interface Reply {
   id: number;
-  data?: Hint | HouseRules | RecordsPanel | ReviewPanel | Drill | NameAnswer | ClassPanel | Receipt | Download | null;
+  data?: Hint | HouseRules | RecordsPanel | ReviewPanel | Guide | Drill | NameAnswer | ClassPanel | Receipt | Download | null;
   error?: string | null;
 }
 
@@ -384,6 +391,7 @@ export interface Requests {
   Resume: { details: Record<string, never>; answer: null };
   GetRecords: { details: Record<string, never>; answer: RecordsPanel };
   GetReview: { details: { game: string | null }; answer: ReviewPanel };
+  GetGuide: { details: Record<string, never>; answer: Guide };
   GetDrill: { details: Record<string, never>; answer: Drill };
   Practised: { details: { drill: number; right: boolean }; answer: null };
   Shown: { details: { game: number; eventsDone: number }; answer: null };

@@ -6,7 +6,7 @@ import type { Board } from "./state";
 
 export const SPEEDS: Record<string, number> = { slow: 1.6, normal: 1, fast: 0.45, instant: 0 };
 const PAUSE_MS = { throw: 850, pick: 750, bank: 950, farkle: 1800, rest: 0, over: 0 };
-const BANNER_MS = 700;
+const [BANNER_MS, HURRIED_MS] = [700, 300];
 const LONGEST_BACKLOG = 150; // frames; beyond that Python is driving, and nobody is following
 
 export const speed = remembered("farkle-speed", "localStorage");
@@ -41,6 +41,11 @@ export function createPlayback(signal: AbortSignal, show: (frame: Frame, skipped
 
   return {
     skip: () => advance(true),
+    /** Shows the next frame now, and the rest of these sooner. */
+    hurry() {
+      for (const waiting of queue) waiting.pause = Math.min(waiting.pause, HURRIED_MS);
+      advance();
+    },
     /** Says whether a frame was shown at once. */
     add(board: Board) {
       const idle = !queue.length;

@@ -31,18 +31,20 @@ export function createRecords(kernel: Kernel, hooks: RecordsHooks) {
     button("fk-quiet fk-primary", hooks.practise, "Practice"),
   );
   const element = h("div", "fk-report fk-records", figures, practice, rest);
+  let opened = "";
+  const lineOf = (game: string) => rest.querySelector<HTMLElement>(`[data-game="${CSS.escape(game)}"]`);
 
   function draw(records: RecordsPanel) {
     const games = records.games.map(({ level, wins, losses }) => [capital(level), points(wins), points(losses)]);
     const held = (focused(rest) as HTMLElement | null)?.dataset.game;
     figures.replaceChildren(...Object.entries(records.figures).map(([label, score]) => statistic(label, score)));
     rest.replaceChildren(
-      progressPart(records.progress, hooks.review),
+      progressPart(records.progress, (game) => hooks.review((opened = game))),
       table("", ["Classic and Quick", "Wins", "Losses"], games),
       h("p", "fk-note", "Player: ", h("bdi", {}, records.player), `. ${records.where}`),
       h("p", "fk-note", records.note),
     );
-    if (held) rest.querySelector<HTMLElement>(`[data-game="${CSS.escape(held)}"]`)?.focus({ preventScroll: true });
+    if (held) lineOf(held)?.focus({ preventScroll: true });
     element.hidden = false;
     if (records.more && hooks.isOpen()) fetch();
   }
@@ -54,5 +56,10 @@ export function createRecords(kernel: Kernel, hooks: RecordsHooks) {
     fetch();
   }
 
-  return { element, open };
+  function returnToList() {
+    lineOf(opened)?.focus();
+    fetch(); // It may not have been whole.
+  }
+
+  return { element, open, returnToList };
 }

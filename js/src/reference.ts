@@ -15,7 +15,7 @@ export function table(className: string, header: string[], rows: Cell[][]) {
   return h("table", className, h("thead", {}, head), h("tbody", {}, ...rows.map(line)));
 }
 
-export function rulesPanel(board: RulesPanel, realDice: boolean) {
+export function rulesPanel(board: RulesPanel, realDice: boolean, guide: HTMLElement | false) {
   const example = (dice: number[]) =>
     h("span", { class: "fk-dice-row", role: "img", "aria-label": dice.join(" ") }, ...dice.map(face));
   const scoring = board.scoring.map((row) => [row.name, example(row.dice), row.points]);
@@ -25,7 +25,13 @@ export function rulesPanel(board: RulesPanel, realDice: boolean) {
   return h(
     "div",
     "fk-columns fk-report",
-    h("div", {}, h("ol", "fk-steps", ...board.howToPlay.map((step) => h("li", {}, step))), h("p", "fk-note", keys)),
+    h(
+      "div",
+      {},
+      guide,
+      h("ol", "fk-steps", ...board.howToPlay.map((step) => h("li", {}, step))),
+      h("p", "fk-note fk-key-list", keys),
+    ),
     table("fk-scoring", [board.houseRules ? "House scoring" : "Scoring", "Example", "Points"], scoring),
   );
 }

@@ -27,14 +27,21 @@ function throwConfetti(over: HTMLElement) {
   }
 }
 
-export function createResult(signal: AbortSignal, onAgain: () => void, onReview: () => void, onUndo: () => void) {
+export function createResult(
+  signal: AbortSignal,
+  onAgain: () => void,
+  onReview: () => void,
+  onUndo: () => void,
+  linkTo: (query: string) => string,
+) {
   const element = h("div", { class: "fk-overlay fk-result", role: "group", "aria-label": "Result", hidden: "" });
   const statistics = h("div", "fk-statistics");
   let timer = 0;
   signal.addEventListener("abort", () => clearInterval(timer));
 
   function sharing(daily: DailyResult) {
-    const box = h("textarea", { readonly: "", rows: 3, "aria-label": "Summary to copy", hidden: "" }, daily.summary);
+    const summary = `${daily.summary}\n${linkTo(daily.query)}`.trim();
+    const box = h("textarea", { readonly: "", rows: 3, "aria-label": "Summary to copy", hidden: "" }, summary);
     const label = h("span", { "aria-live": "polite" }, "Copy summary");
     const copy = button("fk-action", () => void copyFrom(box).then(afterCopying), label);
     const turns = daily.turns.map((banked) => (banked ? points(banked) : "Farkle")).join(", ");

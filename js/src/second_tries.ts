@@ -12,13 +12,15 @@ export interface TryHooks {
   say(message: string, changes: Partial<State>): void;
   announce(text: string): void;
   openRecords(): void;
+  backToRecords(): void;
   goHome(): void;
 }
 
 export function createSecondTries(kernel: Kernel, state: State, hooks: TryHooks) {
-  const source = h("small");
+  const [source, tally] = [h("small"), h("span")];
+  const answers: boolean[] = [];
   const onward = button("fk-quiet fk-primary", () => (solved ? practise() : reveal()));
-  const bar = h("div", "fk-practice-bar", h("span", {}, h("b", {}, "Practice"), " ", source), onward);
+  const bar = h("div", "fk-practice-bar", h("span", {}, h("b", {}, "Practice", tally), " ", source), onward);
   let drill: Drill | null = null;
   let [answered, solved] = [false, false];
 
@@ -38,12 +40,13 @@ export function createSecondTries(kernel: Kernel, state: State, hooks: TryHooks)
   function review(game: string | null) {
     kernel.ask("GetReview", { game }, ({ html, retries }) => {
       const panel = fromKernel(html);
+      const open = () => hooks.sheet().open("Review", panel, game ? hooks.backToRecords : undefined);
       panel.querySelectorAll<HTMLElement>("[data-retry]").forEach((opener, index) => {
-        const goBack = () => [hooks.sheet().open("Review", panel), opener.focus()];
+        const goBack = () => [open(), opener.focus()];
         opener.classList.add("fk-quiet");
         opener.addEventListener("click", () => retries[index] && start(retries[index], goBack));
       });
-      hooks.sheet().open("Review", panel);
+      open();
     });
   }
 
@@ -59,7 +62,10 @@ export function createSecondTries(kernel: Kernel, state: State, hooks: TryHooks)
 
   /** Only the first answer to a position counts. */
   function note(right: boolean, done: boolean) {
-    if (drill && !answered) kernel.ask("Practised", { drill: drill.number, right });
+    if (drill && !answered) {
+      kernel.ask("Practised", { drill: drill.number, right });
+      answers.push(right);
+    }
     [answered, solved] = [true, solved || done];
   }
 
@@ -77,6 +83,7 @@ export function createSecondTries(kernel: Kernel, state: State, hooks: TryHooks)
   /** Says whether Practice has taken the menu's place. */
   function draw() {
     if (!state.retry) drill = null;
+    setText(tally, answers.length ? `: ${answers.filter(Boolean).length} of ${answers.length} right` : "");
     setText(source, drill?.source ?? "");
     setText(onward, solved ? "Next" : "Show me");
     bar.hidden = !drill;

@@ -2,11 +2,13 @@
 
 import { segments, textField, toggle } from "./controls";
 import { h } from "./dom";
+import { marksChosen, marksOn } from "./guide";
 import { createHouseRules, type RuleChanges } from "./house_rules";
 import type { Kernel } from "./kernel";
 import type { Requests } from "./messages";
 import { speed, SPEEDS } from "./playback";
 import { createSeats, LEVELS, type SeatChanges } from "./seats";
+import { soundOn, soundPick } from "./sound";
 import { points } from "./words";
 
 type Setting = Requests["SetOption"]["details"];
@@ -79,9 +81,12 @@ export function createSetup({ trait }: Kernel, changes: SetupChanges) {
   return { element, rules, show, revert, editName: () => name.input.focus() };
 }
 
-export function createGear({ trait }: Kernel, change: Change) {
+export function createGear(kernel: Kernel, change: Change, redraw: () => void) {
+  const { trait } = kernel;
   const minimum = toggle("Applies to each player's first bank.", (on) => change("require_minimum", on));
   const coach = toggle("Shows the odds for the dice you pick, and gives hints.", (on) => change("coach", on));
+  const marks = toggle("On until your first game is finished.", (on) => [marksChosen.set(String(on)), redraw()]);
+  const sound = toggle("Remembered in this browser.", (on) => [soundOn.set(on ? "yes" : ""), soundPick(3)]);
   const pace = segments("Computers' speed", Object.keys(SPEEDS), speed.set);
 
   function show() {
@@ -89,8 +94,13 @@ export function createGear({ trait }: Kernel, change: Change) {
     const switchable = least > 0 && !locked.includes("require_minimum");
     minimum.show(`Minimum ${points(least)} to bank`, trait("require_minimum"), switchable);
     coach.show("Coach", trait("coach"), !locked.includes("coach"));
+    marks.show("Mark the dice that can score", marksOn(kernel), true);
+    sound.show("Sound and vibration", Boolean(soundOn.get()), true);
     pace.show(speed.get() ?? "normal");
   }
 
-  return { element: h("div", "fk-form", minimum.element, coach.element, pace.element), show };
+  return {
+    element: h("div", "fk-form", minimum.element, coach.element, marks.element, sound.element, pace.element),
+    show,
+  };
 }

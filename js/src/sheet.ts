@@ -28,10 +28,13 @@ export function createSheet(covered: HTMLElement, { home, onChange, beforeLeavin
   );
   const question = h("div", { class: "fk-question", hidden: "" });
   let name: Panel | null = null;
+  let goBack: (() => void) | undefined;
   let cancel: (() => void) | null = null;
 
-  function open(wanted: Panel, content: HTMLElement) {
+  /** `back` takes the place of closing, when the player dismisses it. */
+  function open(wanted: Panel, content: HTMLElement, back?: () => void) {
     cancel?.();
+    goBack = back;
     title.textContent = name = wanted;
     setAttribute(panel, "aria-label", wanted);
     setAttribute(body, "aria-label", `${wanted} contents`);
@@ -56,7 +59,7 @@ export function createSheet(covered: HTMLElement, { home, onChange, beforeLeavin
 
   function dismiss() {
     if (cancel) cancel();
-    else beforeLeaving(close);
+    else beforeLeaving(goBack ?? close);
   }
 
   /** The first choice is the safe one, which Esc takes too. */

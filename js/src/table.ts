@@ -8,8 +8,13 @@ import { completion, toMask } from "./selection";
 import { frameOf, phaseOf, promptOf, type Action, type Phase, type State } from "./state";
 import { diceCount, points } from "./words";
 
+interface Settings extends Pick<Traits, "coach" | "hints"> {
+  marks: boolean;
+  guided: boolean;
+}
+
 /** What several parts of the table need to know of a State. */
-interface Scene extends State, Pick<Traits, "coach" | "hints"> {
+interface Scene extends State, Settings {
   phase: Phase;
   choice: KeepChoice | undefined;
 }
@@ -45,18 +50,20 @@ function caption(scene: Scene) {
   if (phase === "playback") return frame.reading;
   if (choice) return choice.diceLeft === frame.allDice ? `${choice.reading} · hot dice!` : choice.reading;
   if (phase === "watch") return `Waiting for ${scene.board.seats[scene.board.seat]?.name}`;
-  if (!frame.dice.length) return frame.kind === "over" ? "" : "Roll to start the turn";
+  if (!frame.dice.length || frame.kind === "farkle")
+    return frame.kind === "over" || scene.guided ? "" : "Roll to start the turn";
   return goal ? `Keep picking for ${goal.reading}` : "Pick the dice to keep";
 }
 
-export function createTable(moves: Moves) {
+export function createTable(moves: Moves, guideOffer: HTMLElement) {
   const cards = createCards();
   const dice = createDice(moves.tap, () => moves.say("Dice that are set aside stay there for this turn."));
   const [total, reading] = [h("b", "fk-turn-points"), h("span", "fk-reading")];
+  const whose = h("small");
   const toBeat = h("small");
   const flag = h("span", "fk-flag", "Last round ", toBeat);
   const banner = h("div", { class: "fk-banner-slot", "aria-hidden": "true" });
-  const turn = h("div", "fk-turn", h("div", {}, total, h("small", {}, " this turn")), reading, flag, banner);
+  const turn = h("div", "fk-turn", h("div", {}, total, whose), reading, flag, banner);
   const loaded = h("p", "fk-loaded");
   const message = h("p", "fk-message");
   const undo = button("fk-quiet", moves.undo, "Undo");
@@ -85,6 +92,7 @@ export function createTable(moves: Moves) {
     h(
       "div",
       "fk-foot",
+      guideOffer,
       message,
       back,
       undo,
@@ -99,8 +107,8 @@ export function createTable(moves: Moves) {
     const key = phase === "playback" ? "S" : "A";
     setText(helper.letter, key);
     setAttribute(helper.element, "aria-keyshortcuts", key);
-    setEnabled(helper.element, phase === "playback" || (live && frame.dice.length > 0));
-    setEnabled(roll.element, live && (Boolean(choice) || !frame.dice.length));
+    setEnabled(helper.element, phase === "playback" || (live && frame.dice.length > 0 && frame.kind !== "farkle"));
+    setEnabled(roll.element, live && (Boolean(choice) || !frame.dice.length || frame.kind === "farkle"));
     setEnabled(bank.element, live && Boolean(choice && !choice.noBank));
     const opening = live && !frame.dice.length ? diceCount(frame.allDice) : "";
     setText(roll.detail, choice ? `keep ${points(choice.points)} · ${diceCount(choice.diceLeft)}` : opening);
@@ -126,24 +134,31 @@ export function createTable(moves: Moves) {
       banner.append(h("div", `fk-banner fk-${words.tone}`, h("b", {}, words.title), h("span", {}, words.detail)));
   }
 
-  function draw(state: State, settings: Pick<Traits, "coach" | "hints">) {
+  function draw(state: State, settings: Settings) {
     const [frame, phase, choice] = [frameOf(state), phaseOf(state), promptOf(state)?.choices[state.selected]];
     const selected = phase === "playback" ? toMask(frame.picked) : state.selected;
     const next = { ...state, ...settings, frame, phase, choice, selected };
     if (frame !== scene?.frame) drawBanner(frame);
     scene = next;
-    dice.draw(frame, next.selected, phase === "move" || phase === "retry");
+    const scoring = Object.keys((next.marks && promptOf(state)?.choices) || {}).reduce(
+      (all, mask) => all | Number(mask),
+      0,
+    );
+    dice.draw(frame, next.selected, phase === "move" || phase === "retry", scoring);
+    play.classList.toggle("fk-guided", next.guided);
     cards.draw(next.retry ? { ...next.retry, log: [] } : next.board, frame);
     setText(loaded, (next.retry ?? next.board).loaded);
     loaded.toggleAttribute("hidden", !loaded.textContent);
     setText(total, points(frame.turnPoints + (choice?.points ?? 0)));
+    const mover = !next.retry && next.board.seats.length > 2 && next.board.seats[frame.seat ?? -1]?.name;
+    setText(whose, mover ? ` in ${mover === "You" ? "your" : `${mover}'s`} turn` : " this turn");
     setText(reading, caption(next));
     setText(message, next.message);
     play.classList.toggle("fk-farkled", frame.kind === "farkle");
     turn.classList.toggle("fk-flagged", frame.lastRound);
     setText(toBeat, `beat ${points(Math.max(...frame.scores))}`);
     flag.hidden = !frame.lastRound;
-    back.hidden = phase !== "retry";
+    back.hidden = phase !== "retry" || next.guided;
     undo.toggleAttribute("hidden", !next.board.canUndo || phase === "retry");
     coach.hidden = !next.coach;
     coach.style.visibility = phase === "retry" ? "hidden" : ""; // The odds would give the answer away.

@@ -50,14 +50,14 @@ MODEL = """async ([source, state]) => {
 
 
 class PlainPage:
-    def __init__(self, page, widget, body="", query=""):
+    def __init__(self, page, widget, body="", query="", host="127.0.0.1"):
         self.page, self._widget, self._outbox = page, widget, []
         widget._send = lambda message, buffers=None: self._outbox.append(json.loads(json.dumps(message)))
         state = json.loads(json.dumps(widget.get_state()))
         html = PAGE % (state["_css"], body)
         page.route("**/*", lambda route: route.fulfill(body=html, content_type="text/html"))  # Nothing is listening.
         page.expose_function("toPython", self._receive)
-        page.goto(f"http://127.0.0.1/{query}")
+        page.goto(f"http://{host}/{query}")
         page.evaluate(MODEL, [state["_esm"], state])
         self.settle()
 

@@ -19,10 +19,18 @@ TOO_SMALL = """root => [...root.querySelectorAll("button, label")]
   .map((target) => target.outerHTML)"""
 OVERFLOWING = """root => [root, ...root.querySelectorAll(".fk-sheet-body, .fk-felt, .fk-action, .fk-foot")]
   .filter((box) => box.scrollWidth > box.clientWidth + 1).map((box) => box.className)"""
+SMALL_PRINT = """root => [...root.querySelectorAll("*")]
+  .filter((part) => part.checkVisibility() && [...part.childNodes].some((node) => node.nodeValue?.trim()))
+  .filter((part) => parseFloat(getComputedStyle(part).fontSize) < 12).map((part) => part.outerHTML)"""
 
 
 def every_screen(show, **options):
     """Yields a board once for each thing that it can show."""
+    yield (board := show(fk.FarkleWidget(records=None), **options))
+    board.press("Show me how")
+    expect(board.message).to_contain_text("Press Roll")
+    board.roll.click()
+    yield board
     board = show(prepared(THOUSAND, [2, 3, 4], opponents=3, coach=True, seed=1), **options)
     yield board
     board.roll.click()
@@ -84,7 +92,7 @@ def violations():
 def test_every_screen_folds_to_360_pixels_with_44_pixel_targets(show):
     for board in every_screen(show, width=360):
         assert board.root.evaluate(TOO_SMALL) == []
-        assert board.root.evaluate(OVERFLOWING) == []
+        assert board.root.evaluate(OVERFLOWING) + board.root.evaluate(SMALL_PRINT) == []
 
 
 @pytest.mark.long
