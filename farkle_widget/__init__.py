@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from .api import Game, advise, class_results, history, simulate, tournament, turn_distribution
+from .api import Game, advise, class_results, history, review_bot, simulate, tournament, turn_distribution
 from .arena.measures import expected_points, win_chance
 from .engine.many_throws import throw
 from .engine.position import Position
@@ -57,6 +57,7 @@ __all__ = [
     "hot_dice_chance",
     "keeps",
     "load_records",
+    "review_bot",
     "score",
     "simulate",
     "solve_game",

@@ -5,7 +5,12 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from .arena.contest import standings
+from .arena.costs import mistakes
+from .arena.interview import NeedsSimulation
 from .arena.measures import tally, turn_chances
+from .arena.results import mean_points
+from .arena.simulation import open_arena
+from .arena.tables import one_turn
 from .engine.dice import Seed, read_seed, today
 from .engine.position import MOST_TURN_POINTS
 from .engine.rules import STEP, GivenRules, read_rules
@@ -13,7 +18,7 @@ from .engine.scoring import read_dice
 from .engine.setup import Terms, read_terms
 from .inputs import player_name, whole_number
 from .play import game
-from .play.bots import GivenBot
+from .play.bots import BotError, GivenBot
 from .play.computers import read_bot
 from .play.entries import Bots
 from .records.hand_in import NO_CODES, find_codes, read_text
@@ -22,13 +27,14 @@ from .records.location import DEFAULT_FILE, FileName, locate
 from .records.store import Store
 from .records.summary import warn_of_games_left_out
 from .reports.advice import RankedMoves
+from .reports.bot_review import BotReview
 from .reports.bots import Distribution, Simulation, Tournament, one_function
 from .reports.classroom import ClassResults
 from .reports.history import History
 from .reports.review import Review
 from .reports.throws import game_throws, throws_as_data_frame
 from .solver.advice import Advice, practice_turn, ranked_moves
-from .solver.long_run import playable
+from .solver.long_run import long_run, playable
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -96,6 +102,17 @@ def turn_distribution(bot: GivenBot = "optimal", rules: GivenRules = None, *, se
     """The chance of each result of one turn, once on the board and with nobody to race. "optimal" plays for points."""
     player = read_bot(bot)
     return Distribution(player.name, *turn_chances(player, rules, seed))
+
+
+def review_bot(bot: GivenBot, rules: GivenRules = None) -> BotReview:
+    """The positions that cost a bot most points per turn, once on the board and with nobody to race. It is exact."""
+    player = read_bot(bot)
+    with open_arena(rules, None) as arena:
+        try:
+            points = mean_points(one_turn(player, arena.rules), "")
+        except NeedsSimulation as reason:
+            raise BotError(f"{player.name} {reason}, so it has no one move in each position to review.") from None
+        return BotReview(player.name, mistakes(player, arena.rules), points, long_run(arena.rules).points_per_turn)
 
 
 def simulate(bots: Bots, games: int = 10_000, seed: Seed | None = None, rules: GivenRules = None) -> Simulation:

@@ -10,9 +10,13 @@ PACKAGE = Path(__file__).parent
 EXAMPLES = PACKAGE / "notebooks" if (PACKAGE / "notebooks").is_dir() else PACKAGE.parent / "examples"
 
 
+def number_of(lesson: Path) -> int:
+    return int(lesson.name.partition("_")[0])
+
+
 def lesson_files(solutions: bool) -> Iterator[tuple[Path, Path]]:
     """Each file, with its place in a folder of lessons."""
-    yield from ((lesson, Path(lesson.name)) for lesson in sorted(EXAMPLES.glob("lessons/*.ipynb")))
+    yield from ((lesson, Path(lesson.name)) for lesson in sorted(EXAMPLES.glob("lessons/*.ipynb"), key=number_of))
     for pattern in ("solutions/*.ipynb", "solutions/entries/*.py") if solutions else ():
         yield from ((file, file.relative_to(EXAMPLES)) for file in sorted(EXAMPLES.glob(pattern)))
 

@@ -112,7 +112,7 @@ def test_a_site_replaces_only_an_earlier_site(monkeypatch):
     site.build_site(Path("pages"), None)
     assert len(list(Path("pages/wheels").iterdir())) == 1
     assert Path("pages/README.md").read_text() == "mine"
-    assert Path("pages/index.html").read_text(encoding="utf-8").count("notebooks/index.html?path=") == 9
+    assert Path("pages/index.html").read_text(encoding="utf-8").count("notebooks/index.html?path=") == 10
 
 
 def test_the_sites_wheel_holds_no_solutions(monkeypatch):

@@ -52,6 +52,7 @@ LESSONS = {
         ("bank_lines", "one fixed line Medium the best possible"),
         ("def entry", "483.6"),
         ("lines_beside_best", "banks from 300 banks from 350 banks from 300 banks from 250"),
+        ("review_bot", "a gap of 107.4", "Costliest positions"),
         ("fk.tournament", "My entry 45.12%", "My entry 36.8% – 53.4%"),
     ],
     "6_points_against_winning": [
@@ -77,6 +78,7 @@ LESSONS = {
         ("accuse", "Put your name"),
         ("Caught", "Caught: "),
     ],
+    "10_learn_to_play_it": [("env.render()", "0 at stake", "Reward:"), ("learning_curve", "the optimum: 591.07")],
 }
 SOLUTIONS = {  # The answers come first.
     "1_luck_or_skill": [[5575, 3 / 8, 1074.5, 1189, 93], ("fk.class_results", "Nobody has finished")],
@@ -93,6 +95,7 @@ SOLUTIONS = {  # The answers come first.
     "7_given_that": [[0.03, 3 / 14, 0.2, 5 / 12, 5 / 216, 4 / 9]],
     "8_ten_turns_make_a_bell": [[177.4, 1739, 173.9, 484, 2.084]],
     "9_is_this_die_fair": [[15, 11.47, 0.043, 5, 0.2262, 0.1724], ("fk.gradebook", "There is no work here yet")],
+    "10_learn_to_play_it": [[591.07, 303.2, 450, 339_889], ("def planned", "591.06"), ("review_bot", "averages 5")],
 }
 OTHERS = {
     "dashboard": [("fk.Classroom", "Classroom()")],
@@ -171,7 +174,7 @@ def test_a_lesson_shows_its_figures_and_asks_for_every_answer(name, run):
 
 
 @pytest.mark.parametrize(
-    "name", [pytest.param(name, marks=pytest.mark.long) if "contest" in name else name for name in SOLUTIONS]
+    "name", [pytest.param(name, marks=pytest.mark.long) if name[:2] in ("5_", "10") else name for name in SOLUTIONS]
 )
 def test_a_solution_shows_its_figures_and_every_answer_is_right(name, run):
     cells, (answers, *expected) = run(f"solutions/{name}"), SOLUTIONS[name]

@@ -66,7 +66,7 @@ def test_the_run_of_days_counts_dailies_played_on_their_dates(monkeypatch):
 
     days = [dice.today() + timedelta(number) for number in range(7)]
     notes = [play_daily(monkeypatch, day)._play["result"]["note"] for day in (days[0], days[1], days[1], days[3])]
-    assert notes == ["", "2 Dailies in a row", "2 Dailies in a row", ""]
+    assert [note.split()[2] for note in notes] == ["1", "2", "2", "1"]
     play_daily(monkeypatch, days[4], seed=days[2])
     assert run() == "1"
     play_daily(monkeypatch, days[4])

@@ -33,6 +33,7 @@ LAYERS = [
     "reports",
     "api",
     "lessons",
+    "envs",
     "rooms",
     "server",
     "widget",
@@ -142,7 +143,7 @@ def test_it_installs_and_plays_outside_the_checkout_without_node(source, tmp_pat
     """
     assert python("-c", script).decode().startswith(f"1000 True True {tmp_path / 'site'}")
     python("site/bin/farkle", "lessons", "maths", "--solutions")
-    assert len(list(tmp_path.glob("maths/*.ipynb"))) == len(list(tmp_path.glob("maths/solutions/*.ipynb"))) == 9
+    assert len(list(tmp_path.glob("maths/*.ipynb"))) == len(list(tmp_path.glob("maths/solutions/*.ipynb"))) == 10
     shipped = tmp_path / "site" / "farkle_widget" / "notebooks"
     assert {file.suffix for file in shipped.rglob("*.*")} <= {".ipynb", ".py", ".pyc"}
     assert (shipped / "dashboard.ipynb").exists()

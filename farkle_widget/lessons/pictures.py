@@ -1,6 +1,6 @@
 """The picture at the heart of each lesson. Each function draws with Matplotlib."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from itertools import product
 
 import numpy as np
@@ -188,3 +188,13 @@ def cutoffs_by_lead(my_score: int = 4000) -> None:
         ax.axhline(solve_turn().bank_at[dice] or 0, color=colour, linestyle=":", linewidth=1)
     ax.set_title("Playing to win (solid) and playing for points (dotted)")
     ax.legend()
+
+
+def learning_curve(values: Mapping[int, float]) -> None:
+    """{episodes: a policy's exact points per turn}, beside the best possible."""
+    ax = axes(None, xlabel="Turns of training", ylabel="Exact points per turn", xscale="log")
+    ax.plot(list(values), list(values.values()), "o-", color=GREEN, label="the learner")
+    ax.axhline(best := solve_turn().expected_points, color="black", linestyle="--", label=f"the optimum: {best:.2f}")
+    ax.axhline(expected_points("medium"), color=BLUE, linestyle=":", label="Medium")
+    ax.xaxis.set_major_formatter("{x:,.0f}")
+    ax.legend(loc="lower right")

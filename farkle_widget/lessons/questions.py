@@ -163,6 +163,18 @@ QUESTIONS = {
         lambda: Fraction(5, 5 + 24),
         "Count the fair dice that are accused, and the loaded ones. Divide by all that are accused.",
     ),
+    "10a": Question(
+        "amount", lambda: solve_turn().expected_points, "Has it settled? Weigh each outcome by its chance."
+    ),
+    "10b": Question(
+        "amount", one_die_played_on, "Find the state with decode, and work out the value of action 1 there."
+    ),
+    "10c": Question(
+        "whole", lambda: 400 + (600 - 400) / 4, "Move a quarter of the way from the estimate to the target."
+    ),
+    "10d": Question(
+        "amount", lambda: round(turn_distribution("optimal").sd) ** 2, "The standard error of n turns is SD / √n."
+    ),
 }
 
 

@@ -16,6 +16,7 @@ from .turn import Turn
 SHORTCUT = "__only_shown__"  # what the rewritten calls go through
 SLOW = {"expected_points", "win_chance", "turn_distribution", "simulate", "tournament", "FarkleWidget", "check"}
 SLOW |= {"bank_lines", "lines_beside_best", "cutoffs_by_lead", "thirty_intervals", "luck_and_skill", "show", "display"}
+SLOW |= {"review_bot"}
 TRIAL_THROWS = 300
 
 

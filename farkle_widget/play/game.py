@@ -130,6 +130,11 @@ class Game:
         return None if seat is None else self.seats[seat].name
 
     @property
+    def to_move(self) -> str | None:
+        """The name of the player whose turn it is; None once the game is over."""
+        return None if self.finished else self.seats[self.state.seat].name
+
+    @property
     def legal_moves(self) -> list[Move]:
         """Empty when there are no dice on the table."""
         return list(self.state.legal_moves)

@@ -9,11 +9,11 @@ import random
 import re
 import sys
 import sysconfig
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import lru_cache, partial
-from itertools import pairwise
+from itertools import islice, pairwise
 from types import CellType, CodeType, FrameType, FunctionType, MethodType, ModuleType, SimpleNamespace
 from typing import Any
 
@@ -46,6 +46,7 @@ class Memory:
         self._holders: list[object] = []
         self._spaces, self._names = list[dict[str, object]](), list[str]()  # global variables
         self._opaque: list[object] = []  # libraries' objects, such as arrays, which are compared whole
+        self._tables: list[tuple[defaultdict[Any, Any], int]] = []  # with their lengths, since a look-up adds a key
         self._verdict, self._checks, self._random_state = "", 0, shared_randomness()
         self._calls_out = False  # beyond what is HARMLESS
         waiting = [(function, frozenset[str]())]
@@ -60,6 +61,7 @@ class Memory:
         self._pointers, self._snapshots = self._pointers_now(), list(map(snapshot, self._opaque))
         # A bot with much to check is checked less often, so that the cost for each answer stays small.
         self._every = 1 + len(self._pointers) // 200 + sum(10 + len(taken) // 2000 for taken in self._snapshots)
+        self._every += 20_000 if self._tables else 0  # They may grow by thousands of entries.
 
     def reason(self, final: bool = False) -> str:
         """Why the function's answers cannot be taken to depend on its argument alone; "" if they can, so far."""
@@ -70,6 +72,7 @@ class Memory:
             if (
                 not same
                 or list(map(snapshot, self._opaque)) != self._snapshots
+                or not all(holds_defaults(table, length) for table, length in self._tables)
                 or (final and shared_randomness() != self._random_state)
             ):
                 self._verdict = REMEMBERS
@@ -94,13 +97,19 @@ class Memory:
             before.enable() if hasattr(before, "enable") else sys.setprofile(before)  # cProfile's is no function.
 
     def _pointers_now(self) -> list[object]:
-        return [*gc.get_referents(*self._holders), *map(dict.get, self._spaces, self._names)]
+        entries = (part for table, length in self._tables for item in islice(table.items(), length) for part in item)
+        return [*gc.get_referents(*self._holders), *entries, *map(dict.get, self._spaces, self._names)]
 
     def _open(self, thing: object, names: frozenset[str]) -> list[object]:
         """Notes how to watch a thing, and returns what it leads to. `names` are the nearest code's attributes."""
         if isinstance(thing, ModuleType):
             self._calls_out |= not HARMLESS.match(thing.__name__)
             return self._look_up(vars(thing), names)
+        if type(thing) is defaultdict:
+            self._tables.append((thing, len(thing)))
+            return [*thing, *thing.values(), thing.default_factory]
+        if type(thing).__module__ == "farkle_widget.envs.common" and callable(thing):
+            return [thing.policy]  # type: ignore[attr-defined]
         if isinstance(thing, partial) and inspect.isbuiltin(thing.func):  # The call is made from C, and is not seen.
             self._verdict = what_it_brings(thing.func)
         owner = getattr(thing, "__self__", None) if inspect.isbuiltin(thing) else None
@@ -209,6 +218,15 @@ def snapshot(thing: object) -> bytes:
     except Exception:
         values = (getattr(thing, name, None) for name in dir(thing) if not name.startswith("_"))
         return repr([value for value in values if not callable(value)]).encode()
+
+
+def holds_defaults(table: defaultdict[Any, Any], start: int = 0) -> bool:
+    """Whether the entries from `start` on are only what look-ups have left there."""
+    added = list(islice(table.values(), start, None))
+    fresh = table.default_factory() if added and table.default_factory else None
+    if type(fresh) is defaultdict and not fresh:
+        return all(type(value) is defaultdict and holds_defaults(value) for value in added)
+    return set(map(snapshot, added)) <= {snapshot(fresh)}
 
 
 def shared_randomness() -> bytes:

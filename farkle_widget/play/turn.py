@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, NoReturn
 
 from ..engine.rules import Rules
 from ..engine.scoring import Dice, options, spell
-from ..engine.state import State
+from ..engine.state import Move, State
 from ..inputs import suggestion
 
 DICE, MY_SCORE, RIVAL_SCORE, EACH_SCORE, LAST_ROUND = 1, 2, 4, 8, 16  # what a bot has looked at, as bits
@@ -48,6 +48,11 @@ class Turn:
     def throw(self) -> Dice:
         """The faces on the table, sorted."""
         return tuple(sorted(self._look_at(DICE).dice))
+
+    @property
+    def legal_moves(self) -> list[Move]:
+        """Each may be given as the answer."""
+        return list(self._look_at(DICE).legal_moves)
 
     @property
     def points_before(self) -> int:
@@ -101,6 +106,7 @@ FIELDS = [name for name, member in vars(Turn).items() if isinstance(member, prop
 MEANINGS = {
     r"^(dice|die|roll)$": "'dice_left' (how many), or 'throw' (the faces)",
     r"^score$": "'points', or 'my_score'",
+    r"move|option|choice|action|keep": "'legal_moves'",
     r"hot": "'hot_dice'",
     r"face|value|roll(s|ed)$": "'throw'",
     r"dice|remain": "'dice_left'",

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from ..coach.analysis import Analysis, Decision, Step
 from ..coach.hints import cost_in_words, move_in_words
-from ..engine.state import Move
+from ..engine.state import Move, State
 from ..solver.advice import Advice
 from .charts import PERCENT, Axis, Mark, line_chart, round_ticks
 from .export import as_csv, axes, data_frame, faces, plot_label
@@ -173,19 +173,15 @@ class Review(Analysis):
         return table(caption, [self._measure(), *self.names], rows)
 
     def _card(self, decision: Decision, number: int, retry_button: bool) -> Html:
-        def line(label: str, move: Advice) -> Html:
-            words = move_in_words(decision.state, Move(move.keep, move.action))
-            return tag("div", tag("b", label), dice_row(decision.dice, move.keep), tag("span", words), class_="fk-move")
-
         scores = " v ".join(f"{score:,}" for score in decision.state.scores_from_mover)
         where = f", turn {decision.turn} · score {scores} · {decision.turn_points:,} in the turn"
         cost = tag("b", f"Cost {'about ' if self.estimated else ''}{self._cost(decision.loss)}")
         button = tag("button", "Try again", type="button", data_retry=number) if retry_button else ""
-        best = line("Best", decision.best)
+        best = move_line("Best", decision.state, decision.best)
         return tag(
             "div",
             tag("div", tag("span", cost, tag("small", tag("bdi", decision.player), where)), button, class_="fk-cost"),
-            line("Played", decision.played),
+            move_line("Played", decision.state, decision.played),
             tag("details", tag("summary", "Show the best move"), best) if retry_button else best,
             class_="fk-decision",
         )
@@ -198,6 +194,11 @@ class Review(Analysis):
             if not step.event.after.dice or step is self.steps[-1]:
                 rows.append(throw_row(self.names[step.event.seat], step, luck))
         return rows
+
+
+def move_line(label: str, state: State, move: Advice) -> Html:
+    words = move_in_words(state, Move(move.keep, move.action))
+    return tag("div", tag("b", label), dice_row(state.dice, move.keep), tag("span", words), class_="fk-move")
 
 
 def throw_row(player: str, step: Step, luck: float) -> list[object]:

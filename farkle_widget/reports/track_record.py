@@ -80,11 +80,9 @@ def accuracy_chart(accuracies: Sequence[float], replays: Sequence[bool]) -> Html
         tag("circle", cx=f"{x.place(game)}%", cy=f"{100 - y.place(value):.2f}%", r=4, **RING if replay else DOT)
         for game, (value, replay) in enumerate(zip(accuracies, replays, strict=True), 1)
     )
-    key = tag("span", f"line: the mean of {AVERAGED} games", " · ○ replay" if any(replays) else "")
+    key = tag("span", f"line: the mean of {AVERAGED} games, now {trend[-1]:.0%}", " · ○ replay" if any(replays) else "")
     description = f"Accuracy over {len(accuracies)} games, from {trend[0]:.0%} at first to {trend[-1]:.0%} lately."
-    place = {"x": "100%", "y": f"{100 - y.place(trend[-1]):.2f}%", "dy": "-0.6em", "text_anchor": "end"}
-    latest = tag("text", f"{trend[-1]:.0%}", **place, font_weight=700)
-    return chart("Accuracy, game by game", description, x, y, [line, *dots, latest], key)
+    return chart("Accuracy, game by game", description, x, y, [line, *dots], key)
 
 
 def game_line(game: PastGame) -> Html:

@@ -27,7 +27,10 @@ async def serve(listener: socket.socket, lobby: Lobby, shared: bool, public_url:
     """Until Ctrl+C, or a request to end."""
     sys.setswitchinterval(0.001)  # A move may have to wait this long after each of its file operations.
     threading.stack_size(2**20)
-    with suppress(NotImplementedError):  # on Windows
-        asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, signal.raise_signal, signal.SIGINT)
     server = Server(application(lobby, shared, public_url))
-    await asyncio.gather(collect_garbage(), serve_until(lambda: False, server, listener, lobby))
+    serving = asyncio.gather(collect_garbage(), serve_until(lambda: False, server, listener, lobby))
+    with suppress(NotImplementedError):  # on Windows, where Ctrl+C raises KeyboardInterrupt
+        for request in signal.SIGINT, signal.SIGTERM:
+            asyncio.get_running_loop().add_signal_handler(request, serving.cancel)
+    with suppress(asyncio.CancelledError):
+        await serving

@@ -25,7 +25,7 @@ export function createGuide(kernel: Kernel, state: State, hooks: Pick<TryHooks, 
   const [progress, leaveLabel] = [h("small"), h("span")];
   const bar = h(
     "div",
-    "fk-practice-bar",
+    "fk-guide-bar",
     h("span", {}, h("b", {}, "Guided turn"), " ", progress),
     button("fk-quiet", leave, leaveLabel),
   );

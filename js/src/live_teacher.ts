@@ -169,7 +169,7 @@ export function mountTeacher(kernel: Kernel, el: HTMLElement, signal: AbortSigna
       live.standings.filter(({ rank }) => rank).length,
     ];
     const hadFocus = root.matches(":focus-within");
-    startAfresh([live.throw, live.kept], live);
+    if (!kernel.awaits("KeepDice")) startAfresh([live.throw, live.kept], live);
     leaveKeypad([live.throw, over]);
     root.dataset.stage = live.stage;
     setText(turn, turnInWords(live));

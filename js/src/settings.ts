@@ -31,7 +31,7 @@ export function createSetup({ trait }: Kernel, changes: SetupChanges) {
     change("opponents", value, () => seats.showComputers(undefined, value)),
   );
   const seed = textField("Seed: the same dice for all", 200, (text) => change("seed", text));
-  const length = textField("Turns: ten are the Daily", 3, (text) => change("turns", text.trim() || 10));
+  const length = textField("Number of turns", 3, (text) => change("turns", text.trim() || 10));
   const about = h("p", "fk-note");
   const texts = h("div", "fk-pair", name.element, seed.element);
   const rules = createHouseRules(trait("_table").ruleBook, changes);

@@ -199,12 +199,15 @@ def test_reduced_motion(show, preference, moves):
     assert board.roll.evaluate(script) == moves
 
 
-def test_key_hints_show_only_while_the_keys_work(show):
+def test_key_hints_show_only_once_a_key_is_used_and_while_the_keys_work(show):
     board = show(prepared())
     hint, cue = board.roll.locator("kbd"), board.find(".fk-key-cue")
-    assert (hint.is_visible(), cue.is_visible()) == (False, True)
     board.find(".fk-turn").click()
+    assert (hint.is_visible(), cue.is_visible()) == (False, False)
+    board.page.keyboard.press("a")
     assert (hint.is_visible(), cue.is_visible()) == (True, False)
+    board.root.blur()
+    assert (hint.is_visible(), cue.is_visible()) == (False, True)
 
 
 def test_cyrillic_and_french_keyboards(show):
@@ -217,7 +220,7 @@ def test_cyrillic_and_french_keyboards(show):
 
 def test_tab_reaches_close_before_it_leaves_a_panel(show):
     board = show(prepared())
-    board.press("Rules")
+    board.press("Turn log")
     board.page.keyboard.press("Tab")
     expect(board.root.get_by_role("button", name="Close")).to_be_focused()
 

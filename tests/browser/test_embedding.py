@@ -109,7 +109,7 @@ def test_from_records_to_an_old_review_and_through_practice(show):
     board.find("[data-retry]").first.click()
     expect(board.totals).to_have_count(1)
     board.press("Back")
-    board.press("Records")
+    board.press("Close")
     board.press("Practice")
     expect(board.find(".fk-practice-bar")).to_contain_text("From one of your games")
     board.press("Show me")

@@ -31,6 +31,7 @@ def test_the_guided_turn_by_touch_changes_nothing_and_comes_back_from_rules(show
         for position in picks:
             board.dice.nth(position).tap()
         expect(board.message).to_contain_text(words)
+        board.message.tap()  # Two quick taps on Roll would count as one.
         board.roll.tap()
     board.auto.tap()
     board.roll.tap()

@@ -183,7 +183,7 @@ def test_a_past_game_is_tried_under_its_own_heading_and_rules(show):
     board.find("[data-retry]").first.click()
     expect(board.find(".fk-chip span")).to_have_text("Ten turns · seed 1 · Box")
     board.press("Rules")
-    expect(board.find(".fk-sheet")).to_contain_text(re.compile("10 turns.*Two triplets"))
+    expect(board.find(".fk-sheet")).to_contain_text(re.compile("ten turns.*Two triplets"))
 
 
 def test_after_play_again_one_button_copies_the_first_games_code(new_page):
