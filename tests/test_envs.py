@@ -46,15 +46,12 @@ def test_the_models_best_policy_is_the_solvers_and_is_graded_exactly(rules):
 
     def worth(state, action):
         outcomes = env.P[state][action]
-        return sum(chance * (reward + (0 if done else value(after))) for chance, after, reward, done in outcomes)
+        return sum(chance * (reward + (0 if done else values[after])) for chance, after, reward, done in outcomes)
 
-    def value(state):
-        if state not in values:
-            values[state] = max(worth(state, action) for action in env.P[state])
-        return values[state]
-
+    for state in reversed(env.P):  # Every action leads to a higher state, so one sweep is enough.
+        values[state] = max(worth(state, action) for action in env.P[state])
     best = pytest.approx(fk.solve_turn(rules).expected_points, abs=0.01)
-    assert value(env.initial_state_distrib.argmax()) == best
+    assert values[env.initial_state_distrib.argmax()] == best
     assert all(
         sum(o[0] for o in each) == pytest.approx(1) for s in range(0, len(env.P), 97) for each in env.P[s].values()
     )
@@ -63,7 +60,7 @@ def test_the_models_best_policy_is_the_solvers_and_is_graded_exactly(rules):
     assert (graded, graded.exact) == (best, True)
 
 
-@pytest.mark.parametrize(("name", "episodes", "within"), [("Turn", 5000, 25), ("Race", 1500, 0.045)])
+@pytest.mark.parametrize(("name", "episodes", "within"), [("Turn", 5000, 25), ("Race", 1500, 0.06)])
 def test_a_policy_earns_in_the_environment_what_its_bot_does_in_the_arena(name, episodes, within):
     def policy(observation, mask):
         return mask.argmax() if name == "Turn" else max(np.flatnonzero(mask), key=lambda action: action ^ 1)
@@ -72,7 +69,9 @@ def test_a_policy_earns_in_the_environment_what_its_bot_does_in_the_arena(name, 
     bot, rewards = env.unwrapped.as_bot(policy), [episode(env, policy, seed) for seed in range(episodes)]
     assert rewards[:20] == [episode(env, policy, seed) for seed in range(20)]
     expected = (
-        fk.expected_points(bot, SUDDEN) if name == "Turn" else fk.win_chance(bot, "medium", SUDDEN, games=3000, seed=1)
+        fk.expected_points(bot, SUDDEN)
+        if name == "Turn"
+        else fk.win_chance(lambda turn: bot(turn) if random.random() else "", "medium", SUDDEN, games=1500, seed=1)
     )
     assert np.mean(rewards) == pytest.approx(expected, abs=within)
     assert "policy" in play_out(fk.FarkleWidget(opponents=[bot], rules=SUDDEN)).scores

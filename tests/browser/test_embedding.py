@@ -1,5 +1,6 @@
 """A board in a dashboard: its events, its size and its colours."""
 
+import re
 import shutil
 
 import pytest
@@ -85,18 +86,19 @@ def test_the_board_follows_its_layout(new_page, tmp_path):
 
 
 @pytest.mark.long
-def test_the_example_dashboard_follows_a_whole_game(new_page, tmp_path):
+def test_the_example_dashboard_follows_two_games(new_page, tmp_path):
     shutil.copy(PROJECT / "examples" / "live_odds.ipynb", tmp_path)
     with serve("voila", tmp_path, "live_odds.ipynb") as (address, _):
         page = new_page()
         page.goto(address)
-        board, chart, six_dice = Board(page), page.locator("img.widget-image"), page.locator(".widget-html tr").nth(1)
-        expect(six_dice).to_have_text("60 of 02.3%")
-        empty = chart.screenshot()
-        board.play_to_the_end()
-        expect(six_dice).not_to_contain_text("of 02.3%")
-        expect(board.notice).to_be_hidden()
-        assert chart.screenshot() != empty
+        board, chart = Board(page), page.locator(".widget-html svg")
+        for _ in range(2):
+            expect(chart).to_contain_text("best play: 55%")
+            assert chart.locator("polyline").get_attribute("points").count(",") == 2
+            board.play_to_the_end()
+            expect(chart).to_contain_text(re.compile("best play: (0|50|100)%"))
+            expect(board.notice).to_be_hidden()
+            board.press("Play again")
 
 
 def test_from_records_to_an_old_review_and_through_practice(show):
