@@ -3,13 +3,14 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from .api import Game, advise, class_results, history, simulate, tournament, turn_distribution
+from .api import Game, advise, class_results, history, review_bot, simulate, tournament, turn_distribution
 from .arena.measures import expected_points, win_chance
 from .engine.many_throws import throw
 from .engine.position import Position
 from .engine.rules import Rules
-from .engine.scoring import best_keep, keeps, score
+from .engine.scores import best_keep, keeps, score
 from .engine.state import IllegalMove, Move
+from .lessons.gradebook import gradebook
 from .play.bots import BotError
 from .play.seats import Human
 from .records.summary import load_records
@@ -51,10 +52,12 @@ __all__ = [
     "class_results",
     "expected_points",
     "farkle_chance",
+    "gradebook",
     "history",
     "hot_dice_chance",
     "keeps",
     "load_records",
+    "review_bot",
     "score",
     "simulate",
     "solve_game",

@@ -5,9 +5,10 @@ import numpy as np
 from ..engine.rules import STEP
 from ..engine.state import State
 from ..solver.advice import ranked_moves
+from ..solver.best_turn import NEGLIGIBLE
 from ..solver.duel import duel_table
 from ..solver.graph import Values
-from ..solver.race import NEGLIGIBLE, chance_to_catch, shares
+from ..solver.race import chance_to_catch, shares
 from ..solver.turn_values import outlook, points_to_come, turns_after
 
 
@@ -27,6 +28,11 @@ def standing(state: State) -> Values:
     chances = (1 - value) * rivals_split(state)
     chances[state.seat] = value
     return chances
+
+
+def first_seats_chance(state: State) -> float | None:
+    """None in a solo game."""
+    return None if state.solo else float(standing(state)[0])
 
 
 def rivals_split(state: State) -> Values:

@@ -85,6 +85,7 @@ class DailyResult(TypedDict):
     key: str
     turns: list[int]
     summary: str
+    query: str  # of a link to the same game; empty if there is none
     code: str | None  # to hand in, after a class game: always that of the player's first
     codeNote: str
     bestPlay: int | None
@@ -166,6 +167,7 @@ class Opponent(TypedDict):
 
 class RulesPanel(TypedDict):
     houseRules: bool
+    loaded: str  # the dice's odds, unless they are fair
     scoring: list[ScoringRow]
     howToPlay: list[str]
 
@@ -186,6 +188,8 @@ class TablePanel(RulesPanel):
     measure: str
     locked: list[str]  # the options that the board may not change
     whyFixed: str
+    newcomer: bool  # The records have no finished game for this player.
+    mayOfferGuide: bool
     saved: bool
 
 
@@ -205,7 +209,7 @@ class DeskPanel(TypedDict):
     access: Access
     open: bool  # False until the link has been read
     student: str | None
-    playing: str | None
+    playing: str | None  # the class's game, in words
     remark: str
     firstCode: str | None  # of the game that counts; a result on the board has the same one
     byCode: bool  # The teacher cannot see these records, so results must be handed in.
@@ -260,6 +264,7 @@ class Live(TypedDict):
     inTurn: int
     chosen: int
     hotDice: bool
+    loaded: str
     student: OwnPart | None  # None on the teacher's screen
 
 
@@ -326,6 +331,10 @@ class Retry(RulesPanel):
     bestSelection: int
 
 
+class Guide(TypedDict):
+    steps: list[Retry]  # In each, `best` is the move that leads on.
+
+
 class Drill(TypedDict):
     number: int
     source: str
@@ -369,7 +378,9 @@ class Download(TypedDict):
     csv: str
 
 
-Answer = Hint | HouseRules | RecordsPanel | ReviewPanel | Drill | NameAnswer | ClassPanel | Receipt | Download | None
+Answer = (
+    Hint | HouseRules | RecordsPanel | ReviewPanel | Guide | Drill | NameAnswer | ClassPanel | Receipt | Download | None
+)
 
 
 class Reply(TypedDict):
@@ -388,6 +399,7 @@ class Traits(TypedDict):
     difficulty: str
     opponents: int
     seed: str
+    turns: int
     player: str
     require_minimum: bool
     coach: bool
@@ -424,6 +436,8 @@ class Hello(Request):
     daily: str | None
     mode: str | None
     rules: str | None
+    turns: str | None = None
+    own_dice: str | None = None
 
 
 @dataclass
@@ -433,7 +447,7 @@ class Refresh(Request):
 
 @dataclass
 class SetOption(Request):
-    name: Literal["mode", "difficulty", "opponents", "seed", "rules", "real_dice", "require_minimum", "coach"]
+    name: Literal["mode", "difficulty", "opponents", "seed", "rules", "real_dice", "turns", "require_minimum", "coach"]
     value: str | int | bool
 
 
@@ -513,6 +527,11 @@ class GetReview(Request):
 
 
 @dataclass
+class GetGuide(Request):
+    answer = Guide
+
+
+@dataclass
 class GetDrill(Request):
     answer = Drill
 
@@ -564,7 +583,7 @@ class RemoveGame(Request):
 @dataclass
 class GetCsv(Request):
     answer = Download
-    of: Literal["results", "decisions"]
+    of: Literal["results", "decisions", "throws"]
 
 
 @dataclass

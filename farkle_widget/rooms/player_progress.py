@@ -3,7 +3,7 @@
 import time
 from contextlib import suppress
 from dataclasses import replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from pathlib import Path
 
 from ..coach.practice import Attempt, Exercise, exercise_of, next_exercise
@@ -17,6 +17,7 @@ from ..records.saved_games import SavedGame
 from ..records.saver import Saver
 from ..records.updates import result_key
 from ..solver.duel import is_shipped
+from ..solver.long_run import is_solvable
 from .messages import Drill
 from .offered_moves import retry
 
@@ -45,6 +46,12 @@ class PlayerProgress:
         self._under_way: Reviews | None = None  # held until all are reviewed
         self._dealt: list[Exercise] = []
         self._unsaved: list[Attempt] = []
+
+    @cached_property
+    def is_newcomer(self) -> bool:
+        records = self.saver.records(self.owner)
+        scores = (result.get("first") is not None for result in records.seeds.values())
+        return not any([*records.wins.values(), *records.losses.values(), *scores])
 
     def latest_games(self, budget: float = BUDGET) -> tuple[list[PastGame], bool]:
         """The newest first, and whether there are more than the budget allowed."""
@@ -99,5 +106,6 @@ class PlayerProgress:
         if not (self.store and list(self.store.legal([saved])) and saved.belongs_in_history):
             return None
         game, seat = saved.transcript, saved.seat_of(self.owner)
-        decisions = own_decisions(game, seat) if game.state.solo or is_shipped(game.state.rules) else []
+        is_quick = (is_solvable if game.state.solo else is_shipped)(game.state.rules)
+        decisions = own_decisions(game, seat) if is_quick else []
         return PastGame(saved.id, saved.times[-1], game, seat, decisions, replay=attempt_of(saved, records) > 1)

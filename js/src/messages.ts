@@ -68,6 +68,7 @@ export interface DailyResult {
   key: string;
   turns: number[];
   summary: string;
+  query: string;
   code?: string | null;
   codeNote: string;
   bestPlay?: number | null;
@@ -145,12 +146,14 @@ export interface Opponent {
 
 export interface RulesPanel {
   houseRules: boolean;
+  loaded: string;
   scoring: ScoringRow[];
   howToPlay: string[];
 }
 
 export interface TablePanel {
   houseRules: boolean;
+  loaded: string;
   scoring: ScoringRow[];
   howToPlay: string[];
   title: string;
@@ -166,6 +169,8 @@ export interface TablePanel {
   measure: string;
   locked: string[];
   whyFixed: string;
+  newcomer: boolean;
+  mayOfferGuide: boolean;
   saved: boolean;
 }
 
@@ -226,6 +231,7 @@ export interface Live {
   inTurn: number;
   chosen: number;
   hotDice: boolean;
+  loaded: string;
   student?: OwnPart | null;
 }
 
@@ -278,6 +284,7 @@ export interface RecordsPanel {
 
 export interface Retry {
   houseRules: boolean;
+  loaded: string;
   scoring: ScoringRow[];
   howToPlay: string[];
   title: string;
@@ -288,6 +295,10 @@ export interface Retry {
   prompt: Prompt;
   best: Hint;
   bestSelection: number;
+}
+
+export interface Guide {
+  steps: Retry[];
 }
 
 export interface Drill {
@@ -335,7 +346,7 @@ export interface Download {
 
 export interface Reply {
   id: number;
-  data?: Hint | HouseRules | RecordsPanel | ReviewPanel | Drill | NameAnswer | ClassPanel | Receipt | Download | null;
+  data?: Hint | HouseRules | RecordsPanel | ReviewPanel | Guide | Drill | NameAnswer | ClassPanel | Receipt | Download | null;
   error?: string | null;
 }
 
@@ -349,6 +360,7 @@ export interface Traits {
   difficulty: string;
   opponents: number;
   seed: string;
+  turns: number;
   player: string;
   require_minimum: boolean;
   coach: boolean;
@@ -369,9 +381,9 @@ export interface Traits {
 }
 
 export interface Requests {
-  Hello: { details: { browser: string; name: string | null; reloaded: boolean; seed: string | null; daily: string | null; mode: string | null; rules: string | null }; answer: null };
+  Hello: { details: { browser: string; name: string | null; reloaded: boolean; seed: string | null; daily: string | null; mode: string | null; rules: string | null; turns: string | null; own_dice: string | null }; answer: null };
   Refresh: { details: Record<string, never>; answer: null };
-  SetOption: { details: { name: "mode" | "difficulty" | "opponents" | "seed" | "rules" | "real_dice" | "require_minimum" | "coach"; value: string | number | boolean }; answer: null };
+  SetOption: { details: { name: "mode" | "difficulty" | "opponents" | "seed" | "rules" | "real_dice" | "turns" | "require_minimum" | "coach"; value: string | number | boolean }; answer: null };
   SetRules: { details: { typed: Record<string, string | boolean> }; answer: HouseRules };
   SetSeats: { details: { rivals: string[][] }; answer: null };
   SetName: { details: { name: string; browser: string; sure: boolean }; answer: NameAnswer };
@@ -379,6 +391,7 @@ export interface Requests {
   Resume: { details: Record<string, never>; answer: null };
   GetRecords: { details: Record<string, never>; answer: RecordsPanel };
   GetReview: { details: { game: string | null }; answer: ReviewPanel };
+  GetGuide: { details: Record<string, never>; answer: Guide };
   GetDrill: { details: Record<string, never>; answer: Drill };
   Practised: { details: { drill: number; right: boolean }; answer: null };
   Shown: { details: { game: number; eventsDone: number }; answer: null };
@@ -387,7 +400,7 @@ export interface Requests {
   GetStandings: { details: { seen: string | null; projector: boolean; names: boolean; link: string | null }; answer: ClassPanel };
   HandIn: { details: { text: string; namesake: boolean }; answer: Receipt };
   RemoveGame: { details: { game: string; removed: boolean }; answer: null };
-  GetCsv: { details: { of: "results" | "decisions" }; answer: Download };
+  GetCsv: { details: { of: "results" | "decisions" | "throws" }; answer: Download };
   TakeSeat: { details: { seat: number | null }; answer: null };
   FreeSeat: { details: { seat: number }; answer: null };
   HandToComputer: { details: { seat: number }; answer: null };

@@ -2,11 +2,13 @@
 
 import { segments, textField, toggle } from "./controls";
 import { h } from "./dom";
+import { marksChosen, marksOn } from "./guide";
 import { createHouseRules, type RuleChanges } from "./house_rules";
 import type { Kernel } from "./kernel";
 import type { Requests } from "./messages";
 import { speed, SPEEDS } from "./playback";
 import { createSeats, LEVELS, type SeatChanges } from "./seats";
+import { soundOn, soundPick } from "./sound";
 import { points } from "./words";
 
 type Setting = Requests["SetOption"]["details"];
@@ -29,6 +31,7 @@ export function createSetup({ trait }: Kernel, changes: SetupChanges) {
     change("opponents", value, () => seats.showComputers(undefined, value)),
   );
   const seed = textField("Seed: the same dice for all", 200, (text) => change("seed", text));
+  const length = textField("Number of turns", 3, (text) => change("turns", text.trim() || 10));
   const about = h("p", "fk-note");
   const texts = h("div", "fk-pair", name.element, seed.element);
   const rules = createHouseRules(trait("_table").ruleBook, changes);
@@ -38,7 +41,7 @@ export function createSetup({ trait }: Kernel, changes: SetupChanges) {
     "details",
     "fk-more",
     h("summary", { tabindex: 0 }, "More players, house rules and real dice"),
-    h("div", {}, seats.element, rules.element, real.element),
+    h("div", {}, seats.element, length.element, rules.element, real.element),
   );
   const element = h("div", "fk-form", mode.element, difficulty.element, opponents.element, texts, more, about);
 
@@ -51,6 +54,8 @@ export function createSetup({ trait }: Kernel, changes: SetupChanges) {
     difficulty.show(trait("difficulty"));
     opponents.show(trait("opponents"));
     seed.show(trait("seed"), daily ? "Today's, or 2026-12-25" : "Fresh dice");
+    length.show(String(trait("turns")), "10");
+    length.element.hidden = !daily;
     rules.show(ruleBook);
     rules.showSolo(Boolean(turns));
     seats.show(rivals);
@@ -68,17 +73,20 @@ export function createSetup({ trait }: Kernel, changes: SetupChanges) {
 
   function revert() {
     const { customOpponents, houseRules, realDice } = trait("_table");
-    more.open ||= customOpponents || houseRules || realDice;
+    more.open ||= customOpponents || houseRules || realDice || trait("turns") !== 10;
     show();
-    [name, seed, seats].forEach((part) => part.revert());
+    [name, seed, length, seats].forEach((part) => part.revert());
   }
 
   return { element, rules, show, revert, editName: () => name.input.focus() };
 }
 
-export function createGear({ trait }: Kernel, change: Change) {
+export function createGear(kernel: Kernel, change: Change, redraw: () => void) {
+  const { trait } = kernel;
   const minimum = toggle("Applies to each player's first bank.", (on) => change("require_minimum", on));
   const coach = toggle("Shows the odds for the dice you pick, and gives hints.", (on) => change("coach", on));
+  const marks = toggle("On until your first game is finished.", (on) => [marksChosen.set(String(on)), redraw()]);
+  const sound = toggle("Remembered in this browser.", (on) => [soundOn.set(on ? "yes" : ""), soundPick(3)]);
   const pace = segments("Computers' speed", Object.keys(SPEEDS), speed.set);
 
   function show() {
@@ -86,8 +94,13 @@ export function createGear({ trait }: Kernel, change: Change) {
     const switchable = least > 0 && !locked.includes("require_minimum");
     minimum.show(`Minimum ${points(least)} to bank`, trait("require_minimum"), switchable);
     coach.show("Coach", trait("coach"), !locked.includes("coach"));
+    marks.show("Mark the dice that can score", marksOn(kernel), true);
+    sound.show("Sound and vibration", Boolean(soundOn.get()), true);
     pace.show(speed.get() ?? "normal");
   }
 
-  return { element: h("div", "fk-form", minimum.element, coach.element, pace.element), show };
+  return {
+    element: h("div", "fk-form", minimum.element, coach.element, marks.element, sound.element, pace.element),
+    show,
+  };
 }
