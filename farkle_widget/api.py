@@ -39,6 +39,8 @@ from .solver.long_run import long_run, playable
 if TYPE_CHECKING:
     from pandas import DataFrame
 
+ONLY_READ = "Give a version that draws no random number and changes nothing: for a table, use .get and not .setdefault."
+
 
 class Game(game.Game):
     """Farkle with no screen and no files. The options are FarkleWidget's."""
@@ -111,7 +113,9 @@ def review_bot(bot: GivenBot, rules: GivenRules = None) -> BotReview:
         try:
             points = mean_points(one_turn(player, arena.rules), "")
         except NeedsSimulation as reason:
-            raise BotError(f"{player.name} {reason}, so it has no one move in each position to review.") from None
+            raise BotError(
+                f"{player.name} {reason}, so it has no one move in each position to review. {ONLY_READ}"
+            ) from None
         return BotReview(player.name, mistakes(player, arena.rules), points, long_run(arena.rules).points_per_turn)
 
 

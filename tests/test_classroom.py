@@ -217,6 +217,7 @@ def test_a_class_plays_the_rules_and_turns_that_it_is_set():
         "This game was ten turns, but the class's is 3 turns, Simple rules."
     ]
     assert "1 still playing: Di" in repr(results)
+    assert "stopped" not in repr(results)
     assert list(fk.class_results("period 3", turns=10).scores) == ["Cy"]
     assert fk.class_results("period 3", "other.json", codes=code).scores == {"Ana": first}
     assert standings(page)["title"] == "“period 3” (3 turns, Simple rules)"

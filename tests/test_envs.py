@@ -2,6 +2,7 @@
 
 import random
 from collections import defaultdict
+from importlib import import_module
 
 import gymnasium
 import numpy as np
@@ -124,3 +125,9 @@ def test_a_bot_sees_its_legal_moves_and_a_game_says_who_is_to_move():
     assert game.to_move == "You"
     game.roll()
     assert game.to_move == "Ben"
+
+
+def test_a_library_that_loads_a_part_of_itself_late_is_no_memory(monkeypatch):
+    monkeypatch.delitem(vars(np), "ma", raising=False)
+    monkeypatch.setitem(vars(np), "__getattr__", lambda name: vars(np).setdefault(name, import_module(f"numpy.{name}")))
+    assert fk.expected_points(lambda turn: "bank" if np.ma.array([turn.points]).max() > 300 else "roll").exact

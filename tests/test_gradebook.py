@@ -11,6 +11,7 @@ from farkle_widget.lessons import answer_codes, mystery
 
 @pytest.fixture(autouse=True)
 def in_a_new_kernel():
+    mystery.FIRST_VERDICTS.clear()
     answer_codes.ANSWERS.clear()
 
 
@@ -85,9 +86,18 @@ def test_mystery_dice_follow_a_name_and_only_the_first_verdict_counts():
     assert [mystery.heavy_face("ana ", letter) for letter in dice] == [4, None, None, 5, None]
     assert repr(dice) == repr(lessons.mystery_dice("ANA")) != repr(lessons.mystery_dice("Ana B"))
     assert "names no dice" in repr(dice.accuse("F"))
+    assert "names no dice" in repr(dice.accuse("A-C"))
     assert "three dots" in repr(dice.accuse("..."))
     told = repr(dice.accuse("die a, b and E."))
     assert repr(dice.accuse("none")) == f"Your first verdict stands. {told}"
     book = fk.gradebook(codes=lessons.hand_in("Ana").code)
     assert [case.letter for case in book._cases if case.accused] == ["A", "B", "E"]
     assert "Share accused" in book._repr_html_()
+
+
+def test_wrong_answers_are_grouped_by_value_and_a_week_can_be_given_its_terms():
+    codes = [handed_in(f"Student {n}", ("7b", text)) for n, text in enumerate(["1/2", "1/2", "6/200", "0.03", "3%"])]
+    assert [row.commonest for row in fk.gradebook(codes=codes).missed if row.commonest] == ["6/200"]
+    code = play_out(fk.FarkleWidget("daily", seed="w", turns=2, records=None)).code
+    assert "give rules=, turns=" in repr(fk.gradebook("w", codes=code))
+    assert len(fk.gradebook("w", codes=code, turns=2).to_dataframe()) == 1

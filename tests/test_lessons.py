@@ -9,7 +9,7 @@ import pytest
 from helpers import PROJECT, banks_at, play_randomly
 
 import farkle_widget as fk
-from farkle_widget.lessons import bank_or_roll, check, exercise, lines_beside_best
+from farkle_widget.lessons import bank_or_roll, bot_throws, check, exercise, lines_beside_best
 
 
 @pytest.mark.parametrize(
@@ -116,6 +116,9 @@ def test_sound_answers_as_students_type_them(exercise, answer):
         ("4a", ["1 in 3", "33%", "33 1/3 %"]),
         ("4b", ["125 points", "125 pts.", "125points"]),
         ("4e", ["from 250 points"]),
+        ("8d", ["484 turns"]),
+        ("8e", ["2.08 SDs", "2.08 standard deviations above"]),
+        ("9d", ["5 false alarms"]),
         ("5a", ["439.5 points per turn"]),
     ],
 )
@@ -204,3 +207,8 @@ def test_an_exercise_gives_its_nudge_as_text_and_refuses_what_it_cannot_mark():
     for answer in None, [1, 2], float("nan"), "", "1.440":
         with pytest.raises(ValueError, match="answer"):
             exercise(answer, "")
+
+
+def test_the_bots_throws_have_plenty_of_each_condition():
+    throws = bot_throws(100, seed=1)
+    assert min(throws.after_hot_dice.sum(), *throws.n_dice.value_counts()) > 100

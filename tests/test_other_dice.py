@@ -117,8 +117,9 @@ def test_dice_too_kind_to_solve_can_still_be_played():
     board = play_out(opened(mode="daily", rules=rules, turns=2))
     assert board._play["result"]["daily"]["bestPlay"] is None
     assert ask(board, "GetRecords")["error"] is None
-    with pytest.raises(ValueError, match="too long to solve"):
-        fk.solve_turn(rules)
+    for needs_the_solver in fk.solve_turn, fk.Classroom, fk.LiveRound:
+        with pytest.raises(ValueError, match="too long to solve"):
+            needs_the_solver(rules=rules)
 
 
 @pytest.mark.parametrize("typed", ["1 1 1 1 1 2", "(1,1,1,1,1,2)", "1:1:1:1:1:2", " 111112"])

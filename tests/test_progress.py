@@ -137,7 +137,10 @@ def test_a_named_sets_games_are_judged_and_practised_but_nothing_is_solved_for_t
     ("accuracies", "words"),
     [
         ([0.5] * 5, "Finish one more game"),
-        ([0.6, 0.62, 0.58, 0.8, 0.82, 0.78], "improving. </b>Your accuracy was 80% in your last 3 games, and 60%"),
+        (
+            [0.6, 0.62, 0.58, 0.8, 0.82, 0.78],
+            "improving. </b>Your accuracy was 80% in your last 3 graded games, and 60%",
+        ),
         ([0.8, 0.82, 0.78, 0.6, 0.62, 0.58], "You have slipped"),
         ([0.4, 0.8, 0.6, 0.5, 0.9, 0.7], "No clear change"),
     ],

@@ -22,7 +22,9 @@ RECHECKS = 2000  # answers that are asked for again at the end
 ASKED_BOTH_WAYS = 10_000  # plainly and traced; after that, one in seven
 MOST_ASKS_AT_ONCE = 2000  # about one throw
 RARE_THROW_BY_THROW = 1e-10  # Asking about every throw is slow, so a bot that reads the dice is followed no further.
-TOO_INTRICATE = "tells too many positions apart to be asked about them all (an f-string of both scores can do that)"
+TOO_INTRICATE = (
+    "tells too many positions apart to be asked about them all (as in an f-string or a table of both scores)"
+)
 
 DECIDING, THROWING, BANKED = range(3)  # DECIDING: Auto-select's dice are kept, and the bot looks no closer
 

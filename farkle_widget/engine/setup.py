@@ -31,7 +31,8 @@ class Terms(NamedTuple):
 
     def __str__(self) -> str:
         parts = ["ten turns" if self.turns == DAILY_TURNS else "one turn" if self.turns == 1 else f"{self.turns} turns"]
-        parts += [] if self.rules == STANDARD else [f"{(name_of_rules(self.rules) or '').title() or 'house'} rules"]
+        house = "loaded dice" if self.rules.weights else f"{(name_of_rules(self.rules) or '').title() or 'house'} rules"
+        parts += [] if self.rules == STANDARD else [house]
         return ", ".join([*parts, "own dice"] if self.own_dice else parts)
 
 

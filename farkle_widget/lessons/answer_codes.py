@@ -84,5 +84,5 @@ def hand_in(name: str) -> HandIn:
         missing = [exercise for exercise in exercises if exercise not in work.answers]
         sentences += [f"Lesson {lesson}: {len(exercises) - len(missing)} of {len(exercises)} answered."]
         sentences += [f"Not yet answered: {', '.join(missing)}."] if missing else []
-    advice = "If you change an answer, run this cell again." if sentences else NO_ANSWERS
+    advice = "If you change an answer, run this cell again." if work.answers else NO_ANSWERS
     return HandIn(write_work(work), " ".join([f"The code for {work.name}.", *sentences, advice]))

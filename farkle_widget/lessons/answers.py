@@ -17,7 +17,8 @@ SIGNS = str.maketrans(
 )
 # The working, as in "5/216 = ", and words that do not change the number.
 BEFORE = re.compile(r"^(\.\.\.|.*((?<![<>!])=|≈))?\s*(about|around|roughly|approx(imately|\.)?|from|[~±])?")
-AFTER = re.compile(r"(\s*(points?|pts?|throws?|ways?|games?|miss(es)?|intervals?|chance|(per|a) turn|on average)\.?)+$")
+UNITS = "point|pt|throw|way|game|miss|misse|interval|turn|episode|time|sd|standard deviation|false alarm|fair dice|dice"
+AFTER = re.compile(rf"(\s*(({UNITS})s?|chance|(per|a) turn|on average|above( the mean)?)\.?)+$")
 NOTATIONS = {  # and the same in Python, applied in this order
     r" ?(%|per ?cent)": "%",
     r"(?<![\d./*])(\d+) (?:and )?(\d+/\d+)": r"(\1+\2)",  # 1 1/2

@@ -10,6 +10,8 @@ from typing import TYPE_CHECKING, NamedTuple
 from ..coach.class_decisions import judged
 from ..engine.codes import LESSON
 from ..engine.dice import Seed, read_seed, seed_in_words
+from ..engine.rules import GivenRules
+from ..engine.setup import Terms, read_terms
 from ..inputs import folded, items
 from ..records.format import name_key
 from ..records.hand_in import HandedIn, Rejected, find_codes, read_text, rejection
@@ -20,6 +22,7 @@ from ..reports.classroom import problem, remarks, title_of
 from ..reports.export import as_csv, data_frame
 from ..reports.markup import Html, join, note, report, table, tag
 from .answer_codes import Answer, Work, read_work
+from .answers import parse_answer
 from .checking import judge
 from .mystery import VERDICT, Case, cases
 from .questions import QUESTIONS, exercises_of, lesson_of
@@ -28,6 +31,7 @@ if TYPE_CHECKING:
     from pandas import DataFrame
 
 MOST_MISSED = 5
+SPELLING, OTHER_TERMS = "Check how it is spelt.", "If it was not the usual game, give rules=, turns= or own_dice=."
 PRACTICE = "The answers are in the package, and names are not checked, so this suits practice and not an exam."
 ACCURACY = "Accuracy is 100% for best play and 0% for blind play. It leaves out the luck, which is most of a score."
 
@@ -130,7 +134,7 @@ class Gradebook:
         for name in (unfinished := [*board.playing, *board.stopped]):
             self._enrol(name)
         self.notes += [board.warning] if board.warning else []
-        self.notes += [] if entries else [f"Nobody has finished {title}. Check how it is spelt."]
+        self.notes += [] if entries else [f"Nobody has finished {title}. {OTHER_TERMS if board.rejected else SPELLING}"]
         self.notes += [f"Began {title}, and did not finish: {', '.join(unfinished)}."] if unfinished else []
         self.notes += [f"The very same moves in {title}: {', '.join(names)}." for names in board.same_moves]
         self.notes += [f"{first.name}'s game of {title} was removed on the projector." for first in board.removed]
@@ -140,6 +144,7 @@ class Gradebook:
         answers = defaultdict[str, dict[str, Answer]](dict)
         for name, _, given in sorted(work, key=lambda handed: handed.time):
             own = answers[self._enrol(name)]
+            given = given | ({VERDICT: own[VERDICT]} if VERDICT in own else {})  # The truth is told after the first.
             if changed := [
                 exercise for exercise in given if exercise in own and own[exercise].text != given[exercise].text
             ]:
@@ -165,7 +170,8 @@ class Gradebook:
             tries.update(counts := {key: answer.tries for key, answer in given.items()})
             missed, usual = len(handed) - len(given) + len(wrong), fmean(counts.values()) if given else 0
             if missed or usual > 1:
-                commonest = max(wrong.values(), key=[*wrong.values()].count, default="")
+                values = Counter(map(value_of, wrong.values()))
+                commonest = max(wrong.values(), key=lambda text: values[value_of(text)], default="")
                 self.missed.append(Missed(exercise, missed, len(handed), usual, commonest))
         self._columns |= {title: {**right}, f"{title} out of": dict.fromkeys(handed, len(exercises))}
         self._columns[f"{title} tries"] = {**tries}
@@ -178,9 +184,14 @@ class Gradebook:
         }
 
 
+def value_of(answer: str) -> str:
+    """The same for 3/100, 0.03 and 3%."""
+    return next((f"{float(number.value):.3g}" for number in parse_answer(answer) if abs(number.value) < 1e99), answer)
+
+
 def is_taken(seed: str) -> bool:
     """Whether another column may have this name."""
-    return bool(re.fullmatch(r"lesson \d+|name|accuracy|all games", folded(seed)))
+    return bool(re.fullmatch(r"lesson \d+.*|name|all games|(.* )?(accuracy|rank)", folded(seed)))
 
 
 def trial_table(found: Sequence[Case]) -> Html:
@@ -192,11 +203,18 @@ def trial_table(found: Sequence[Case]) -> Html:
 
 
 def gradebook(
-    seeds: Seed | Iterable[Seed] | None = (), records: FileName = DEFAULT_FILE, codes: str | Iterable[str] | None = None
+    seeds: Seed | Iterable[Seed] | None = (),
+    records: FileName = DEFAULT_FILE,
+    codes: str | Iterable[str] | None = None,
+    *,
+    rules: GivenRules = None,
+    turns: int | None = None,
+    own_dice: bool | None = None,
 ) -> Gradebook:
     """Each student's first game on each of the `seeds`, and their lessons, marked afresh. Nothing is saved.
 
     `codes` is any text with game or lesson codes in it. Games are also taken from the records.
+    `rules`, `turns` and `own_dice` hold for every week. Left out, each week's are those that the class was dealt.
     """
     listed = [seeds] if seeds is None or isinstance(seeds, Seed) else items("seeds", seeds, '["week 1", "week 2"]')
     weeks = {name_key(str(seed)): seed for seed in map(read_seed, listed) if seed is not None}
@@ -212,7 +230,8 @@ def gradebook(
                 raise ValueError(f"This game is from {seed_in_words(seed)}, which is not among the seeds.")
         except ValueError as cause:
             rejected.append(rejection(handed, cause))
-    boards = [leaderboard(store, seed, games[key]) for key, seed in weeks.items()]
+    terms = Terms(**said) if (said := read_terms(rules, turns, own_dice)) else None
+    boards = [leaderboard(store, seed, games[key], terms) for key, seed in weeks.items()]
     for board in boards:
         rejected += [refusal._replace(cause=f"{title_of(board)}. {refusal.cause}") for refusal in board.rejected]
     book = Gradebook(boards, list(work.values()), sorted(rejected, key=lambda refusal: refusal.line))

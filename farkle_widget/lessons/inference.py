@@ -1,6 +1,7 @@
 """The data and the pictures for the lessons on statistics."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from math import gamma, sqrt
 from statistics import NormalDist
 from typing import TYPE_CHECKING
@@ -25,17 +26,21 @@ if TYPE_CHECKING:
     from pandas import DataFrame
 
 FREEDOM = 5  # degrees, for the six counts of a die
+# It rolls hot dice, and often a single die, so that every condition has many throws.
+BOLD = replace(
+    computer("medium"), name="Bot", styles=[lambda turn: "roll" if turn.hot_dice or turn.points < 500 else "bank"]
+)
 
 
 def bot_throws(games: int = 300, seed: Seed | None = None) -> "DataFrame":
-    """The throws of that many ten-turn games by Easy, each on dice of its own."""
+    """The throws of that many ten-turn games by a bold computer, each on dice of its own."""
     count, found = whole_number("games", games, 1, 5000), list[Throw]()
     name = Game(seed=seed).transcript.setup.seed or np.random.default_rng().bytes(8).hex()
     with progress("Playing", count) as done:
         for number in range(1, count + 1):
-            (game := Game("daily", seed=f"bot {number} {name}")).bots[0] = computer("easy")
+            (game := Game("daily", seed=f"bot {number} {name}")).bots[0] = BOLD
             game.play_computers()
-            found += game_throws(game, number, "Easy")
+            found += game_throws(game, number, BOLD.name)
             done(number)
     return throws_as_data_frame(found)
 

@@ -13,12 +13,13 @@ from ..engine.rules import FACES
 from ..inputs import player_name, show
 from ..records.format import name_key
 from ..reports.markup import note, report, table, tag
-from .answer_codes import ANSWERS, NO_NAME, note_answer
+from .answer_codes import NO_NAME, note_answer
 from .answers import is_blank
 from .checking import Verdict
 
 LETTERS, THROWS = "ABCDE", 90
 VERDICT = "verdict"  # its place among the answers, as the letters accused, a colon, and whose dice they were
+FIRST_VERDICTS: dict[str, str] = {}  # in this kernel, by name
 
 
 class Case(NamedTuple):
@@ -60,13 +61,11 @@ class MysteryDice(dict[str, NDArray[np.int64]]):
         if is_blank(letters):
             return Verdict(False, 'Put the letters of the dice that you accuse in place of the three dots, or "none".')
         typed = letters if isinstance(letters, str) else " ".join(map(str, letters))
-        accused = re.sub(r"\b(AND|NONE|DIE|DICE)\b|[\W_]", "", typed.upper())
+        accused = re.sub(r"\b(AND|NONE|DIE|DICE)\b|[\s,.;&+/]", "", typed.upper())
         if not set(accused) <= set(LETTERS):
             return Verdict(False, f'{show(typed)} names no dice. Write letters from A to E, as in "B, D", or "none".')
         verdict = f"{''.join(sorted(set(accused)))}:{self._name}"
-        first = ANSWERS[VERDICT].text if VERDICT in ANSWERS else ""
-        if name_key(first.partition(":")[2]) != name_key(self._name):
-            note_answer(VERDICT, first := verdict)
+        note_answer(VERDICT, first := FIRST_VERDICTS.setdefault(name_key(self._name), verdict))
         words = [] if cases(first) == cases(verdict) else ["Your first verdict stands."]
         right = all(case.accused == bool(case.heavy) for case in cases(first))
         return Verdict(right, " ".join([*words, *map(outcome, cases(first))]))

@@ -36,6 +36,10 @@ class BotError(ValueError):
         return [f"BotError: {self}"]
 
 
+def no_key(*_: object) -> None:
+    return None
+
+
 @dataclass(eq=False)
 class Bot:
     """A player in code. It draws one of its styles for each turn; all but Easy have just one."""
@@ -45,7 +49,7 @@ class Bot:
     weights: Sequence[int] = (1,)
     built_in: Difficulty | None = None
     # Throws and stakes with the same key get the same answer, so the arena asks about only one of them.
-    cache_key: Callable[[Dice, int, Rules], Hashable] = lambda *_: None
+    cache_key: Callable[[Dice, int, Rules], Hashable] = field(default=no_key)
     clock: Clock = field(default_factory=Clock)
 
     def style(self, rng: random.Random) -> BotFunction:

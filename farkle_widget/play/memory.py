@@ -68,7 +68,9 @@ class Memory:
         self._checks += 1
         if (final or self._checks % self._every == 0 or self._checks < 4) and not self._verdict:
             pointers = self._pointers_now()
-            same = len(pointers) == len(self._pointers) and all(map(operator.is_, pointers, self._pointers))
+            same = len(pointers) == len(self._pointers) and (
+                all(map(operator.is_, pointers, self._pointers)) or all(map(unchanged, self._pointers, pointers))
+            )
             if (
                 not same
                 or list(map(snapshot, self._opaque)) != self._snapshots
@@ -218,6 +220,11 @@ def snapshot(thing: object) -> bytes:
     except Exception:
         values = (getattr(thing, name, None) for name in dir(thing) if not name.startswith("_"))
         return repr([value for value in values if not callable(value)]).encode()
+
+
+def unchanged(before: object, after: object) -> bool:
+    """A library may load a part of itself only when it is first used, as NumPy does."""
+    return before is after or (before is None and isinstance(after, ModuleType))
 
 
 def holds_defaults(table: defaultdict[Any, Any], start: int = 0) -> bool:

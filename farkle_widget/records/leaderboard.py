@@ -113,7 +113,7 @@ def leaderboard(store: Store, asked: Seed, codes: Sequence[HandedIn] = (), terms
         firsts={first.name: first for first in ranked},
         removed=list(count.removed.values()),
         playing=sorted(set(playing), key=folded),
-        stopped=sorted(set(unfinished) - set(playing), key=folded),
+        stopped=sorted(set(unfinished) - set(playing) - {first.name for first in saved}, key=folded),
         same_moves=same_moves(ranked),
         accepted=count.accepted,
         rejected=sorted(count.rejected, key=lambda refusal: refusal.line),

@@ -24,6 +24,7 @@ class BotReview(list[Mistake]):
 
     def __init__(self, name: str, mistakes: Iterable[Mistake], points: float, best: float) -> None:
         super().__init__(mistakes)
+        self._shown = [mistake for mistake in self[:MOST_SHOWN] if mistake.cost >= 0.005]
         self.gap = max(best - points, 0.0)
         self._summary = (
             f"{name} averages {points:,.1f} points a turn, and best play {best:,.1f}: a gap of {self.gap:,.1f}."
@@ -37,14 +38,14 @@ class BotReview(list[Mistake]):
         lines = (
             f"{one.cost:.2f}: {faces(one.dice)}, with {one.turn_points:,} at stake. "
             f"{move_in_words(one.state, Move(*one.played[:2]))}. Best: {move_in_words(one.state, Move(*one.best[:2]))}."
-            for one in self[:MOST_SHOWN]
+            for one in self._shown
         )
         return "\n".join([self._summary, *lines])
 
     def _repr_html_(self) -> str:
-        if not self:
-            return report(note(self._summary, " It makes no mistakes."))
-        habits, rest = Counter[str](), self[MOST_SHOWN:]
+        if not self._shown:
+            return report(note(self._summary, " No position costs it a hundredth of a point a turn."))
+        habits, rest = Counter[str](), self[len(self._shown) :]
         for one in self:
             habits[kind_of_slip(one.state, one.played, one.best)] += one.cost  # type: ignore[assignment]
         return report(
@@ -55,7 +56,7 @@ class BotReview(list[Mistake]):
                 [[k, f"{n:,.1f}"] for k, n in habits.most_common()],
             ),
             tag("p", "Costliest positions", class_="fk-heading"),
-            *map(card, self[:MOST_SHOWN]),
+            *map(card, self._shown),
             note(f"The {len(rest):,} others cost {sum(one.cost for one in rest):,.1f} together.") if rest else "",
         )
 
@@ -68,7 +69,8 @@ def card(mistake: Mistake) -> Html:
     state, one_in = mistake.state, f"{1 / mistake.frequency:,.0f}"
     stake = f"{state.turn_points:,} at stake" if state.turn_points else "First throw"
     streak = f", after {state.streak} Farkle{'s' if state.streak > 1 else ''}" if state.streak else ""
-    why = f"{stake}{streak}. Throws like this come in 1 turn in {one_in}, and each costs {mistake.loss:,.1f}."
+    why = f"{stake}{streak}. This choice comes up, in one throw or another, in 1 turn in {one_in}."
+    why += f" Each time it costs {mistake.loss:,.1f}."
     return tag(
         "div",
         tag("div", tag("span", tag("b", f"{mistake.cost:,.2f} points a turn"), tag("small", why)), class_="fk-cost"),

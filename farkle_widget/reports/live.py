@@ -107,6 +107,6 @@ class LiveResults:
         for (left, stake), group in sorted(groups.items()):
             share = sum(row.choice == "bank" for row in group) / len(group)
             best = "banks" if group[0].best_choice == "bank" else "stays"
-            line = f" (line: {lines[left]:,})" if lines[left] else ""
+            line = f" ({lines[left]:,})" if lines[left] else ""
             rows.append([left, f"{stake:,}", meter(share, f"{share:.0%} of {len(group)}"), best + line])
-        return table("Who banked", ["Dice left", "Stake", "The class", "Best play"], rows)
+        return table("Who banked", ["Dice left", "Stake", "The class", "Best play (its line)"], rows)

@@ -51,7 +51,7 @@ def trend_in_words(accuracies: Sequence[float]) -> Html:
         if change > 0
         else "You have slipped"
     )
-    figures = f"{fmean(lately):.0%} in your last {span} games, and {fmean(before):.0%} in the {span} before"
+    figures = f"{fmean(lately):.0%} in your last {span} graded games, and {fmean(before):.0%} in the {span} before"
     return join(tag("b", f"{verdict}. "), f"Your accuracy was {figures}.")
 
 

@@ -6,7 +6,7 @@ from datetime import timedelta
 
 from ..engine.dice import Seed, seed_in_words, seed_key, today
 from ..engine.setup import USUAL_TERMS, Terms
-from ..inputs import UNSEEN, player_name
+from ..inputs import UNSEEN, one_of, player_name
 from ..records.files import IN_BROWSER, Unreadable
 from ..records.format import name_key
 from ..records.leaderboard import results_on
@@ -15,6 +15,8 @@ from ..records.saved_games import SavedGame, now
 from ..records.store import Store
 from ..records.summary import catch_up, summary_of
 from ..records.updates import ranked_key
+from ..solver.best_turn import Unsolvable
+from ..solver.long_run import is_solvable
 from . import messages as ask
 from . import projector
 from .choices import seat_player
@@ -23,6 +25,7 @@ from .resuming import first_finished, game_to_offer
 from .room import Room
 from .screen import Visitor
 
+YES_OR_NO = ("1", "0", "true", "false", "yes", "no")
 PAST_MIDNIGHT = timedelta(hours=1)  # Yesterday's Daily resumes by itself only if it was left this recently.
 
 
@@ -53,6 +56,8 @@ class Desk:
     def __init__(self, room: Room, seed: Seed | None, access: ask.Access, terms: Values | None = None) -> None:
         """`seed` and `terms`, which has some of the fields of Terms, are for links that do not say."""
         assert room.saver.store
+        if terms and not is_solvable(Terms(**terms).rules):
+            raise Unsolvable  # The results need the solver.
         self.room, self._store, self._seed, self.access = room, room.saver.store, seed, access
         self._terms, room.offers_guide = terms or {}, seed is None and not terms
         self._student: str | None = None
@@ -113,7 +118,7 @@ class Desk:
         room.for_class = "seed" in link or link.get("mode") == "daily" or bool(self._terms) or is_yes(hello.own_dice)
         if room.for_class:
             self._terms |= {name: link[name] for name in ("rules", "turns") if name in link}
-            self._terms |= {"own_dice": is_yes(hello.own_dice)} if hello.own_dice else {}
+            self._terms |= {"own_dice": is_yes(one_of("own_dice", hello.own_dice, YES_OR_NO))} if hello.own_dice else {}
             if link.get("mode", "daily") != "daily":
                 self._about_the_link = "A class plays a solo game, whatever mode the link says."
             self._about_the_link = spelling_warning(self._store, self.seed) or self._about_the_link

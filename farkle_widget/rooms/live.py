@@ -12,13 +12,15 @@ from ..engine.dice import today
 from ..engine.setup import Setup
 from ..inputs import UNSEEN, player_name, whole_number
 from ..play.game import Game
-from ..play.live import MOST_STUDENTS, MOST_TURNS, Round, Student, Throw, ranks
+from ..play.live import MOST_STUDENTS, MOST_TURNS, PACERS, Round, Student, Throw, ranks
 from ..records.format import name_key
 from ..records.live_rounds import save_round, saved_rounds
 from ..records.players import check_browser
 from ..records.saved_games import new_id, now
 from ..records.store import Store
 from ..reports.live import LiveResults
+from ..solver.best_turn import Unsolvable
+from ..solver.long_run import is_solvable
 from . import messages as ask
 from .frames import positions
 from .offered_moves import prompt, read_selection
@@ -127,6 +129,8 @@ class LiveRoom(Screen):
 
     def _join(self, typed: str, browser: str, sure: bool) -> bool:
         live, name = self.round, player_name(typed if UNSEEN.sub("", typed).strip() else "")
+        if name_key(name) in map(name_key, PACERS):
+            raise ValueError(f"“{name}” is already playing along. Please use your own name.")
         own = self._numbers.get(browser)
         namesake = next((n for n in live.present if name_key(live.students[n].name) == name_key(name)), None)
         if namesake not in (None, own) and not sure:
@@ -282,6 +286,8 @@ _open_rooms = WeakValueDictionary[object, LiveRoom]()
 def live_room(turns: object, seed: Any, rules: Any, rolls: Any, real_dice: Any, records: object) -> LiveRoom:
     """A cell that is run again gets the round that is under way, with its students and its link."""
     setup = Game(seed=seed, rules=rules, rolls=rolls, real_dice=real_dice).transcript.setup
+    if not is_solvable(setup.rules):
+        raise Unsolvable  # Best play plays along.
     key = setup, whole_number("turns", turns, 1, MOST_TURNS), READERS["records"](records)
     if not key[2] or not (room := _open_rooms.get(key)) or room.round.finished:
         room = _open_rooms[key] = LiveRoom(*key)  # type: ignore[arg-type]

@@ -11,6 +11,7 @@ from ..records.players import check_browser
 from . import messages as ask
 from .choices import return_to, seat_player
 from .frames import shown_names
+from .guide import guided_turn
 from .options import READERS
 from .room import Room
 from .screen import Door, Screen, Visitor, Window
@@ -59,6 +60,8 @@ class Table:
                     self._move_guest(browser, seat)
                 case ask.ForSeat() | ask.GetReview(None) if not self.room.offered:
                     return self.room.handle(Visitor(visitor.view, self._seats_of(browser)), request)
+                case ask.GetGuide():
+                    return guided_turn()
                 case ask.Refresh() | ask.Goodbye():
                     pass
                 case _:

@@ -151,7 +151,7 @@ export function mountBoard(kernel: Kernel, el: HTMLElement, signal: AbortSignal)
     if (frame !== arrival) soundFrame(frame, !state.board.seats[frame.seat ?? 0]?.level);
     if (frame.kind === "over") milestone(kernel, "finished").set("yes");
     if (frame.kind === "over" && frame !== arrival && state.board.result?.celebrate) soundWin();
-    update({ frame, playingBack, message: frame.text, advised: null });
+    update({ frame, playingBack, message: state.retry ? state.message : frame.text, advised: null });
     if (state.board.awaited) kernel.ask("Shown", { game: state.board.game, eventsDone: frame.eventsDone });
   }
 
@@ -159,7 +159,8 @@ export function mountBoard(kernel: Kernel, el: HTMLElement, signal: AbortSignal)
   function sync() {
     const [previous, board] = [state.board, readBoard()];
     const moved = board.revision !== previous.revision;
-    Object.assign(state, { board, retry: moved ? null : state.retry, entry: moved ? null : state.entry });
+    const retry = moved && !guide.current() ? null : state.retry; // Others at the table may move meanwhile.
+    Object.assign(state, { board, retry, entry: moved ? null : state.entry });
     // While taps are on their way, the kernel's selection is older than ours.
     if (!state.retry && (moved || !kernel.awaits("Select", "MakeMove")))
       state.selected = toMask(kernel.trait("selection"));

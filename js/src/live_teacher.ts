@@ -147,7 +147,11 @@ export function mountTeacher(kernel: Kernel, el: HTMLElement, signal: AbortSigna
 
   const fill = (element: HTMLElement, ...children: Parameters<typeof present>[0]) =>
     element.replaceChildren(...present(children));
-  const startAfresh = whenChanged((_: unknown, live: Live) => (picked = toMask(live.kept)));
+  // Python knows only the faces, so of two equal dice the one that was tapped stays as it is.
+  const startAfresh = whenChanged((_: unknown, { dice, kept }: Live) => {
+    const facesAt = (places: number[]) => String(places.map((place) => dice[place]).sort());
+    if (facesAt(toPositions(picked)) !== facesAt(kept)) picked = toMask(kept);
+  });
   const leaveKeypad = whenChanged(() => (faces = null));
   const drawList = whenChanged(([standings, begun]: [Standing[], boolean]) =>
     fill(list, ...standings.filter(({ rank }) => begun || rank).map((row) => line(row, begun))),

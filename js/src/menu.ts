@@ -63,7 +63,7 @@ export function createMenu(kernel: Kernel, state: State, covered: HTMLElement, h
     Invite: () => invite.element,
     "Turn log": () => logPanel(state.board, state.frame.turnsDone),
     Records: () => records.element,
-    Rules: () => rulesPanel(state.retry ?? state.board, state.board.realDice && !state.retry, !guest && guideButton),
+    Rules: () => rulesPanel(state.retry ?? state.board, state.board.realDice && !state.retry, guideButton),
     Settings: () => gear.element,
   };
 

@@ -78,6 +78,7 @@ export function createTurnCall(kernel: Kernel, felt: HTMLElement, signal: AbortS
     const arrived = wasAway && phase === "move" && !kernel.trait("_play").frames.slice(-1)[0]?.turnPoints;
     if (elsewhere || phase === "move") wasAway = elsewhere;
     if (isGuest(kernel)) setTitle(phase === "move" || phase === "entry");
+    if (phase !== "move") call.hidden = true;
     if (!arrived) return false;
     clearTimeout(timer);
     call.hidden = false;

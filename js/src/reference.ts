@@ -15,7 +15,7 @@ export function table(className: string, header: string[], rows: Cell[][]) {
   return h("table", className, h("thead", {}, head), h("tbody", {}, ...rows.map(line)));
 }
 
-export function rulesPanel(board: RulesPanel, realDice: boolean, guide: HTMLElement | false) {
+export function rulesPanel(board: RulesPanel, realDice: boolean, guide: HTMLElement) {
   const example = (dice: number[]) =>
     h("span", { class: "fk-dice-row", role: "img", "aria-label": dice.join(" ") }, ...dice.map(face));
   const scoring = board.scoring.map((row) => [row.name, example(row.dice), row.points]);

@@ -124,7 +124,9 @@ def test_a_live_round_runs_on_the_teachers_screen_alone(new_page):
     page = PlainPage(new_page(), live := fk.LiveRound(turns=1, rolls=[[1, 5, 5, 2, 3, 4], [1, 2, 3, 3, 4]])).page
     press(page, "Start")
     expect(page.locator(".fk-stake")).to_have_text("200")
-    page.keyboard.type("23")
+    page.keyboard.press("2")
+    expect(page.locator(".fk-stake")).to_have_text("150")
+    page.keyboard.press("3")
     expect(page.locator(".fk-throw")).to_contain_text("100 at stake · 5 dice left")
     page.keyboard.press("t")
     expect(page.locator(".fk-stake")).to_have_text("200")
