@@ -83,13 +83,16 @@ class Saver:
     def notice(self) -> str:
         return next(filter(None, [*self._problems.values(), *(self.store.left_out.values() if self.store else ())]), "")
 
-    def records(self, player: str) -> Records:
-        """Creates nothing. A large file is not read again, since the copy in memory catches up."""
+    def records(self, player: str, only_starts: bool = False) -> Records:
+        """Creates nothing. A large file is not read again, since the copy in memory catches up.
+
+        With `only_starts`, the games that it knows to be unfinished are not looked at again.
+        """
         self._attempt("reading", self._read_summary)
         document, unsaved = self._summary.document, self._unsaved_of(player)
         with suppress(OSError):
             if self.store:
-                catch_up(document, self.store, player)
+                catch_up(document, self.store, player, only_new=only_starts)
                 document = copy_of(document) if unsaved else document  # The file must not claim an unsaved game.
         count(document, unsaved)
         return records_of(document, player)
@@ -149,7 +152,7 @@ class Saver:
         game.add_new_events()
         self._unsaved.pop(game.id, None)
         if game.transcript.state.finished and not game.attempt and (key := dice_key(game.setup)):
-            starts = self.records(game.owner).seeds.get(key, {}).get("starts", 0)
+            starts = self.records(game.owner, only_starts=True).seeds.get(key, {}).get("starts", 0)
             starts += game.key not in self._summary.document[COUNTED]
             game.attempt = max(starts, 1) + self.earlier_starts(game.owner).get(key, 0)
         try:

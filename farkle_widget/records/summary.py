@@ -64,10 +64,12 @@ def read_summary(store: Store) -> tuple[Document, Damaged | None]:
     return document, damage
 
 
-def catch_up(document: Document, store: Store, player: str | None, wanted: Wanted = any_game) -> None:
-    """Counts what the document lacks of one player's games, or of everyone's."""
+def catch_up(
+    document: Document, store: Store, player: str | None, wanted: Wanted = any_game, only_new: bool = False
+) -> None:
+    """Counts what the document lacks of one player's games, or of everyone's; or only games that it has never seen."""
     counted = document[COUNTED]
-    keys = {path: key for key, path in store.listing(player) if counted.get(key) != ALL}
+    keys = {path: key for key, path in store.listing(player) if counted.get(key, 0) < (1 if only_new else ALL)}
     uncounted = [
         game
         for game in store.read(keys)
