@@ -47,6 +47,7 @@ def serve(host, folder, *arguments, port=None):
     home = folder / f".{host}-{port}"
     home.mkdir(exist_ok=True)
     settings = ("JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR", "XDG_CONFIG_HOME")
+    settings += ("XDG_CACHE_HOME",)  # Rules that an earlier run solved must not be found ready.
     environment = os.environ | {name: str(home / name) for name in settings} | {"MARIMO_SERVER_SKIP_UPDATE_CHECK": "1"}
     command = [sys.executable, "-m", *COMMANDS[host], f"--port={port}", *arguments]
     with (home / "log").open("w") as log:
