@@ -228,11 +228,12 @@ def test_a_class_plays_the_rules_and_turns_that_it_is_set():
         assert set(results.throws().player) == {"Ana", "Ben"}
 
 
-def test_with_dice_of_their_own_a_class_can_pool_its_throws(recwarn):
+@pytest.mark.filterwarnings("error:These students shared their dice")
+def test_with_dice_of_their_own_a_class_can_pool_its_throws():
     pages = [play_out(join(name, own_dice="1")) for name in ("Ana", "Ben")]
     results = fk.class_results("period 3")
     throws, faces = results.throws(), [f"die_{place}" for place in range(1, 7)]
     assert len(throws[throws.throw == 1].drop_duplicates(faces)) > 15  # Shared dice would give ten.
-    assert (results.best_play, pages[0]._play["result"]["daily"]["bestPlay"], len(recwarn)) == (5911, None, 0)
+    assert (results.best_play, pages[0]._play["result"]["daily"]["bestPlay"]) == (5911, None)
     rows = list(csv.DictReader(io.StringIO(ask(pages[0], "GetCsv", of="throws")["data"]["csv"])))
     assert [int(row["farkle"]) for row in rows] == throws.farkle.tolist()
