@@ -15,7 +15,7 @@ from .engine.dice import Seed, read_seed, today
 from .engine.position import MOST_TURN_POINTS
 from .engine.rules import STEP, GivenRules, read_rules
 from .engine.scoring import read_dice
-from .engine.setup import Terms, read_terms
+from .engine.setup import read_terms, terms_given
 from .inputs import player_name, whole_number
 from .play import game
 from .play.bots import BotError, GivenBot
@@ -96,7 +96,7 @@ def class_results(
     given, text = read_seed(seed), "" if codes is None else read_text(codes)
     if not (found := find_codes(text)) and text.strip():
         warnings.warn(f"{NO_CODES} Give the text itself, not a file's name.", stacklevel=2)
-    terms = Terms(**said) if (said := read_terms(rules, turns, own_dice)) else None
+    terms = terms_given(read_terms(rules, turns, own_dice))
     return ClassResults(leaderboard(Store(locate(records)), today() if given is None else given, found, terms))
 
 

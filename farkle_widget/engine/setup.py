@@ -135,6 +135,10 @@ def read_terms(rules: object, turns: object, own_dice: object) -> dict[str, Any]
     return terms | ({} if own_dice is None else {"own_dice": yes_or_no("own_dice", own_dice)})
 
 
+def terms_given(said: dict[str, Any]) -> Terms | None:
+    return Terms(**said) if said else None
+
+
 def read_difficulty(difficulty: object) -> Difficulty:
     return one_of("difficulty", difficulty, DIFFICULTIES)
 

@@ -11,8 +11,9 @@ from ..coach.class_decisions import judged
 from ..engine.codes import LESSON
 from ..engine.dice import Seed, read_seed, seed_in_words
 from ..engine.rules import GivenRules
-from ..engine.setup import Terms, read_terms
+from ..engine.setup import read_terms, terms_given
 from ..inputs import folded, items
+from ..play.live import ranks
 from ..records.format import name_key
 from ..records.hand_in import HandedIn, Rejected, find_codes, read_text, rejection
 from ..records.leaderboard import Leaderboard, leaderboard, replayed
@@ -44,11 +45,6 @@ class Missed(NamedTuple):
     commonest: str  # of the wrong answers
 
 
-def ranks(values: dict[str, float]) -> dict[str, int]:
-    """The highest is first, and ties share a rank."""
-    return {key: 1 + sum(other > value + 1e-9 for other in values.values()) for key, value in values.items()}
-
-
 class Gradebook:
     """`missed` has the exercises that the class missed most, `rejected` the codes that were not counted, and `notes`
     all else that the teacher should check.
@@ -61,8 +57,9 @@ class Gradebook:
         accuracies = [self._add_week(board) for board in boards]
         overall = {key: fmean(own) for key in self._names if (own := [week[key] for week in accuracies if key in week])}
         if len(boards) > 1:
-            self._columns |= {"accuracy": overall, "accuracy rank": {**ranks(overall)}}
-            self._cells["All games"] = {key: join(f"{overall[key]:.0%} (#{n})") for key, n in ranks(overall).items()}
+            places = ranks({key: round(mean, 9) for key, mean in overall.items()})  # Equal means must tie.
+            self._columns |= {"accuracy": overall, "accuracy rank": {**places}}
+            self._cells["All games"] = {key: join(f"{overall[key]:.0%} (#{n})") for key, n in places.items()}
         answers = self._latest_answers(work)
         for lesson in sorted({lesson_of(given) for own in answers.values() for given in own if given in QUESTIONS}):
             self._add_lesson(lesson, answers)
@@ -230,7 +227,7 @@ def gradebook(
                 raise ValueError(f"This game is from {seed_in_words(seed)}, which is not among the seeds.")
         except ValueError as cause:
             rejected.append(rejection(handed, cause))
-    terms = Terms(**said) if (said := read_terms(rules, turns, own_dice)) else None
+    terms = terms_given(read_terms(rules, turns, own_dice))
     boards = [leaderboard(store, seed, games[key], terms) for key, seed in weeks.items()]
     for board in boards:
         rejected += [refusal._replace(cause=f"{title_of(board)}. {refusal.cause}") for refusal in board.rejected]

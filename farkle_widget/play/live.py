@@ -3,10 +3,10 @@
 A round is its students and its throws. The scores, and all else, are worked out from those by the engine.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from itertools import groupby
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, TypeVar
 
 from ..engine import state as engine
 from ..engine.dice import Due, fresh_dice
@@ -18,6 +18,7 @@ from ..solver.advice import move_values
 from ..solver.odds import farkle_chance
 
 Choice = Literal["bank", "stay"]
+Key = TypeVar("Key")
 
 MOST_TURNS, MOST_STUDENTS, PLAIN_LINE = 20, 1000, 300
 
@@ -203,8 +204,8 @@ class Round:
         }
 
 
-def ranks(totals: dict[int, int]) -> dict[int, int]:
-    """Ties share a rank."""
+def ranks(totals: Mapping[Key, float]) -> dict[Key, int]:
+    """The highest is first, and ties share a rank."""
     first_places = {
         total: place for place, total in reversed(list(enumerate(sorted(totals.values(), reverse=True), 1)))
     }

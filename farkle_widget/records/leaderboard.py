@@ -142,7 +142,7 @@ def sound_games(codes: Sequence[HandedIn]) -> Iterator[First]:
 
 def terms_in_use(seed: Seed, firsts: Sequence[First]) -> Terms:
     games = {
-        (name_key(first.name), first.terms): 1
+        (name_key(first.name), first.terms): None  # once each, and in order, which settles a tie
         for first in firsts
         if first.for_class and seed_key(first.seed) == seed_key(seed)
     }

@@ -39,10 +39,9 @@ def game_throws(game: Game, number: int = 1, player: str = "") -> Iterator[Throw
 
 
 def row(throw: Throw) -> list[object]:
-    before, dice, best = throw.before, throw.dice, options(throw.dice, throw.before.rules).best
-    faces = (face for face, _ in zip_longest(dice, FACES))
-    all_score, after_hot_dice = tuple(sorted(dice)) in options(dice, before.rules).keeps, not before.tray
-    flags = not best.points, all_score, after_hot_dice and before.turn_points > 0
+    before, dice = throw.before, throw.dice
+    (keeps, best), faces = options(dice, before.rules), (face for face, _ in zip_longest(dice, FACES))
+    flags = not keeps, tuple(sorted(dice)) in keeps, before.turn_points > 0 and not before.tray
     return [*throw[:4], len(dice), *faces, *map(int, flags), before.turn_points, best.points]
 
 

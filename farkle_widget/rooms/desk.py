@@ -5,7 +5,7 @@ from contextlib import suppress
 from datetime import timedelta
 
 from ..engine.dice import Seed, seed_in_words, seed_key, today
-from ..engine.setup import USUAL_TERMS, Terms
+from ..engine.setup import USUAL_TERMS, Terms, terms_given
 from ..inputs import UNSEEN, one_of, player_name
 from ..records.files import IN_BROWSER, Unreadable
 from ..records.format import name_key
@@ -71,7 +71,7 @@ class Desk:
     @property
     def terms(self) -> Terms | None:
         """None if nobody has said. Then a student gets the usual ones, and the projector follows the class."""
-        return Terms(**self._terms) if self._terms else None
+        return terms_given(self._terms)
 
     def standings(self, request: ask.GetStandings) -> ask.ClassPanel | None:
         return projector.standings(self._store, self.seed, self.terms, request)
