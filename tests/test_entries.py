@@ -308,8 +308,11 @@ def test_a_file_may_measure_its_bot_while_it_loads_but_not_for_ever(monkeypatch)
     monkeypatch.setattr("farkle_widget.play.watchdog.LOOK_EVERY", 0.02)
     loop = "import time\nend = time.monotonic() + {}\nwhile time.monotonic() < end:\n    x = fk.expected_points(entry)"
     assert line_of(entered(SIMPLE.format(300) + loop.format(0.6), "Ana.py")) == 300
-    monkeypatch.setattr("farkle_widget.play.watchdog.MEASURING_LIMIT", 0.5)
-    assert "Ben.py took too long" in str(entered(SIMPLE.format(300) + loop.format(1000), "Ben.py").bot)
+    monkeypatch.setattr("farkle_widget.play.watchdog.TIME_LIMIT", 5)
+    monkeypatch.setattr("farkle_widget.play.watchdog.MEASURING_LIMIT", 0.3)
+    # Nearly all the time now passes inside the bot, which is not the one to blame.
+    dawdles = SIMPLE.format(300).replace("    return", "    time.sleep(0.001)\n    return")
+    assert "Ben.py took too long" in str(entered(dawdles + loop.format(1000), "Ben.py").bot)
 
 
 @pytest.mark.parametrize("files", [{"Ben/bot.py": "def entry(turn)"}, {"Ben/a.py": "", "Ben/b.py": ""}])

@@ -15,7 +15,7 @@ from ..inputs import show, suggestion
 from ..solver.advice import Advice
 from .mistakes import explain, own_line
 from .turn import DICE, Turn, describe
-from .watchdog import Clock, Stopped
+from .watchdog import Clock
 
 BotFunction = Callable[[Turn], object]
 GivenBot = BotFunction | str  # or the name of a difficulty
@@ -60,7 +60,7 @@ class Bot:
         state = turn._state
         try:
             answer = style(turn) if self.built_in else self.clock.call(style, turn)
-        except (Exception, SystemExit, Stopped) as error:
+        except (Exception, SystemExit) as error:
             raise self.mistake(state, explain(error)) from error
         try:
             keep, action = read_answer(answer, turn)
@@ -78,7 +78,7 @@ class Bot:
 
         sys.setprofile(note)
         try:
-            with suppress(Exception, SystemExit, Stopped):
+            with suppress(Exception, SystemExit):
                 self.clock.call(style, Turn(state))
         finally:
             sys.setprofile(profiler)

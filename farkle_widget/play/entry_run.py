@@ -30,7 +30,7 @@ from .entry_code import (
 from .entry_shortcuts import SHORTCUT, BotLearns, mark_shown_calls, shortcut
 from .memory import CONSTANTS, is_library, shared_randomness
 from .mistakes import brief, explain
-from .watchdog import Clock, Stopped, watching
+from .watchdog import Clock, TooSlow, watching
 
 ENTRY = "entry"
 IMPORTS = (ast.Import, ast.ImportFrom)
@@ -133,10 +133,10 @@ class Run:
             try:
                 code = self._compile(mark_shown_calls(statement), label, "exec")  # type: ignore[arg-type]
                 clock.call(lambda code: exec(code, self._names), code)
-            except (Exception, SystemExit, Stopped) as error:
+            except (Exception, SystemExit) as error:
                 self._failures.setdefault(place, explain(error, "loading, or a minute if it measures bots"))
                 # A package that the student has and the teacher lacks need not cost the rest of the cell.
-                goes_on = isinstance(statement, IMPORTS) and self._is_notebook and not isinstance(error, Stopped)
+                goes_on = isinstance(statement, IMPORTS) and self._is_notebook and not isinstance(error, TooSlow)
                 for lost in [statement] if goes_on else statements[at:]:
                     self._depend(self._changed_by(lost), {place})
                 if not goes_on:

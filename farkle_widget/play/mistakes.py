@@ -28,7 +28,7 @@ ADVICE = {  # for Python's own words, which the student's line follows; the firs
 def explain(error: BaseException, limit_is_for: str = "one answer, or a run of them") -> str:
     """The rest of a sentence that starts with a bot's name, and then the student's own line."""
     line = own_line(traceback.walk_tb(error.__traceback__))
-    if isinstance(error, watchdog.Stopped):
+    if isinstance(error, watchdog.TooSlow):
         return (
             f"took too long: the limit is {watchdog.TIME_LIMIT:g} seconds for {limit_is_for}. Look for a loop that "
             f"never ends, or a sleep(). A bot answers once for each throw, so it needs no loop to keep rolling.{line}"

@@ -11,6 +11,7 @@ import weakref
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from functools import partial
+from itertools import filterfalse
 from types import FrameType
 from typing import Any, NoReturn
 
@@ -31,6 +32,13 @@ _local = threading.local()
 class Stopped(BaseException):
     """Not an Exception, so that a bot's own `except Exception` lets it through."""
 
+    def __init__(self, clock: "Clock | None" = None) -> None:
+        self.clock = clock  # that ran out; otherwise the innermost
+
+
+class TooSlow(Exception):
+    """What the caller of `Clock.call` gets when that clock has run out."""
+
 
 class Clock:
     """Code that is run through `call` is timed, while `watching`."""
@@ -42,7 +50,12 @@ class Clock:
         self.calls += 1
         if self.folder and os.getcwd() != self.folder:  # noqa: PTH109
             os.chdir(self.folder)
-        return function(argument)
+        try:
+            return function(argument)
+        except Stopped as stop:
+            if stop.clock not in (self, None):  # A bot is not to blame for the time of the code that is asking it.
+                raise
+            raise TooSlow().with_traceback(stop.__traceback__) from None
 
 
 def module_of(frame: FrameType) -> str:
@@ -81,27 +94,28 @@ def is_measuring(frame: FrameType) -> bool:
     return module_of(frame) in ("farkle_widget.arena.measures", "farkle_widget.arena.contest", "importlib._bootstrap")
 
 
-def refuse(_frame: FrameType, event: str, _argument: object) -> None:
+def refuse(clock: Clock, _frame: FrameType, event: str, _argument: object) -> None:
     if event == "opcode":
-        raise Stopped
+        raise Stopped(clock)
 
 
 class Watchdog:
     def __init__(self) -> None:
         self._last_look = time.monotonic()
         self._runs: dict[Clock, tuple[int, float]] = {}  # its calls when a run began, and the share of its time used
-        self._stopping: list[FrameType] = []
+        self._stopping: dict[FrameType, Clock] = {}
         self._trace_before = sys.gettrace()
 
     def on_alarm(self, _signal: int, frame: FrameType | None) -> None:
         if self._stopping and not any(outer in self._stopping for outer in frames_from(frame)):
             self.stand_down()  # Stopping a bot takes tracing, which would slow down all the others.
-        if self._stop_if_overdue(frame):
-            raise Stopped  # The exception is what ends a wait.
+        if clock := self._stop_if_overdue(frame):
+            raise Stopped(clock)  # The exception is what ends a wait.
 
     def on_trace(self, frame: FrameType, event: str, _argument: object) -> Any:
-        if time.monotonic() > self._last_look + LOOK_EVERY and self._stop_if_overdue(frame) and event == "return":
-            raise Stopped  # The frame has no further step at which to stop it.
+        is_due = time.monotonic() > self._last_look + LOOK_EVERY
+        if is_due and (clock := self._stop_if_overdue(frame)) and event == "return":
+            raise Stopped(clock)  # The frame has no further step at which to stop it.
         if event == "call" and frame.f_code.co_name == "set_trace":  # pdb would complain of each opcode.
             for outer in frames_from(frame):
                 outer.f_trace_opcodes = False
@@ -111,27 +125,27 @@ class Watchdog:
         return None
 
     def stand_down(self) -> None:
-        stopped, self._stopping = self._stopping, []
+        stopped, self._stopping = self._stopping, {}
         for frame in stopped:
             frame.f_trace = None
         if sys.gettrace() is not self._trace_before and not is_debugging():  # which may have started meanwhile
             sys.settrace(self._trace_before)
 
-    def _stop_if_overdue(self, innermost: FrameType | None) -> bool:
+    def _stop_if_overdue(self, innermost: FrameType | None) -> Clock | None:
         """Charges the time since the last look to every clock that is running: one bot's code may be asking another."""
         now, frames = time.monotonic(), frames_from(innermost)
         # A long gap, as when a laptop's lid was shut, says nothing about the code that happens to be running now.
         elapsed, self._last_look = min(now - self._last_look, TIME_LIMIT / 2), now
         if is_paused(frames) or any(frame.f_code is build_table.__code__ for frame in frames):
-            return False  # Neither a breakpoint nor our solving is the bot's time.
+            return None  # Neither a breakpoint nor our solving is the bot's time.
         for depth, frame in enumerate(frames):
-            if frame.f_code is Clock.call.__code__ and self._charge(frame.f_locals["self"], elapsed, frames[:depth]):
-                theirs = [inner for inner in frames[:depth] if not is_ours(inner)]
-                self._stopping += theirs
-                for inner in theirs:
+            clock: Clock | None = frame.f_locals["self"] if frame.f_code is Clock.call.__code__ else None
+            if clock and self._charge(clock, elapsed, frames[:depth]):
+                for inner in filterfalse(is_ours, frames[:depth]):
+                    self._stopping[inner] = clock
                     self._stop(inner)
-                return True
-        return False
+                return clock
+        return None
 
     def _charge(self, clock: Clock, seconds: float, frames: list[FrameType]) -> bool:
         """Whether the clock has run out, with code of the student's there to stop."""
@@ -148,7 +162,7 @@ class Watchdog:
         """Makes every further step in the frame raise, so that not even a bare `except:` can carry on."""
         if frame in self._stopping:
             sys.settrace(self.on_trace)
-            frame.f_trace_opcodes, frame.f_trace = True, partial(refuse)
+            frame.f_trace_opcodes, frame.f_trace = True, partial(refuse, self._stopping[frame])
             # Python drops a trace function that raises, and that is our cue to set another.
             weakref.finalize(frame.f_trace, self._stop_again, frame)
 
