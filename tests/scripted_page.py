@@ -18,7 +18,7 @@ class ScriptedPage:
         self.address, self.key, self.link = address.rstrip("/"), key, link
         self.headers = headers or {"Origin": urljoin(address, "/").rstrip("/")}
         self.browser, self.visit, self.game = uuid.uuid4().hex[:16], "", ""
-        self.state, self.progress, self.asked = {}, [], 0
+        self.state, self.progress, self.asked, self.beats = {}, [], 0, 0
 
     async def connect(self, name=None):
         """Says Hello too, unless it has its old room back. With a `name`, it does so as a reloaded page would."""
@@ -43,6 +43,7 @@ class ScriptedPage:
         self.state |= message.get("state", {})
         self.game = message.get("game", self.game)
         self.progress += [message["progress"]] if "progress" in message else []
+        self.beats += "beat" in message
         return message
 
     def send(self, kind, **details):

@@ -16,10 +16,11 @@ from tornado.httpclient import AsyncHTTPClient, HTTPClientError
 
 import farkle_widget as fk
 from farkle_widget.rooms import projector, room
+from farkle_widget.rooms.live import live_room
 from farkle_widget.server import app, limits
 from farkle_widget.server.connection import PAGE_CLOSED, REFUSED
 from farkle_widget.server.lobby import LET_GO, Lobby, allowance_of
-from farkle_widget.server.openers import class_page, own_board
+from farkle_widget.server.openers import class_page, live_page, own_board
 from farkle_widget.solver import duel
 
 KEY = "0123456789abcdef01234567"
@@ -179,6 +180,15 @@ async def test_a_page_keeps_its_room_through_a_lost_connection_and_its_game_thro
             assert ((await closing(page))[0], lobby.visits) == (LET_GO, {})
             assert (await page.connect("Ana")).position == position
     assert [game.scores for game in fk.history(player="Ana")] == [{"Ana": position[1][0]}]
+
+
+async def test_a_page_that_waits_on_others_hears_a_beat_at_once_so_that_it_can_miss_the_next():
+    async with served() as (address, lobby):
+        lobby.opener = partial(live_page, live_room(5, None, None, None, False, None))
+        page = ScriptedPage(address)
+        await page.connect()
+        await page.ask("Refresh")
+        assert page.beats == 1
 
 
 async def test_a_full_server_lets_lost_pages_go_then_refuses_all_but_the_teacher(monkeypatch):

@@ -78,6 +78,7 @@ class Visit:
     async def _work(self, first: Callable[[], None] | None = None) -> None:
         if first:
             await self._lanes.run(first)
+            self.beat()  # A page listens for silence only from its first beat, and its line may die at any time.
         while self._next and not self.ended:
             if self._sent:  # A page that reads nothing must not make answers pile up.
                 await self._sent
