@@ -89,6 +89,12 @@ def player_name(value: object) -> str:
     return name
 
 
+def visible_name(value: object) -> str:
+    """For a name that others must read. One with nothing to see is refused as empty."""
+    player_name(UNSEEN.sub("", name := player_name(value)))
+    return name
+
+
 def folded(text: str) -> str:
     """The form in which names and seeds are compared: "ana " and "Ana" are the same."""
     return unicodedata.normalize("NFC", text.strip().casefold())

@@ -230,7 +230,7 @@ def test_a_saved_game_that_cannot_be_read_is_named_and_left_alone(old, new, caus
 def test_a_move_touches_only_its_own_file(monkeypatch):
     student("Ben")
     game, touched, read = fk.FarkleWidget(), set(), files.read
-    monkeypatch.setattr(files, "read", lambda path, most: touched.add(path) or read(path, most))
+    monkeypatch.setattr(files, "read", lambda path, *most: touched.add(path) or read(path, *most))
     before = FILE.read_bytes()
     while not game.scores["You"]:
         play_turn(game)

@@ -104,7 +104,7 @@ def test_no_click_reads_or_writes_a_large_records_file(monkeypatch):
     monkeypatch.setattr("farkle_widget.records.summary.FEW_BYTES", 0)
     monkeypatch.setattr("farkle_widget.records.summary.PAUSE", 600)
     game, touched, read = student("Ana"), set(), files.read
-    monkeypatch.setattr(files, "read", lambda path, most: touched.add(path.name) or read(path, most))
+    monkeypatch.setattr(files, "read", lambda path, *most: touched.add(path.name) or read(path, *most))
     assert play_out(game)._play["result"]["daily"]["bestHere"]["value"] == f"{game.scores['Ana']:,}"
     assert not touched & {"farkle_records.json", *(path.name for path in GAMES.glob("closed/ben-*/*"))}
     game._room.saver.follow_up(exiting=True)

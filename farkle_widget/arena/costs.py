@@ -53,11 +53,8 @@ def decisions(bot: Bot, start: State) -> Iterator[tuple[float, State, Move]]:
                     turn = Turn(state := start._replace(turn_points=stake, dice=throw))
                     keep, action = bot.decide(bot.styles[style], turn)
                     answers_all = bot.built_in or not looked_at(turn) & DICE  # The kind's other throws look the same.
-                    yield (
-                        (share := reached[node] * (kind.chance if answers_all else chance)),
-                        state,
-                        Move(keep.faces, action),
-                    )
+                    share = reached[node] * (kind.chance if answers_all else chance)
+                    yield share, state, Move(keep.faces, action)
                     if action == "roll":
                         if (to := (stake + keep.points, keep.dice_left, style)) not in reached:
                             heapq.heappush(waiting, to)

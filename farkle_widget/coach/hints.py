@@ -45,11 +45,9 @@ def bank_outcome(state: State, bank: Move) -> Outcome | None:
 
 def action_in_words(state: State, move: Move) -> str:
     keep = state.legal_moves[move]
-    return (
-        f"bank {state.turn_points + keep.points:,}"
-        if move.action == "bank"
-        else f"roll {dice_in_words(keep.dice_left)}"
-    )
+    if move.action == "bank":
+        return f"bank {state.turn_points + keep.points:,}"
+    return f"roll {dice_in_words(keep.dice_left)}"
 
 
 def move_in_words(state: State, move: Move) -> str:
@@ -132,9 +130,8 @@ def why_roll(state: State, move: Move) -> str:
     if bank not in state.legal_moves:
         if points >= state.least_bank:
             return "hot dice must be rolled"
-        return (
-            f"{'every' if state.least_bank == state.rules.bank_minimum else 'a first'} bank needs {state.least_bank:,}"
-        )
+        which = "every" if state.least_bank == state.rules.bank_minimum else "a first"
+        return f"{which} bank needs {state.least_bank:,}"
     if not farkle_chance(keep.dice_left, state.rules):
         return f"{dice_in_words(keep.dice_left)} cannot Farkle under these rules"
     if outcome in ("draws", "ties"):

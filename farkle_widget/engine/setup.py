@@ -99,11 +99,8 @@ class Setup:
 
     @property
     def dice_seed(self) -> Seed | None:
-        return (
-            self.day
-            if self.mode == "daily" and self.seed is None and not (self.position or self.real_dice)
-            else self.seed
-        )
+        is_todays = self.mode == "daily" and self.seed is None and not (self.position or self.real_dice)
+        return self.day if is_todays else self.seed
 
     def fixed_throw(self, due: Due) -> Dice | None:
         """The faces that a prepared list or a seed holds for this throw; None where it is left to chance."""

@@ -87,9 +87,8 @@ class Transcript:
         """How many events there were before a person's last bank, or last throw with the move that led to it."""
         people = {0, *(seat for seat, rival in enumerate(self.setup.rivals, 1) if rival.kind == "human")}
         for place, event in reversed(list(enumerate(self.events))):
-            if event.seat in people and (
-                event.kind in ("roll", "bank") or (event.due and not event.before.turn_points)
-            ):
+            starts_turn = event.is_throw and not event.before.turn_points
+            if event.seat in people and (starts_turn or event.kind in ("roll", "bank")):
                 return place
         return None
 

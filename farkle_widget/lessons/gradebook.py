@@ -34,7 +34,11 @@ if TYPE_CHECKING:
 MOST_MISSED = 5
 SPELLING, OTHER_TERMS = "Check how it is spelt.", "If it was not the usual game, give rules=, turns= or own_dice=."
 PRACTICE = "The answers are in the package, and names are not checked, so this suits practice and not an exam."
-ACCURACY = "Accuracy is 100% for best play and 0% for blind play. It leaves out the luck, which is most of a score."
+ABOUT_GAMES = (
+    "A game shows its first score, then its accuracy, each with its rank. "
+    "Accuracy is 100% for best play and 0% for blind play. It leaves out the luck, which is most of a score."
+)
+MISSED_COLUMNS = ("Exercise", "Missed by", "Mean tries", "Commonest wrong answer")
 
 
 class Missed(NamedTuple):
@@ -82,23 +86,15 @@ class Gradebook:
     def _repr_html_(self) -> str:
         rows = [[self._names[key], *(cells.get(key, "–") for cells in self._cells.values())] for key in self._students]
         missed = [
-            [
-                row.exercise,
-                f"{row.missed} of {row.students}",
-                f"{row.tries:.1f}" if row.tries else "–",
-                row.commonest[:30] or "–",
-            ]
-            for row in self.missed[:MOST_MISSED]
+            [exercise, f"{missed} of {students}", f"{tries:.1f}" if tries else "–", commonest[:30] or "–"]
+            for exercise, missed, students, tries, commonest in self.missed[:MOST_MISSED]
         ]
+        has_games = any("rank" in column for column in self._columns)
         return report(
             *map(problem, self._problems()),
             table("Gradebook", ["Student", *self._cells], rows) if rows else note("There is no work here yet."),
-            note(f"A game shows its first score, then its accuracy, each with its rank. {ACCURACY}")
-            if "rank" in " ".join(self._columns)
-            else "",
-            table("Missed most", ["Exercise", "Missed by", "Mean tries", "Commonest wrong answer"], missed)
-            if missed
-            else "",
+            note(ABOUT_GAMES) if has_games else "",
+            table("Missed most", MISSED_COLUMNS, missed) if missed else "",
             trial_table(self._cases) if self._cases else "",
             note(PRACTICE),
         )
@@ -142,9 +138,8 @@ class Gradebook:
         for name, _, given in sorted(work, key=lambda handed: handed.time):
             own = answers[self._enrol(name)]
             given = given | ({VERDICT: own[VERDICT]} if VERDICT in own else {})  # The truth is told after the first.
-            if changed := [
-                exercise for exercise in given if exercise in own and own[exercise].text != given[exercise].text
-            ]:
+            again = (exercise for exercise in given if exercise in own)
+            if changed := [exercise for exercise in again if own[exercise].text != given[exercise].text]:
                 self.notes.append(
                     f"Two codes for {name} differ in {', '.join(changed)}, and the later one counts. "
                     "If they are two students, ask one to add an initial."

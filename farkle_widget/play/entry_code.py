@@ -68,9 +68,9 @@ class WithoutMagics(ast.NodeTransformer):
             case ast.Call(ast.Attribute(ast.Call(ast.Name("get_ipython")), kind), [ast.Constant(str(name)), *rest]):
                 if name in RUN_THEIR_CODE and rest:
                     inside = self.visit(with_magics(ast.literal_eval(rest[-1])))
-                    return (
-                        inside.body if isinstance(node, ast.Expr) else ast.parse(ast.unparse(inside), mode="eval").body
-                    )
+                    if isinstance(node, ast.Expr):
+                        return inside.body
+                    return ast.parse(ast.unparse(inside), mode="eval").body
                 if kind == "run_cell_magic" or name in BRING_IN_VALUES or name.startswith("%"):
                     raise UnsupportedMagic(f"%{'%' if kind == 'run_cell_magic' else ''}{name}")
                 if kind != "system" and name not in HARMLESS_MAGICS:

@@ -191,9 +191,8 @@ class Run:
         fixed = (*CONSTANTS, tuple, ModuleType, FunctionType)
         mutable = {name: id(value) for name, value in self._names.items() if not isinstance(value, fixed)}
         changed = changed_by(statement, self._functions, set(mutable))
-        return changed | {
-            alias for name in changed & mutable.keys() for alias in mutable if mutable[alias] == mutable[name]
-        }
+        objects = {mutable[name] for name in changed & mutable.keys()}
+        return changed | {alias for alias in mutable if mutable[alias] in objects}
 
     def _depend(self, names: set[str], sources: set[str]) -> None:
         for name in names:

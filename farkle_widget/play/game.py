@@ -10,7 +10,7 @@ from ..engine import dice as sources
 from ..engine.codes import read_code, write_code
 from ..engine.position import Position, read_position
 from ..engine.rules import STANDARD, GivenRules, Rules, read_rules
-from ..engine.scoring import read_dice
+from ..engine.scoring import Dice, read_dice
 from ..engine.setup import DIFFICULTIES, Setup, read_difficulty, read_mode, read_turns
 from ..engine.state import DAILY_TURNS, IllegalMove, Move, State
 from ..engine.transcript import Transcript
@@ -144,7 +144,7 @@ class Game:
         with self._all_or_nothing():
             if not self.transcript.started:  # The board may have stood open overnight.
                 self.transcript.setup = replace(self.transcript.setup, day=sources.today())
-            self._throw_as_a_person(faces)
+            self._throw(faces)
 
     def play(self, move: Move, faces: Iterable[int] | None = None) -> None:
         """Keeps dice, and rolls the rest or banks. The computers have moved by the time this returns.
@@ -155,7 +155,7 @@ class Game:
         with self._all_or_nothing():
             self.transcript.move(move)
             if move.action == "roll":
-                self._throw_as_a_person(faces)
+                self._throw(faces)
 
     def undo(self) -> None:
         """With real dice, takes back a person's last throw or bank, and the computers' replies to it."""
@@ -192,21 +192,9 @@ class Game:
         self.bots = {seat: computer(kind) for seat, (_, kind) in enumerate(self.seats) if kind in DIFFICULTIES}
         self._rng = random.Random(None if setup.seed is None else sources.seed_key(setup.seed))
 
-    def _throw(self) -> None:
-        due, waiting = self.transcript.due, self.finished or self.state.dice
-        self.transcript.throw(() if waiting else self.transcript.setup.fixed_throw(due) or sources.fresh_dice(due))
-
-    def _throw_as_a_person(self, faces: Iterable[int] | None) -> None:
-        real, state = self.transcript.setup.real_dice, self.state
-        if faces is not None and not real:
-            raise IllegalMove("Faces can be given only in a game with real_dice=True.")
-        if not real or state.finished or state.dice:
-            return self._throw()
-        if faces is None:
-            raise IllegalMove(
-                f"These are real dice: throw {state.dice_to_throw}, and give their faces, as in [1, 5, 3]."
-            )
-        return self.transcript.throw(read_dice(faces, "faces"))
+    def _throw(self, faces: Iterable[int] | None = None, by_computer: bool = False) -> None:
+        game, waiting = self.transcript, self.finished or self.state.dice
+        game.throw(() if waiting else next_throw(game.setup, game.due, faces, by_computer))
 
     @contextmanager
     def _all_or_nothing(self) -> Iterator[None]:
@@ -232,7 +220,16 @@ class Game:
                     keep, action = bot.decide(style, Turn(self.state))
                 self.transcript.move(Move(keep.faces, action))
             else:
-                self._throw()
+                self._throw(by_computer=True)
+
+
+def next_throw(setup: Setup, due: sources.Due, faces: Iterable[int] | None, by_computer: bool = False) -> Dice:
+    """With real dice, a person gives the `faces`."""
+    if faces is not None and not setup.real_dice:
+        raise IllegalMove("Faces can be given only with real_dice=True.")
+    if faces is None and setup.real_dice and not by_computer:
+        raise IllegalMove(f"These are real dice: throw {due.size}, and give their faces, as in [1, 5, 3].")
+    return (setup.fixed_throw(due) or sources.fresh_dice(due)) if faces is None else read_dice(faces, "faces")
 
 
 def read_move(move: object) -> Move:

@@ -3,19 +3,21 @@
 A round is its students and its throws. The scores, and all else, are worked out from those by the engine.
 """
 
+from bisect import bisect
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from itertools import groupby
 from typing import Literal, NamedTuple, TypeVar
 
 from ..engine import state as engine
-from ..engine.dice import Due, fresh_dice
+from ..engine.dice import Due
 from ..engine.rules import Rules, without_minimum
-from ..engine.scoring import Dice, options, read_dice
+from ..engine.scoring import Dice, options
 from ..engine.setup import Setup
 from ..engine.state import IllegalMove, Move, State
 from ..solver.advice import move_values
 from ..solver.odds import farkle_chance
+from .game import next_throw
 
 Choice = Literal["bank", "stay"]
 Key = TypeVar("Key")
@@ -110,24 +112,18 @@ class Round:
 
     def facing(self, throw: Throw) -> list[int]:
         """The students who were still in the turn at this throw."""
-        earlier = (
-            other
-            for other in self.throws
-            if other.turn == throw.turn and other.state.turn_points < throw.state.turn_points
-        )
+        turn = (other for other in self.throws if other.turn == throw.turn)
+        earlier = (other for other in turn if other.state.turn_points < throw.state.turn_points)
         out = {number for other in earlier for number, choice in other.choices.items() if choice == "bank"}
-        return [
-            number for number in self.present if self.students[number].first_turn <= throw.turn and number not in out
-        ]
+        return [n for n in self.present if self.students[n].first_turn <= throw.turn and n not in out]
 
     def keep(self, faces: Dice) -> None:
         if not (throw := self.open_throw):
             raise IllegalMove("There are no dice to keep now.")
         engine.play(throw.state, Move(faces := tuple(sorted(faces)), "roll"))
         throw.keep = faces
-        throw.choices = {
-            number: choice for number, choice in throw.choices.items() if choice == "stay" or throw.can_bank
-        }
+        if not throw.can_bank:
+            throw.choices = {number: choice for number, choice in throw.choices.items() if choice == "stay"}
 
     def settle(self, end_turn: bool = False) -> None:
         """Closes the choices. With nobody in the turn, it goes on until the teacher ends it."""
@@ -166,28 +162,20 @@ class Round:
 
     def _faces(self, given: Iterable[int] | None) -> Dice:
         turn, state = self.next_state
-        if self.setup.real_dice and given is None:
-            raise IllegalMove(
-                f"These are real dice: throw {state.dice_to_throw}, and give their faces, as in [1, 5, 3]."
-            )
-        if given is not None and not self.setup.real_dice:
-            raise IllegalMove("Faces can be given only in a round with real_dice=True.")
         in_turn = 1 + sum(throw.turn == turn for throw in self.throws)
         due = Due(state.dice_to_throw, len(self.throws) + 1, 1, turn, in_turn, self.rules.die)
-        return read_dice(given, "faces") if given is not None else self.setup.fixed_throw(due) or fresh_dice(due)
+        return next_throw(self.setup, due, given)
 
     def totals(self) -> tuple[dict[int, int], dict[str, int]]:
         """The students', by their numbers, and those of the pacers."""
-        turns = [(turn, list(throws)) for turn, throws in groupby(self.throws, lambda throw: throw.turn)]
+        turns = [list(throws) for _, throws in groupby(self.throws, lambda throw: throw.turn)]
         stakes = {id(throw): throw.stake for throw in self.throws}
 
         def total(banks: Callable[[Throw], bool], first_turn: int = 1) -> int:
             state = State(self.rules, (0,), ends_at=self.turns)
-            for _, throws in turns[first_turn - 1 :]:
-                banked = next(
-                    (throw for throw in throws if throw.keep and throw.outcome != "open" and banks(throw)), None
-                )
-                if banked:
+            for throws in turns[first_turn - 1 :]:
+                settled = (throw for throw in throws if throw.keep and throw.outcome != "open")
+                if banked := next(filter(banks, settled), None):
                     state = engine.bank(state, stakes[id(banked)])
                 elif not throws[-1].keep:
                     state = engine.farkle(state)
@@ -199,14 +187,11 @@ class Round:
         def of_pacer(banks: Callable[[Throw], bool]) -> int:
             return total(lambda throw: banks(throw) or (throw.outcome == "over" and throw.can_bank))
 
-        return {number: of_student(number) for number in self.present}, {
-            name: of_pacer(banks) for name, banks in PACERS.items()
-        }
+        students = {number: of_student(number) for number in self.present}
+        return students, {name: of_pacer(banks) for name, banks in PACERS.items()}
 
 
 def ranks(totals: Mapping[Key, float]) -> dict[Key, int]:
     """The highest is first, and ties share a rank."""
-    first_places = {
-        total: place for place, total in reversed(list(enumerate(sorted(totals.values(), reverse=True), 1)))
-    }
-    return {number: first_places[total] for number, total in totals.items()}
+    rising = sorted(totals.values())
+    return {key: 1 + len(rising) - bisect(rising, total) for key, total in totals.items()}

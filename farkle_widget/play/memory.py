@@ -118,9 +118,8 @@ class Memory:
         if owner is not None and not isinstance(owner, ModuleType):
             self._calls_out = True
             return [owner]  # such as a list's append
-        home = str(
-            getattr(thing if inspect.isroutine(thing) or inspect.isclass(thing) else type(thing), "__module__", "")
-        )
+        is_code = inspect.isroutine(thing) or inspect.isclass(thing)
+        home = str(getattr(thing if is_code else type(thing), "__module__", ""))
         if isinstance(thing, Iterator):  # How far it has got cannot be seen.
             self._verdict = LOOKS_OUTSIDE if home in SYSTEM else REMEMBERS
         elif is_library(home) and callable(thing) and getattr(thing, "__name__", "") in COMPILED_CLOCKS:
@@ -141,7 +140,7 @@ class Memory:
             self._calls_out |= bool(imports or (variables | attributes) & WAYS_OUT)
             return [*inside, *self._look_up(thing.__globals__, variables), *map(sys.modules.get, imports)]
         if is_library(home) and not isinstance(thing, (*CONTAINERS, staticmethod, classmethod)):
-            self._opaque += [] if inspect.isroutine(thing) or inspect.isclass(thing) else [thing]
+            self._opaque += [] if is_code else [thing]
             return []
         if isinstance(thing, type):
             return [*gc.get_referents(vars(thing)), *thing.__bases__]

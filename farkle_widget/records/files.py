@@ -10,6 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO
 
+MOST_BYTES = 2_000_000  # of any file but the records file
 DRAFT_LIFE = 2.0  # seconds, after which a draft's writer is taken to have died
 READERS_PATIENCE = 1.0  # seconds
 PAUSE = 0.02  # seconds between tries
@@ -23,7 +24,7 @@ class Unreadable(ValueError):
     """The file cannot be used, and must be left exactly as it is."""
 
 
-def read(path: Path, most_bytes: int) -> bytes | None:
+def read(path: Path, most_bytes: int = MOST_BYTES) -> bytes | None:
     """None if there is no such file. Needs no lock, because files are only ever replaced whole."""
     try:
         status = path.stat()
@@ -36,6 +37,15 @@ def read(path: Path, most_bytes: int) -> bytes | None:
         if error.errno in MISSING:
             return None
         raise
+
+
+def lines_of(path: Path) -> list[str]:
+    text = (read(path) or b"").decode("utf-8-sig", "replace")
+    return [line.strip() for line in text.split("\n") if line.strip()]
+
+
+def change_lines(path: Path, change: Callable[[list[str]], list[str]]) -> None:
+    rewrite(path, lambda: "".join(f"{line}\n" for line in change(lines_of(path))).encode())
 
 
 def fingerprint(path: Path | str) -> str:

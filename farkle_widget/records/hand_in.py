@@ -13,7 +13,7 @@ from ..engine.rules import STANDARD
 from ..engine.setup import Terms
 from ..engine.transcript import Transcript
 from ..inputs import UNSEEN, items
-from . import files
+from .files import change_lines, lines_of
 from .format import name_key
 from .saved_games import folder_names
 from .store import HANDED_IN, Store
@@ -136,22 +136,14 @@ def files_of(store: Store, seed: Seed, kind: str) -> list[Path]:
     return [*dict.fromkeys([folder / f"{names[0]}.{kind}", *others])]
 
 
-def lines_of(path: Path) -> list[str]:
-    text = (files.read(path, LONGEST_TEXT) or b"").decode("utf-8-sig", "replace")
-    return [line.strip() for line in text.splitlines() if line.strip()]
-
-
-def change_lines(path: Path, add: Iterable[str] = (), drop: str = "") -> None:
-    files.rewrite(path, lambda: "".join(f"{line}\n" for line in [*lines_of(path), *add] if line != drop).encode())
-
-
 def kept_codes(store: Store, seed: Seed) -> list[HandedIn]:
     lines = (line.partition(" ") for path in files_of(store, seed, KEPT) for line in lines_of(path))
     return [HandedIn(code, name=name) for code, _, name in lines]
 
 
 def keep_codes(store: Store, seed: Seed, codes: Iterable[HandedIn]) -> None:
-    change_lines(files_of(store, seed, KEPT)[0], [f"{code} {name}".strip() for code, _, name in codes])
+    added = [f"{code} {name}".strip() for code, _, name in codes]
+    change_lines(files_of(store, seed, KEPT)[0], lambda lines: lines + added)
 
 
 def removed_games(store: Store, seed: Seed) -> set[str]:
@@ -160,9 +152,9 @@ def removed_games(store: Store, seed: Seed) -> set[str]:
 
 
 def remove_game(store: Store, seed: Seed, game: str) -> None:
-    change_lines(files_of(store, seed, REMOVED)[0], [game])
+    change_lines(files_of(store, seed, REMOVED)[0], lambda lines: [*lines, game])
 
 
 def put_game_back(store: Store, seed: Seed, game: str) -> None:
     for path in files_of(store, seed, REMOVED):
-        change_lines(path, drop=game)
+        change_lines(path, lambda lines: [line for line in lines if line != game])

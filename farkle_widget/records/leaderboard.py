@@ -208,12 +208,10 @@ def games_on(store: Store, name: str, key: str, result: dict[str, int], near: st
     for game in store.read(listed[place][1] for place in sorted(range(len(listed)), key=lambda n: abs(n - start))):
         if dice_key(game.setup) == key and name_key(game.owner) == name_key(name):
             met.add(game.id)
-            found += [
-                solo for solo in store.legal([game] if game.setup.mode == "daily" else []) if solo.belongs_in_history
-            ]
-            if len(met) >= result.get("starts", 1) and (
-                "first" not in result or first_game(found, result, USUAL_TERMS)
-            ):
+            solo = store.legal([game] if game.setup.mode == "daily" else [])
+            found += (game for game in solo if game.belongs_in_history)
+            has_first = "first" not in result or first_game(found, result, USUAL_TERMS)
+            if has_first and len(met) >= result.get("starts", 1):
                 break
     return sorted(found, key=lambda game: game.times[-1])
 
@@ -271,9 +269,8 @@ class Count:
             cause += " is not counted."
             self.second_games.add(handed.code)
         else:
-            self.firsts[name_key(first.name)] = (
-                first._replace(name=earlier.name, result=earlier.result) if earlier else first
-            )
+            whole = first._replace(name=earlier.name, result=earlier.result) if earlier else first
+            self.firsts[name_key(first.name)] = whole
             self.accepted.append(handed)
             self._seen.add(handed.code)
         if cause:

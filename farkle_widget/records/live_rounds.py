@@ -11,7 +11,6 @@ from ..inputs import one_of, player_name, whole_number
 from ..play.live import MOST_TURNS, Choice, Round, Student
 from . import files
 from .format import load_json
-from .saved_games import MOST_BYTES
 from .store import Store, names_in
 
 VERSION = 1
@@ -58,6 +57,6 @@ def saved_rounds(store: Store) -> Iterator[tuple[str, Round, datetime]]:
         path = store.games / "live" / name
         try:
             saved_at = datetime.fromtimestamp(path.stat().st_mtime, timezone.utc)
-            yield path.stem, parse_round(files.read(path, MOST_BYTES) or b""), saved_at
+            yield path.stem, parse_round(files.read(path) or b""), saved_at
         except (ValueError, LookupError, TypeError, OSError) as cause:
             store.left_out[str(path)] = f"The saved round {name} is left out, and left as it is: {cause}"

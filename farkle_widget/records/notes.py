@@ -6,7 +6,7 @@ from typing import Any
 
 from . import files
 from .format import load_json
-from .saved_games import MOST_BYTES, folder_of_key
+from .saved_games import folder_of_key
 from .store import Store
 
 VERSION = 1
@@ -16,7 +16,7 @@ PLACE = "sharing/{}.json"
 def read_note(store: Store | None, name: str) -> dict[str, Any]:
     with suppress(ValueError, OSError):
         if store:
-            return load_json(files.read(store.games / PLACE.format(folder_of_key(name)), MOST_BYTES) or b"", VERSION)
+            return load_json(files.read(store.games / PLACE.format(folder_of_key(name))) or b"", VERSION)
     return {}
 
 

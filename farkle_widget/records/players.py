@@ -11,8 +11,9 @@ from ..coach.practice import Attempt, Exercise
 from ..engine.setup import Setup, position_from_json, rules_as_json, rules_from_json, setup_from_json
 from ..inputs import show
 from . import files
+from .files import change_lines, lines_of
 from .format import load_json
-from .saved_games import MOST_BYTES, folder_names
+from .saved_games import folder_names
 from .store import Store
 
 VERSION = 1
@@ -25,14 +26,10 @@ def file_of(store: Store, kind: str, player: str) -> Path:
     return next((path for path in paths if files.fingerprint(path)), paths[0])
 
 
-def lines_of(path: Path) -> list[bytes]:
-    return (files.read(path, MOST_BYTES) or b"").splitlines()
-
-
 def settings(store: Store, player: str) -> dict[str, Any]:
     """Empty if there are none that can be read: they are only a convenience."""
     with suppress(ValueError, OSError):
-        return load_json(files.read(file_of(store, SETTINGS, player), MOST_BYTES) or b"", VERSION)
+        return load_json(files.read(file_of(store, SETTINGS, player)) or b"", VERSION)
     return {}
 
 
@@ -61,11 +58,11 @@ def claim_name(store: Store | None, name: str, browser: str, sure: bool, seed: s
     check_browser(browser)
 
     def with_this_browser(path: Path) -> bytes | None:
-        claims = [line.decode(errors="replace").partition(" ")[::2] for line in lines_of(path)]
+        claims = [line.partition(" ")[::2] for line in lines_of(path)]
         users = [user for user, where in claims if not seed or where == seed or (started and not where)]
-        return b"\n".join([*lines_of(path), line]) if sure or not users or browser in users else None
+        return "\n".join([*lines_of(path), line]).encode() if sure or not users or browser in users else None
 
-    line = f"{browser} {seed}".strip().encode()
+    line = f"{browser} {seed}".strip()
     with suppress(ValueError, OSError):  # Where nothing can be saved, nothing can be mixed up.
         if store and line not in lines_of(path := file_of(store, BROWSERS, name)):
             return files.rewrite(path, lambda: with_this_browser(path), durable=False)
@@ -85,5 +82,5 @@ def read_attempts(store: Store, player: str) -> list[Attempt]:
 
 def add_attempt(store: Store, player: str, attempt: Attempt) -> None:
     (position, rules), path = attempt.exercise, file_of(store, PRACTICE, player)
-    line = json.dumps({"position": asdict(position), "rules": rules_as_json(rules), "right": attempt.right}).encode()
-    files.rewrite(path, lambda: b"\n".join([*lines_of(path)[-MOST_KEPT:], line]))
+    line = json.dumps({"position": asdict(position), "rules": rules_as_json(rules), "right": attempt.right})
+    change_lines(path, lambda lines: [*lines[-MOST_KEPT:], line])

@@ -19,7 +19,6 @@ from ..play.game import Game
 from .format import LARGEST_COUNT, inline, load_json, name_key, section
 
 VERSION = 1
-MOST_BYTES = 2_000_000
 ID = re.compile(r"\d{4}-\d\d-\d\d-\d{6}-[0-9a-f]{8}")
 
 

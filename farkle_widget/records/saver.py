@@ -16,7 +16,7 @@ from .files import Unreadable
 from .format import COUNTED, Damaged, Records, file_records, name_key, records_of
 from .location import lacks_its_drive
 from .players import save_settings, settings
-from .saved_games import MOST_BYTES, SavedGame, folder_name
+from .saved_games import SavedGame, folder_name
 from .store import CLOSED, OPEN, Store, Wanted
 from .summary import Summary, catch_up, summary_of
 from .updates import copy_of, count, dice_key, ranked_key
@@ -41,7 +41,7 @@ def copies_for_others(store: Store, game: SavedGame) -> list[Path]:
 
 
 def is_behind(store: Store, game: SavedGame) -> bool:
-    current = files.read(path_of(store, OPEN, game), MOST_BYTES)
+    current = files.read(path_of(store, OPEN, game))
     return current != game.on_disk and bool(current or path_of(store, CLOSED, game).exists())
 
 
@@ -60,7 +60,7 @@ def write_game(store: Store, game: SavedGame) -> None:
 
 def reopen(store: Store, game: SavedGame) -> None:
     """Takes a game that has ended out of everyone's history."""
-    if files.read(path_of(store, CLOSED, game), MOST_BYTES) not in (None, game.on_disk):
+    if files.read(path_of(store, CLOSED, game)) not in (None, game.on_disk):
         raise LeftBehind  # Another board has given it another ending.
     with suppress(FileNotFoundError):
         files.move(path_of(store, CLOSED, game), path_of(store, OPEN, game))
@@ -138,7 +138,7 @@ class Saver:
             self._unsaved[game.id] = copy
         with suppress(Unreadable, OSError):
             if self.store and game.path and Path(game.path).stem != game.id:  # A sync tool's copy had got further.
-                copy.on_disk = files.read(path_of(self.store, OPEN, game), MOST_BYTES)
+                copy.on_disk = files.read(path_of(self.store, OPEN, game))
         return copy
 
     def is_behind(self, game: SavedGame) -> bool:

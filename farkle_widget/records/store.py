@@ -14,7 +14,7 @@ from pathlib import Path
 from ..priority import give_way
 from . import files
 from .location import FollowedFolder
-from .saved_games import MOST_BYTES, SavedGame, folder_names, parse_game
+from .saved_games import SavedGame, folder_names, parse_game
 
 OPEN, CLOSED, HANDED_IN = "open", "closed", "handed_in"
 MOST_CACHED, MOST_REPLAYED = 10_000, 1500  # games, of about 5 kB each, and 30 kB more once they are replayed
@@ -34,7 +34,7 @@ def read_game(path: str) -> SavedGame | None:
     fingerprint = files.fingerprint(path)
     if (known := _cache.get(path)) and known[0] == fingerprint:
         return known[1]
-    if (content := files.read(Path(path), MOST_BYTES)) is None:
+    if (content := files.read(Path(path))) is None:
         return None
     game = parse_game(content, Path(path).stem)
     game.folder = folder if (folder := Path(path).parent.name) in folder_names(game.owner) else ""

@@ -53,6 +53,11 @@ def chart(title: str, description: str, x: Axis, y: Axis | None, shapes: Iterabl
     return tag("figure", caption, picture, class_="fk-chart" if y else "fk-chart fk-no-y")
 
 
+def stretched(*lines: Html) -> Html:
+    """A polyline takes no percentages, so it is drawn on a square of 100 that fills the chart."""
+    return tag("svg", *lines, viewBox="0 0 100 100", preserveAspectRatio="none")
+
+
 def line_chart(
     title: str,
     description: str,
@@ -68,7 +73,6 @@ def line_chart(
         sample = tag("line", x1=0, x2=22, y1=5, y2=5, class_=f"fk-line fk-line-{number}")
         legend.append(tag("span", tag("svg", sample, width=22, height=10, aria_hidden="true"), tag("bdi", name)))
     legend += [tag("span", tag("span", sign, class_=f"fk-{kind.lower()}"), kind) for kind, sign in SYMBOLS.items()]
-    stretched = tag("svg", *paths, viewBox="0 0 100 100", preserveAspectRatio="none")
     signs = (
         tag(
             "text",
@@ -81,15 +85,13 @@ def line_chart(
         )
         for mark in marks
     )
-    return chart(title, description, x, y, [stretched, join(*signs)], *legend)
+    return chart(title, description, x, y, [stretched(*paths), join(*signs)], *legend)
 
 
 def bar_chart(title: str, description: str, chances: Mapping[int, float], width: int) -> Html:
     """One bar, `width` wide, rightwards from each value."""
-    x, y = (
-        Axis(round_ticks(min(0, *chances), max(chances) + width)),
-        Axis(round_ticks(0, max(chances.values())), PERCENT),
-    )
+    x = Axis(round_ticks(min(0, *chances), max(chances) + width))
+    y = Axis(round_ticks(0, max(chances.values())), PERCENT)
     bars = (
         tag(
             "rect",

@@ -8,7 +8,7 @@ from ..coach.analysis import accuracy_of, grade_of
 from ..coach.track_record import PastGame, greatest_weakness
 from ..engine.setup import Terms
 from ..engine.state import DAILY_TURNS
-from .charts import PERCENT, Axis, chart
+from .charts import PERCENT, Axis, chart, stretched
 from .markup import Html, join, note, tag
 
 LISTED, AVERAGED, FEWEST_COMPARED = 10, 5, 3  # games
@@ -21,12 +21,11 @@ def track_record(games: Sequence[PastGame], more_to_come: bool) -> Html:
     if not games:
         return join(heading, note("Looking through your games…" if more_to_come else "Finish a game to see it here."))
     graded = [(value, game.replay) for game in reversed(games) if (value := accuracy_of(game.decisions)) is not None]
+    on_new_dice = [value for value, replay in graded if not replay]
     hinted = any(made.hinted for game in games for made in game.decisions)
     return join(
         heading,
-        tag(
-            "p", "Reviewing your games…" if more_to_come else trend_in_words([v for v, replay in graded if not replay])
-        ),
+        tag("p", "Reviewing your games…" if more_to_come else trend_in_words(on_new_dice)),
         accuracy_chart(*zip(*graded, strict=True)) if len(graded) > 1 else "",
         "" if more_to_come else weakness_in_words(games),
         note("Hinted moves are left out of the accuracy and the grades.") if hinted else "",
@@ -44,13 +43,8 @@ def trend_in_words(accuracies: Sequence[float]) -> Html:
         return join(tag("b", "Too early to tell. "), f"{so_far}Finish {more} on new dice to see if you are improving.")
     before, lately = accuracies[-2 * span : -span], accuracies[-span:]
     change, noise = fmean(lately) - fmean(before), 2 * sqrt((variance(before) + variance(lately)) / span)
-    verdict = (
-        "No clear change"
-        if abs(change) <= max(noise, 0.01)
-        else "You are improving"
-        if change > 0
-        else "You have slipped"
-    )
+    direction = "You are improving" if change > 0 else "You have slipped"
+    verdict = "No clear change" if abs(change) <= max(noise, 0.01) else direction
     figures = f"{fmean(lately):.0%} in your last {span} graded games, and {fmean(before):.0%} in the {span} before"
     return join(tag("b", f"{verdict}. "), f"Your accuracy was {figures}.")
 
@@ -73,9 +67,7 @@ def accuracy_chart(accuracies: Sequence[float], replays: Sequence[bool]) -> Html
     y = Axis([0.5, 0.6, 0.7, 0.8, 0.9, 1] if min(accuracies) >= 0.5 else [0, 0.25, 0.5, 0.75, 1], PERCENT)
     trend = [fmean(accuracies[max(0, game - AVERAGED) : game]) for game in range(1, len(accuracies) + 1)]
     corners = " ".join(f"{x.place(game)},{100 - y.place(mean):.2f}" for game, mean in enumerate(trend, 1))
-    line = tag(
-        "svg", tag("polyline", points=corners, class_="fk-line"), viewBox="0 0 100 100", preserveAspectRatio="none"
-    )
+    line = stretched(tag("polyline", points=corners, class_="fk-line"))
     dots = (
         tag("circle", cx=f"{x.place(game)}%", cy=f"{100 - y.place(value):.2f}%", r=4, **RING if replay else DOT)
         for game, (value, replay) in enumerate(zip(accuracies, replays, strict=True), 1)
@@ -90,26 +82,11 @@ def game_line(game: PastGame) -> Html:
     mine, others = state.scores[game.seat], state.scores[: game.seat] + state.scores[game.seat + 1 :]
     outcome = "Draw" if state.winner is None else "Won" if state.winner == game.seat else "Lost"
     result = f"{mine:,} points" if state.solo else f"{outcome}, {mine:,} to {max(others):,}"
-    kind = (
-        (
-            str(Terms(turns=setup.turns)).capitalize()
-            if setup.is_class_game or setup.turns != DAILY_TURNS
-            else setup.mode.title()
-        )
-        + (", house rules" if setup.has_house_rules else "")
-        + (", real dice" if setup.real_dice else "")
-        + (", replay" if game.replay else "")
-    )
-    row = tag(
-        "button",
-        tag("b", grade_of(accuracy_of(game.decisions)) or "–", class_="fk-grade"),
-        tag(
-            "span",
-            result,
-            tag("small", kind, " · ", tag("time", f"{game.ended:%Y-%m-%d}", datetime=game.ended.isoformat())),
-        ),
-        tag("span", "Review"),
-        type="button",
-        data_game=game.id,
-    )
-    return tag("li", row)
+    goes_by_mode = not setup.is_class_game and setup.turns == DAILY_TURNS
+    marks = {"house rules": setup.has_house_rules, "real dice": setup.real_dice, "replay": game.replay}
+    name = setup.mode.title() if goes_by_mode else str(Terms(turns=setup.turns)).capitalize()
+    kind = ", ".join([name, *(mark for mark, applies in marks.items() if applies)])
+    day = tag("time", f"{game.ended:%Y-%m-%d}", datetime=game.ended.isoformat())
+    grade = tag("b", grade_of(accuracy_of(game.decisions)) or "–", class_="fk-grade")
+    words = tag("span", result, tag("small", kind, " · ", day))
+    return tag("li", tag("button", grade, words, tag("span", "Review"), type="button", data_game=game.id))

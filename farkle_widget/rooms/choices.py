@@ -131,9 +131,8 @@ def assign(room: "Room", name: str, value: Any) -> None:
     wishes = room.wishes.assigning({name: value})
     if name in ("player", "opponents"):
         resolve(*wishes).check_names()
-    set_aside = (
-        ("difficulty", "opponents") if room.options.mode == "daily" else () if room.options.position else ("turns",)
-    )
+    in_a_race = () if room.options.position else ("turns",)
+    set_aside = ("difficulty", "opponents") if room.options.mode == "daily" else in_a_race
     of_no_account = name in set_aside and not wishes.remembered
     if name == "require_minimum":
         room.switch_minimum(value)

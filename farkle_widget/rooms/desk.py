@@ -6,7 +6,7 @@ from datetime import timedelta
 
 from ..engine.dice import Seed, seed_in_words, seed_key, today
 from ..engine.setup import USUAL_TERMS, Terms, terms_given
-from ..inputs import UNSEEN, one_of, player_name
+from ..inputs import one_of, player_name, visible_name
 from ..records.files import IN_BROWSER, Unreadable
 from ..records.format import name_key
 from ..records.leaderboard import results_on
@@ -134,12 +134,10 @@ class Desk:
             room.take_up(game)
 
     def _admit(self, request: ask.SetName) -> bool:
-        room, name = self.room, player_name(request.name)
-        player_name(UNSEEN.sub("", name))  # A name with nothing to see is refused as empty.
+        room, name = self.room, visible_name(request.name)
         seed = (ranked_key(room.setup) or "") if room.for_class else ""
-        if not claim_name(
-            self._store, name, request.browser, request.sure, seed, seed in room.saver.records(name).seeds
-        ):
+        started = seed in room.saver.records(name).seeds
+        if not claim_name(self._store, name, request.browser, request.sure, seed, started):
             return False
         # It may be the next student, who must not get this one's table.
         seat_player(room, Wishes({}, {}, room.wishes.link, room.wishes.cell | {"player": name}, {}))
@@ -161,14 +159,8 @@ class Desk:
 
     def _show(self) -> None:
         room, first, remark = self.room, self._first_game(), self._about_the_link
-        score = (
-            first.transcript.state.scores[0]
-            if first
-            else None
-            if room.setup.class_dice
-            else self._result().get("first")
-        )
-        if score is not None:
+        recorded = None if room.setup.class_dice else self._result().get("first")
+        if (score := first.transcript.state.scores[0] if first else recorded) is not None:
             remark = f"Your first game, {score:,}, is the one that counts."
         if self._student is None and room.shown["_play"]["inProgress"]:
             remark = f"The game in progress stays saved for {room.owner}. Another name starts a new one."

@@ -55,11 +55,8 @@ def events_since(game: Game, start: int, game_number: int) -> Iterator[tuple[int
 
     for done, event in enumerate(events[start:], start + 1):
         if event.kind == "throw" or event.kind == "farkle" or event.kind == "roll" or event.kind == "bank":
-            points = (
-                event.before.turn_points - event.banked
-                if event.kind == "farkle"
-                else event.banked or event.after.turn_points
-            )
+            lost, won = event.before.turn_points - event.banked, event.banked or event.after.turn_points
+            points = lost if event.kind == "farkle" else won
             scores = dict(zip(names, event.after.scores, strict=True))
             yield done, told(GameEvent(event.kind, names[event.seat], event.dice, points, scores), event.after)
         if event.after.finished:

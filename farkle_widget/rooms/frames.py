@@ -64,12 +64,9 @@ def throw_frame(event: Event, name: str) -> Frame:
         if event.banked:
             at_stake = f" and {state.turn_points:,} at stake" if state.turn_points else ""
             lost = f"Third in a row: {does(name, 'lose')} {-event.banked:,}{at_stake}"
-        shown = Banner(
-            tone="farkle", title="FARKLE!", detail=f"Third in a row: −{-event.banked:,}" if event.banked else lost
-        )
-        seen = state._replace(
-            dice=event.dice, scores=event.after.scores, streaks=event.after.streaks, opened=event.after.opened
-        )
+        detail, after = f"Third in a row: −{-event.banked:,}" if event.banked else lost, event.after
+        shown = Banner(tone="farkle", title="FARKLE!", detail=detail)
+        seen = state._replace(dice=event.dice, scores=after.scores, streaks=after.streaks, opened=after.opened)
         return picture("farkle", seen, f"Farkle! {lost}.", f"{faces} Farkle! {lost}.", shown)
     text = f"{does(name, 'throw')} {dice_in_words(len(event.dice))}."
     if state.turn_points and not state.tray:
@@ -93,12 +90,9 @@ def move_frames(event: Event, name: str, by_computer: bool) -> Iterator[Frame]:
         if after.last_round and not state.last_round and not after.finished:
             shown = Banner(tone="last", title="Last round!", detail=f"One turn to beat {after.scores[event.seat]:,}")
             text += " Last round!"
-        frame = with_dice_picked(picture("bank", state, text, banner=shown))
-        banked = picture("bank", after, text)
-        frame.update(
-            {"scores": after.scores, "turnsDone": after.turn, "needs": banked["needs"], "atRisk": banked["atRisk"]}
-        )
-        frame["lastRound"] = after.last_round and not after.finished
+        seen = state._replace(scores=after.scores, streaks=after.streaks, opened=after.opened)
+        frame = with_dice_picked(picture("bank", seen, text, banner=shown))
+        frame.update({"turnsDone": after.turn, "lastRound": after.last_round and not after.finished})
         yield frame
 
 

@@ -10,7 +10,7 @@ from weakref import WeakValueDictionary
 
 from ..engine.dice import today
 from ..engine.setup import Setup
-from ..inputs import UNSEEN, player_name, whole_number
+from ..inputs import visible_name, whole_number
 from ..play.game import Game
 from ..play.live import MOST_STUDENTS, MOST_TURNS, PACERS, Round, Student, Throw, ranks
 from ..records.format import name_key
@@ -49,12 +49,10 @@ class LiveRoom(Screen):
 
     def latest_saved(self) -> tuple[str, Round, Any] | None:
         """Of those with the same turns, dice and rules."""
+        setup = self.round.setup
         with suppress(OSError):
             for name, saved, time in saved_rounds(self.store) if self.store else ():
-                same = (replace(saved.setup, day=self.round.setup.day), saved.turns) == (
-                    self.round.setup,
-                    self.round.turns,
-                )
+                same = saved.turns == self.round.turns and replace(saved.setup, day=setup.day) == setup
                 if same and (saved.throws or now() - time < ONE_SITTING):
                     return name, saved, time
         return None
@@ -128,7 +126,7 @@ class LiveRoom(Screen):
         return f"{self.name} {len(self.round.throws)}"
 
     def _join(self, typed: str, browser: str, sure: bool) -> bool:
-        live, name = self.round, player_name(typed if UNSEEN.sub("", typed).strip() else "")
+        live, name = self.round, visible_name(typed)
         if name_key(name) in map(name_key, PACERS):
             raise ValueError(f"“{name}” is already playing along. Please use your own name.")
         own = self._numbers.get(browser)
@@ -184,9 +182,7 @@ class LiveRoom(Screen):
         live, last = self.round, self.round.throws[-1] if self.round.throws else None
         (self._totals, self._pacers), throw = live.totals(), live.open_throw
         self._ranks, self._facing = ranks(self._totals), set(live.facing(last) if last else ())
-        self._numbers = {
-            live.students[number].browser: number for number in live.present if live.students[number].browser
-        }
+        self._numbers = {browser: n for n in live.present if (browser := live.students[n].browser)}
         self._banked = {  # in this turn and the one before
             (earlier.turn, number): stake
             for earlier in live.throws
@@ -270,14 +266,9 @@ class LiveRoom(Screen):
             return f"Farkle! You stayed, and lose {last.stake:,}." if last.stake else "Farkle! Nobody scores this turn."
         if last.state.turn_points or last.outcome != "open":
             return "You stayed."
-        banked = self._banked.get((live.turn - 1, number))
-        return (
-            ""
-            if first_turn == live.turn
-            else f"Last turn you banked {banked:,}."
-            if banked
-            else "Last turn was a Farkle."
-        )
+        if banked := self._banked.get((live.turn - 1, number)):
+            return f"Last turn you banked {banked:,}."
+        return "" if first_turn == live.turn else "Last turn was a Farkle."
 
 
 _open_rooms = WeakValueDictionary[object, LiveRoom]()
@@ -302,20 +293,15 @@ def stage_of(live: Round) -> ask.Stage:
 
 
 def odds_in_words(throw: Throw) -> list[ask.Statistic]:
-    worth, star = throw.worth(), {throw.worth().best: " ★"}
-    return [
-        ask.Statistic(label="Farkle risk", value=f"{worth.risk:.1%}"),
-        ask.Statistic(
-            label="Bank", value="not allowed" if worth.bank is None else f"{worth.bank:,.0f}{star.get('bank', '')}"
-        ),
-        ask.Statistic(label="Stay, on average", value=f"{worth.stay:,.0f}{star.get('stay', '')}"),
-    ]
+    worth = throw.worth()
+    bank = "not allowed" if worth.bank is None else f"{worth.bank:,.0f}"
+    figures = {"Farkle risk": f"{worth.risk:.1%}", "Bank": bank, "Stay, on average": f"{worth.stay:,.0f}"}
+    figures["Bank" if worth.best == "bank" else "Stay, on average"] += " ★"
+    return [ask.Statistic(label=label, value=value) for label, value in figures.items()]
 
 
 def split_of(live: Round, throw: Throw) -> ask.Split:
     facing = live.facing(throw)
     banked = sum(throw.choices.get(number) == "bank" for number in facing)
-    left = throw.if_rolled.dice_to_throw
-    return ask.Split(
-        stake=throw.stake, diceLeft=left, banked=banked, stayed=len(facing) - banked, odds=odds_in_words(throw)
-    )
+    left, stayed = throw.if_rolled.dice_to_throw, len(facing) - banked
+    return ask.Split(stake=throw.stake, diceLeft=left, banked=banked, stayed=stayed, odds=odds_in_words(throw))

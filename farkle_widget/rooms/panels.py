@@ -24,6 +24,8 @@ from .resuming import first_finished
 from .set_up import house_rules
 
 TURN_MARKS = {1000: "🔥", 500: "⭐", 50: "🎲", 0: "💥"}  # by least points; they differ in shape, not only in colour
+FIXED_BY_POSITION = "The position fixes the set-up."
+FIXED_FOR_CLASS = "The set-up is fixed, so that the class plays one game."
 
 optimal_score = lru_cache(maxsize=64, typed=True)(partial(solo_score, "optimal"))  # A whole class asks.
 
@@ -49,9 +51,7 @@ def table_panel(game: Game, locked: list[str], saved: bool, newcomer: bool, may_
         locked=locked,
         newcomer=newcomer,
         mayOfferGuide=may_offer_guide,
-        whyFixed="The position fixes the set-up."
-        if setup.position
-        else "The set-up is fixed, so that the class plays one game.",
+        whyFixed=FIXED_BY_POSITION if setup.position else FIXED_FOR_CLASS,
         saved=saved and not setup.has_own_bot,
     )
 
@@ -168,12 +168,13 @@ def result_panel(game: Game, saved: SavedGame, saver: Saver, for_class: bool) ->
     recorded = records.seeds.get(key, {}).get("first")
     code, code_note = code_to_hand_in(saved, saver, recorded) if for_class and ranked_key(setup) else (None, "")
     days = run_of_days(records, setup.day) if seed == setup.day and key and saver.store else 0
+    streak = f"{days} days in a row" if days > 1 else ""
+    day_ends = 1000 * int(midnight.timestamp()) if setup.day == today() else 0
     daily = DailyResult(
         marks=marks,
         key=" · ".join(f"{mark} {f'{least:,}+' if least else 'Farkle'}" for least, mark in TURN_MARKS.items()),
         turns=turns,
-        summary=f"Farkle {title}: {headline(game)}\n{marks}\n{remarks.capitalize()}"
-        + (f" · {days} days in a row" if days > 1 else ""),
+        summary=f"Farkle {title}: {headline(game)}\n{marks}\n{remarks.capitalize()}{streak and ' · '}{streak}",
         query=urlencode({"seed": seed}) if key else "",
         code=code,
         codeNote=code_note,
@@ -181,16 +182,13 @@ def result_panel(game: Game, saved: SavedGame, saver: Saver, for_class: bool) ->
         firstHere=scores.first(key) if attempt > 1 and scores.first(key) != scores.best(key) else None,
         bestHere=scores.best(key),
         bestEver=scores.best_daily() if saver.store and not why_no_records(setup) else None,
-        dayEnds=(1000 * int(midnight.timestamp()) if setup.day == today() else 0)
-        if seed == setup.day and not setup.class_dice
-        else None,
-    )
-    note = (
-        no_records_note(setup) if ranked_key(setup) is None else "" if saver.store else "This board saves no records."
+        dayEnds=day_ends if seed == setup.day and not setup.class_dice else None,
     )
     if days:
-        note = (
-            f"Your streak: {days} days in a row." if days > 1 else "Your streak: 1 day. Play tomorrow's to make it 2."
-        )
+        note = f"Your streak: {streak}." if streak else "Your streak: 1 day. Play tomorrow's to make it 2."
+    elif ranked_key(setup) is None:
+        note = no_records_note(setup)
+    else:
+        note = "" if saver.store else "This board saves no records."
     beaten = best_play is not None and state.scores[0] >= best_play
     return Result(title=headline(game), detail=f"{title} · {remarks}", note=note, celebrate=beaten, daily=daily)

@@ -363,15 +363,8 @@ class Room(Screen):
     def _show_game(self, odds: bool) -> None:
         game, transcript, options = self.game, self.game.transcript, self.options
         values = vars(options) | {"require_minimum": self._minimum_on, "selection": list(self.selection)}
-        position = (
-            self._games,
-            len(transcript.events),
-            self.offered,
-            self.left_behind,
-            odds,
-            options.coach,
-            options.hints,
-        )
+        coaching = odds, options.coach, options.hints
+        position = self._games, len(transcript.events), self.offered, self.left_behind, coaching
         if position != self._position_shown:
             start, self._events_shown = self._events_shown, len(transcript.events)
             self._position_shown, self.revision, playing = position, self.revision + 1, not self.left_behind

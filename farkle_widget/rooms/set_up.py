@@ -76,9 +76,8 @@ def typed_rules(typed: Mapping[str, str | bool]) -> Rules:
             return MULTIPLES.get(str(text), text)
         if name == "weights":
             return typed_weights(str(text))
-        return (
-            int(re.sub(r"\D", "", text) or 0) if isinstance(text, str) and THOUSANDS.fullmatch(text.strip()) else text
-        )
+        is_number = isinstance(text, str) and THOUSANDS.fullmatch(text.strip())
+        return int(re.sub(r"\D", "", str(text)) or 0) if is_number else text
 
     checked = {name: read_rule(name, value(name, typed[name]), f"“{LABELS[name]}”") for name in LABELS if name in typed}
     return Rules(**checked)  # type: ignore[arg-type]

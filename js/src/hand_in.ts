@@ -1,6 +1,6 @@
 /** Game codes: a student copies one, and the teacher pastes them all, or takes one off again. */
 
-import { button, h, setAttribute, setText } from "./dom";
+import { button, h, setAttribute, setText, whenChanged } from "./dom";
 import { copyFrom } from "./host";
 import type { Kernel } from "./kernel";
 import type { ListedGame, Refusal } from "./messages";
@@ -51,11 +51,7 @@ export function removalPanel(kernel: Kernel, onChange: () => void) {
     h("div", "fk-desk-line", choice, remove, panel.closer),
     removed,
   );
-  let shown = "";
-
-  function draw(games: ListedGame[]) {
-    if (JSON.stringify(games) === shown) return;
-    shown = JSON.stringify(games);
+  const draw = whenChanged((games: ListedGame[]) => {
     const options = games.filter((game) => !game.removed).map(({ id, label }) => h("option", { value: id }, label));
     const chosen = options.find(({ value }) => value === choice.value)?.value ?? "";
     choice.replaceChildren(h("option", { value: "" }, "Choose an entry"), ...options);
@@ -68,7 +64,7 @@ export function removalPanel(kernel: Kernel, onChange: () => void) {
         button("fk-quiet", () => change(id, false), "Put back"),
       );
     removed.replaceChildren(...games.filter((game) => game.removed).map(line));
-  }
+  });
 
   return { ...panel, draw };
 }

@@ -18,11 +18,8 @@ export function mountStudent(kernel: Kernel, el: HTMLElement, signal: AbortSigna
   const read = () => kernel.trait("_live") as Live & { student: OwnPart };
   const [part, shown] = [h("div", "fk-page-part"), createThrow(() => {})];
   const [who, standing, turn] = [h("bdi"), h("small", "fk-aside"), h("b", "fk-live-turn")];
-  const [news, late, status] = [
-    h("p", "fk-news"),
-    h("p", { class: "fk-late", role: "alert" }),
-    h("p", { role: "status" }),
-  ];
+  const [news, status] = [h("p", "fk-news"), h("p", { role: "status" })];
+  const late = h("p", { class: "fk-late", role: "alert" });
   let renaming = false;
 
   function choiceButton(choice: "bank" | "stay", label: string, look: string) {

@@ -35,21 +35,10 @@ export function mountTeacher(kernel: Kernel, el: HTMLElement, signal: AbortSigna
   const root = themedRoot("fk-desk fk-live fk-teacher", "Farkle live round", kernel.host, signal);
   const read = () => ({ ...(kernel.trait("_live") as Live), ...kernel.trait("_roster") });
   const [turn, count, hint] = [h("b", "fk-live-turn"), h("p", "fk-count"), h("p", "fk-hint-line")];
-  const [joining, odds, split, report, list] = [
-    h("div"),
-    h("div"),
-    h("div", "fk-last-choice"),
-    h("div", "fk-ending"),
-    h("ol", { tabindex: 0, "aria-label": "Standings" }),
-  ];
-  const [shown, keypad] = [
-    createThrow(tap),
-    createKeypad(
-      enterFace,
-      () => [faces?.pop(), draw()],
-      () => [(faces = null), draw()],
-    ),
-  ];
+  const [joining, odds, split, report] = [h("div"), h("div"), h("div", "fk-last-choice"), h("div", "fk-ending")];
+  const list = h("ol", { tabindex: 0, "aria-label": "Standings" });
+  const [deleteFace, cancelEntry] = [() => [faces?.pop(), draw()], () => [(faces = null), draw()]];
+  const [shown, keypad] = [createThrow(tap), createKeypad(enterFace, deleteFace, cancelEntry)];
   const label = h("b");
   const throwButton = button("fk-action fk-roll", throwDice, label, h("kbd", { "aria-hidden": "true" }, "T"));
   const endTurn = button(
@@ -167,11 +156,8 @@ export function mountTeacher(kernel: Kernel, el: HTMLElement, signal: AbortSigna
 
   function draw() {
     const live = read();
-    const [begun, over, joined] = [
-      live.stage !== "joining",
-      live.stage === "over",
-      live.standings.filter(({ rank }) => rank).length,
-    ];
+    const [begun, over] = [live.stage !== "joining", live.stage === "over"];
+    const joined = live.standings.filter(({ rank }) => rank).length;
     const hadFocus = root.matches(":focus-within");
     if (!kernel.awaits("KeepDice")) startAfresh([live.throw, live.kept], live);
     leaveKeypad([live.throw, over]);
@@ -179,12 +165,8 @@ export function mountTeacher(kernel: Kernel, el: HTMLElement, signal: AbortSigna
     setText(turn, turnInWords(live));
     setText(heading, begun ? "Standings" : `${joined} joined`);
     setText(label, live.stage === "joining" ? "Start" : live.stage === "between" ? "Throw for the next turn" : "Throw");
-    setText(
-      count,
-      live.stage === "choosing" && live.inTurn
-        ? `${live.chosen} of ${live.inTurn} ${live.inTurn > 1 ? "have" : "has"} chosen`
-        : "",
-    );
+    const chosen = `${live.chosen} of ${live.inTurn} ${live.inTurn > 1 ? "have" : "has"} chosen`;
+    setText(count, live.stage === "choosing" && live.inTurn ? chosen : "");
     setText(hint, live.stage === "choosing" && !live.canBank ? "The rules do not allow a bank yet." : "");
     shown.draw(live, picked, live.stage === "choosing");
     drawJoining(begun ? null : live.invitation);
@@ -216,7 +198,7 @@ export function mountTeacher(kernel: Kernel, el: HTMLElement, signal: AbortSigna
     const action = digit
       ? () => (faces ? digit <= 6 && enterFace(digit) : tap(digit - 1))
       : faces
-        ? { backspace: () => [faces?.pop(), draw()], escape: () => [(faces = null), draw()] }[key]
+        ? { backspace: deleteFace, escape: cancelEntry }[key]
         : THROW_KEYS.includes(key) || spaceIsFree
           ? throwDice
           : null;
