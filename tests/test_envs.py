@@ -110,7 +110,9 @@ def test_a_policys_illegal_action_is_named():
         fk.expected_points(make().unwrapped.as_bot(lambda *_: 0))
 
 
-@pytest.mark.parametrize(("bot", "rules"), [("easy", None), (picky, SUDDEN), ("medium", "zilch")])
+@pytest.mark.parametrize(
+    ("bot", "rules"), [("easy", None), (picky, SUDDEN), pytest.param("medium", "zilch", marks=pytest.mark.long)]
+)
 def test_a_bots_costs_add_up_to_its_gap_from_best_play(bot, rules):
     review = fk.review_bot(bot, rules)
     gap = fk.solve_turn(rules).expected_points - fk.expected_points(bot, rules)

@@ -33,7 +33,10 @@ def test_scores(dice, rules, points):
     assert fk.score(map(int, dice), rules) == points
 
 
-@pytest.mark.parametrize(("name", "points"), [("box", 542.063244), ("zilch", 620.854672), ("tavern", 564.437620)])
+@pytest.mark.parametrize(
+    ("name", "points"),
+    [("box", 542.063244), pytest.param("zilch", 620.854672, marks=pytest.mark.long), ("tavern", 564.437620)],
+)
 def test_best_plays_points_per_turn(name, points):
     assert fk.solve_turn(name).expected_points == pytest.approx(points, abs=1e-6)
     assert fk.expected_points("optimal", name) == pytest.approx(points, abs=1e-4)

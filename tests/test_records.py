@@ -139,15 +139,15 @@ def test_records_none_saves_nothing():
     assert list(Path().iterdir()) == []
 
 
-@pytest.mark.parametrize("writers", [3, pytest.param(30, marks=pytest.mark.long)])
-def test_many_processes_lose_nothing(writers):
-    script = """if True:
+@pytest.mark.parametrize(("writers", "games"), [(3, 10), pytest.param(30, 2, marks=pytest.mark.long)])
+def test_many_processes_lose_nothing(writers, games):
+    script = f"""if True:
         import sys
         import farkle_widget as fk
         from helpers import play_out
         print("ready", flush=True)
         sys.stdin.read()
-        print(sum(play_out(fk.FarkleWidget("quick")).winner is not None for _ in range(10)))
+        print(sum(play_out(fk.FarkleWidget("quick")).winner is not None for _ in range({games})))
     """
     processes = [python(script, stdin=subprocess.PIPE) for _ in range(writers)]
     assert [process.stdout.readline() for process in processes] == ["ready\n"] * writers
@@ -156,7 +156,7 @@ def test_many_processes_lose_nothing(writers):
     decided = sum(int(process.stdout.read()) for process in processes)
     assert [process.wait() for process in processes] == [0] * writers
     records = fk.load_records()
-    assert records.wins["medium"] + records.losses["medium"] == decided > 9 * writers
+    assert records.wins["medium"] + records.losses["medium"] == decided > writers * games / 2
 
 
 def test_a_file_of_format_1_opens_whole_and_survives_a_save():

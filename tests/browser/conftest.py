@@ -20,11 +20,14 @@ def browser():
 
 @pytest.fixture
 def new_page(browser):
-    """Pages in which the computers move at once. A script error in our own code fails the test."""
+    """Pages in which the computers move at once. A script error in our own code fails the test.
+
+    Drawing an animation is slow, and a click waits for its button to stop moving, so nothing moves unless a test asks.
+    """
     pages, errors = [], []
 
-    def make(instant=True, width=1366, height=768, **options):
-        page = browser.new_page(viewport={"width": width, "height": height}, **options)
+    def make(instant=True, width=1366, height=768, reduced_motion="reduce", **options):
+        page = browser.new_page(viewport={"width": width, "height": height}, reduced_motion=reduced_motion, **options)
         page.set_default_timeout(60_000)
         page.on(
             "pageerror", lambda error: re.search(r"blob:|/(main|page)\.js:", error.stack or "") and errors.append(error)
@@ -42,13 +45,10 @@ def new_page(browser):
 
 @pytest.fixture
 def show(new_page):
-    """Shows a widget in a plain page. The board's `settle()` lets messages catch up.
+    """Shows a widget in a plain page. The board's `settle()` lets messages catch up."""
 
-    A click waits for its button to stop moving, so nothing moves unless a test asks.
-    """
-
-    def make(widget, body="", query="", reduced_motion="reduce", **options):
-        plain = PlainPage(new_page(reduced_motion=reduced_motion, **options), widget, body, query)
+    def make(widget, body="", query="", **options):
+        plain = PlainPage(new_page(**options), widget, body, query)
         board = Board(plain.page)
         board.settle = plain.settle
         return board

@@ -16,6 +16,22 @@ FLAGS += [
 ]
 PHONE = {"width": 390, "height": 720, "has_touch": True, "is_mobile": True}
 INSTANT = "try { localStorage.setItem('farkle-speed', 'instant') } catch {}"
+# Several times as quick as a round trip to Playwright for each look and each click.
+PLAY = """async (root, turns) => {
+  const find = (selector) => root.querySelector(selector);
+  const giveUp = Date.now() + 120_000;
+  while (!["over", "offer"].includes(root.dataset.phase)) {
+    if (Date.now() > giveUp) throw new Error(`The board is stuck at ${root.dataset.phase}: ${root.innerText}`);
+    if (root.dataset.phase === "move") {
+      if (find(".fk-dice:not([inert])")) {
+        if (Number(find(".fk-level").textContent.split(" ")[1]) > turns) return;
+        find(".fk-auto-select").click();
+      }
+      (find(".fk-actions .fk-bank[aria-disabled=false]") ?? find(".fk-actions .fk-roll")).click();
+    }
+    await new Promise((resume) => setTimeout(resume, 10));
+  }
+}"""
 
 
 def find_chromium(playwright):
@@ -58,10 +74,7 @@ class Board:
 
     def play_turns(self, turns):
         """In ten solo turns: plays that many, banking as soon as it may, and then throws until dice are showing."""
-        while self.wait() == "move" and not (self.dice.count() and self.turn() > turns):
-            if self.dice.count():
-                self.auto.click()
-            (self.bank if self.bank.get_attribute("aria-disabled") == "false" else self.roll).click()
+        self.root.evaluate(PLAY, turns)
 
     def turn(self):
         return int(self.find(".fk-level").text_content().split()[1])
@@ -69,12 +82,14 @@ class Board:
     def position(self):
         return self.faces(), self.scores(), self.find(".fk-tray-dice").get_attribute("aria-label"), self.turn()
 
-    def play_to_the_end(self, how="click"):
-        """Banks as soon as it may. `how` is "click", "tap" or "keys"."""
+    def play_to_the_end(self, how=None):
+        """Banks as soon as it may. `how` is "tap" or "keys", where the way of playing is what is tested."""
 
         def use(button, key):
-            return self.page.keyboard.press(key) if how == "keys" else getattr(button, how)()
+            return self.page.keyboard.press(key) if how == "keys" else button.tap()
 
+        if not how:
+            self.play_turns(1000)
         while self.wait() == "move":
             if self.dice.count():
                 use(self.auto, "a")

@@ -35,6 +35,7 @@ def test_play_is_a_page_of_its_own_that_fills_a_phone_and_saves_where_it_was_run
         board = Board(page)
         expect(board.root).to_have_attribute("data-theme", "dark")
         assert (page.title(), board.root.bounding_box()) == ("Farkle", {"x": 0, "y": 0, "width": 390, "height": 720})
+        board.play_turns(8)
         board.play_to_the_end("tap")
         assert set(fetched) == {(True, True)}
         assert page.request.get(f"{address}/{page.get_attribute('[rel=manifest]', 'href')}").json()["name"] == "Farkle"
@@ -63,7 +64,7 @@ def test_a_page_comes_back_by_itself_from_dead_wifi_and_from_a_restart(new_page,
     with serve("class", tmp_path, port=port):
         expect(board.message).to_have_text("Resumed at turn 5.")
         assert board.position() == position
-        board.play_to_the_end("tap")
+        board.play_to_the_end()
     results = fk.class_results("p3")
     assert (results.scores, "restarted" in repr(results)) == ({"Zoë": board.scores()[0]}, False)
 

@@ -18,7 +18,14 @@ PREPARED = f"import farkle_widget as fk\ngame = fk.FarkleWidget(rolls=[{THOUSAND
 CELLS = f"{PANEL}.content.widgets.map((cell) => cell.model.type + cell.model.sharedModel.source)"
 
 
-@pytest.fixture(scope="module", params=["lab", pytest.param("notebook", marks=pytest.mark.long)])
+# Notebook is made of Lab's parts, so it is tried only where the two differ: its page, its keys and its sessions.
+in_notebook_too = pytest.mark.parametrize(
+    "server", ["lab", pytest.param("notebook", marks=pytest.mark.long)], indirect=True
+)
+in_lab = pytest.mark.parametrize("server", ["lab"], indirect=True)
+
+
+@pytest.fixture(scope="module")
 def server(request, tmp_path_factory):
     folder = tmp_path_factory.mktemp(request.param)
     with serve(request.param, folder) as (address, _):
@@ -49,11 +56,13 @@ def choose(board, option):
     board.press("Close")
 
 
+@in_notebook_too
 def test_the_example_plays_a_daily_link_and_fetches_nothing(notebook):
     page, folder = notebook(example="play.ipynb", query="&daily=1")
     board, requests = Board(page), []
     page.on("request", lambda request: requests.append(request.url))
     expect(board.totals).to_have_count(1)
+    board.play_turns(8)
     board.roll.focus()
     board.play_to_the_end("keys")
     assert in_kernel(page, "print(list(game.scores.values()))") == str(board.scores())
@@ -61,6 +70,7 @@ def test_the_example_plays_a_daily_link_and_fetches_nothing(notebook):
     assert [url for url in requests if not url.startswith(("http://127.0.0.1", "blob:", "data:"))] == []
 
 
+@in_notebook_too
 def test_our_keys_never_reach_the_notebook_but_its_own_do(notebook):
     page, folder = notebook(PREPARED)
     board, cells = Board(page), page.evaluate(CELLS)
@@ -81,6 +91,7 @@ def test_our_keys_never_reach_the_notebook_but_its_own_do(notebook):
     assert "widget-view" in (folder / "game.ipynb").read_text(encoding="utf-8")
 
 
+@in_lab
 def test_a_busy_kernel_a_reload_a_rerun_and_a_restart(notebook):
     page, _ = notebook(PREPARED)
     board = Board(page)
@@ -107,6 +118,7 @@ def test_a_busy_kernel_a_reload_a_rerun_and_a_restart(notebook):
     expect(board.notice).to_contain_text("run the cell again", ignore_case=True)
 
 
+@in_notebook_too
 def test_a_reload_before_the_notebook_is_saved_and_a_killed_kernel(notebook):
     page, folder = notebook(WANDERING + "fk.FarkleWidget(mode='daily', seed='hosts')")
     board = Board(page)
@@ -133,6 +145,7 @@ def test_a_reload_before_the_notebook_is_saved_and_a_killed_kernel(notebook):
     assert fk.load_records(folder / "farkle_records.json").seeds["hosts"]["starts"] == 1
 
 
+@in_lab
 def test_two_views_linked_controls_a_review_and_the_dark_theme(notebook):
     layout = """
 import ipywidgets as w
@@ -159,6 +172,7 @@ w.Tab([w.VBox([menu, w.HBox([game, other])])])"""
 
 
 @pytest.mark.long
+@in_lab
 def test_a_guest_plays_while_a_cell_runs(notebook, new_page):
     made = f"import farkle_widget as fk, time\ngame = fk.FarkleWidget(rolls=[{THOUSAND}], records=None)\ngame"
     waits = "while not game.scores['You']:\n    time.sleep(0.1)\nprint('banked', game.scores['You'])"
@@ -235,6 +249,7 @@ def _():
         page = new_page()
         page.goto(address)
         board = Board(page)
+        board.play_turns(8)
         board.roll.focus()
         board.play_to_the_end("keys")
         board.press("Review")

@@ -71,7 +71,7 @@ def test_a_phone_reloads_and_loses_its_kernel_and_that_is_one_attempt(room, new_
     board.press("Reload")
     expect(board.message).to_have_text("Resumed at turn 8.", timeout=60_000)
     assert board.position() == position
-    board.play_to_the_end("tap")
+    board.play_to_the_end()
     results = fk.class_results("phone", room.records)
     assert (results.scores, "restarted" in repr(results)) == ({"Zoë": board.scores()[0]}, False)
 

@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 import farkle_widget as fk
 from farkle_widget.reports.markup import STATIC
 
-PHONE = {"width": 320, "height": 640, "has_touch": True, "reduced_motion": "reduce"}
+PHONE = {"width": 320, "height": 640, "has_touch": True}
 
 
 def tap(board, name):
