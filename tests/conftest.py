@@ -23,6 +23,12 @@ def impatient(monkeypatch):
     monkeypatch.setattr("farkle_widget.play.watchdog.TIME_LIMIT", 1.0)
 
 
+def pytest_collection_modifyitems(items):
+    """The slowest files go first, so that no core is left idle at the end."""
+    slowest = ("test_lite", "test_hosts", "test_room", "test_commands", "test_together")
+    items.sort(key=lambda test: test.path.stem not in slowest)
+
+
 def pytest_pyfunc_call(pyfuncitem):
     """Runs an async test."""
     if inspect.iscoroutinefunction(test := pyfuncitem.obj):

@@ -157,13 +157,17 @@ def exercises_of(name):
     return questions.exercises_of(int(name.partition("_")[0]))
 
 
+def long_if_numbered(names, *numbers):
+    return [pytest.param(name, marks=pytest.mark.long) if name.startswith(numbers) else name for name in names]
+
+
 def test_no_notebook_is_left_out():
     tested = [*OTHERS, *(f"lessons/{name}" for name in LESSONS), *(f"solutions/{name}" for name in SOLUTIONS)]
     found = [path.relative_to(EXAMPLES).with_suffix("") for path in EXAMPLES.rglob("*.ipynb")]
     assert sorted(tested) == sorted(path.as_posix() for path in found if ".ipynb_checkpoints" not in path.parts)
 
 
-@pytest.mark.parametrize("name", LESSONS)
+@pytest.mark.parametrize("name", long_if_numbered(LESSONS, "10"))
 def test_a_lesson_shows_its_figures_and_asks_for_every_answer(name, run):
     cells = run(f"lessons/{name}")
     assert_shows(cells, LESSONS[name])
@@ -173,9 +177,7 @@ def test_a_lesson_shows_its_figures_and_asks_for_every_answer(name, run):
     assert (cells[-1].source, cells[-1].value.code) == ('lessons.hand_in("...")', "")
 
 
-@pytest.mark.parametrize(
-    "name", [pytest.param(name, marks=pytest.mark.long) if name[:2] in ("5_", "10") else name for name in SOLUTIONS]
-)
+@pytest.mark.parametrize("name", long_if_numbered(SOLUTIONS, "5_", "10"))
 def test_a_solution_shows_its_figures_and_every_answer_is_right(name, run):
     cells, (answers, *expected) = run(f"solutions/{name}"), SOLUTIONS[name]
     assert_shows(cells, expected)

@@ -42,6 +42,7 @@ def test_play_is_a_page_of_its_own_that_fills_a_phone_and_saves_where_it_was_run
         assert [game.scores for game in fk.history()] == [{"You": board.scores()[0]}]
 
 
+@pytest.mark.long
 def test_a_page_comes_back_by_itself_from_dead_wifi_and_from_a_restart(new_page, tmp_path):
     page, lines, port = new_page(**PHONE), [], free_port()
 

@@ -118,6 +118,7 @@ def test_a_busy_kernel_a_reload_a_rerun_and_a_restart(notebook):
     expect(board.notice).to_contain_text("run the cell again", ignore_case=True)
 
 
+@pytest.mark.long
 @in_notebook_too
 def test_a_reload_before_the_notebook_is_saved_and_a_killed_kernel(notebook):
     page, folder = notebook(WANDERING + "fk.FarkleWidget(mode='daily', seed='hosts')")
@@ -145,6 +146,7 @@ def test_a_reload_before_the_notebook_is_saved_and_a_killed_kernel(notebook):
     assert fk.load_records(folder / "farkle_records.json").seeds["hosts"]["starts"] == 1
 
 
+@pytest.mark.long
 @in_lab
 def test_two_views_linked_controls_a_review_and_the_dark_theme(notebook):
     layout = """
