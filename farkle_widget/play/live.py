@@ -6,6 +6,7 @@ A round is its students and its throws. The scores, and all else, are worked out
 from bisect import bisect
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
+from functools import cache
 from itertools import groupby
 from typing import Literal, NamedTuple, TypeVar
 
@@ -169,26 +170,33 @@ class Round:
     def totals(self) -> tuple[dict[int, int], dict[str, int]]:
         """The students', by their numbers, and those of the pacers."""
         turns = [list(throws) for _, throws in groupby(self.throws, lambda throw: throw.turn)]
-        stakes = {id(throw): throw.stake for throw in self.throws}
+        banked = list(map(stakes_banked, turns))
 
-        def total(banks: Callable[[Throw], bool], first_turn: int = 1) -> int:
+        @cache  # Much of a class banks alike.
+        def total(first_turn: int, stakes: tuple[int | None, ...]) -> int:
             state = State(self.rules, (0,), ends_at=self.turns)
-            for throws in turns[first_turn - 1 :]:
-                settled = (throw for throw in throws if throw.keep and throw.outcome != "open")
-                if banked := next(filter(banks, settled), None):
-                    state = engine.bank(state, stakes[id(banked)])
+            for throws, stake in list(zip(turns, stakes, strict=True))[first_turn - 1 :]:
+                if stake:
+                    state = engine.bank(state, stake)
                 elif not throws[-1].keep:
                     state = engine.farkle(state)
             return state.scores[0]
 
-        def of_student(number: int) -> int:
-            return total(lambda throw: throw.choices.get(number) == "bank", self.students[number].first_turn)
+        def of(player: int | str, first_turn: int = 1) -> int:
+            return total(first_turn, tuple([stakes.get(player) for stakes in banked]))
 
-        def of_pacer(banks: Callable[[Throw], bool]) -> int:
-            return total(lambda throw: banks(throw) or (throw.outcome == "over" and throw.can_bank))
+        return {n: of(n, self.students[n].first_turn) for n in self.present}, {name: of(name) for name in PACERS}
 
-        students = {number: of_student(number) for number in self.present}
-        return students, {name: of_pacer(banks) for name, banks in PACERS.items()}
+
+def stakes_banked(turn: list[Throw]) -> dict[int | str, int]:
+    """By a student's number or a pacer's name."""
+    banked: dict[int | str, int] = {}
+    for throw in (throw for throw in turn if throw.keep and throw.outcome != "open"):
+        with_the_class = throw.outcome == "over" and throw.can_bank
+        students = [number for number, choice in throw.choices.items() if choice == "bank"]
+        pacers = [name for name, banks in PACERS.items() if name not in banked and (with_the_class or banks(throw))]
+        banked = dict.fromkeys([*students, *pacers], throw.stake) | banked
+    return banked
 
 
 def ranks(totals: Mapping[Key, float]) -> dict[Key, int]:
