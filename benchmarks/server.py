@@ -7,12 +7,14 @@ import asyncio
 import os
 import random
 import shutil
+import socket
 import sys
 import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from select import select
 from statistics import median, quantiles
 
 from common import PROJECT, seconds
@@ -159,27 +161,41 @@ def kill(folder: Path) -> None:
     asyncio.run(killed_in_mid_game(folder))
 
 
-async def live_round(address: str, key: str) -> None:
-    """A round trip is a choice and its answer, with one student. A throw is timed from the teacher's press."""
+def wait_for_a_throw(pages: list[ScriptedPage]) -> None:
+    """Until one has come to every page's socket. It is left there, unread."""
+    for page in pages:
+        line = page.socket.stream.socket
+        while not (select([line], [], [])[0] and b'"throw"' in line.recv(10_000, socket.MSG_PEEK)):
+            time.sleep(0.001)  # It was only a beat.
 
-    async def throw(pages: list[ScriptedPage]) -> float:
+
+async def live_round(address: str, key: str) -> None:
+    """A round trip is a choice and its answer, with one student. A throw is timed from the teacher's press.
+
+    Each phone reads its own message, but here one process reads them all in turn, so that is timed apart.
+    """
+
+    async def throw(pages: list[ScriptedPage], until_read: bool) -> float:
         await asyncio.sleep(0.1)
         began, seen = time.perf_counter(), teacher.state["_live"]["throw"]
-        heard = (page.until(lambda state: state["_live"]["throw"] != seen) for page in pages)
-        await asyncio.gather(teacher.ask("ThrowDice", throw=seen), *heard)
-        return 1000 * (time.perf_counter() - began)
+        teacher.send("ThrowDice", throw=seen)
+        wait_for_a_throw([] if until_read else pages)
+        arrived = time.perf_counter()
+        await asyncio.gather(*(page.until(lambda state: state["_live"]["throw"] != seen) for page in [teacher, *pages]))
+        return 1000 * ((time.perf_counter() if until_read else arrived) - began)
 
     async def choose(page: ScriptedPage, choice: str) -> float:
         began = time.perf_counter()
         await page.choose(choice)
         return 1000 * (time.perf_counter() - began)
 
-    teacher, trips, throws = await ScriptedPage(address, key).connect(), [], []
-    for size in 1, SCHOOL:
+    teacher, trips, throws = await ScriptedPage(address, key).connect(), [], {False: [], True: []}
+    for size, until_read in (1, True), (SCHOOL, False), (SCHOOL, True):
         await teacher.ask("NewGame")
         pages = [await ScriptedPage(address).join(f"Student {number}") for number in range(size)]
         while teacher.state["_live"]["turn"] < 19:
-            throws += [took] if (took := await throw(pages)) and size > 1 else []
+            took = await throw(pages, until_read)
+            throws[until_read] += [took] if size > 1 else []
             await asyncio.sleep(0.1)
             choosing = [
                 (number, page) for number, page in enumerate(pages) if page.state["_live"]["student"]["mayChoose"]
@@ -189,11 +205,12 @@ async def live_round(address: str, key: str) -> None:
                 *(choose(page, "bank" if stake > 300 + 2 * n else "stay") for n, page in choosing)
             )
             trips += times if size == 1 else []
-    print(
-        f"live: a round trip {median(trips):.1f} ms; a throw reaches all {SCHOOL} in {median(throws):.0f} ms,",
-        end=" ",
-    )
-    print(f"{median(throws) / median(trips):.1f} times; the slowest of {len(throws)} took {max(throws):.0f} ms")
+        for page in pages:
+            page.socket.close(1001)
+    print(f"live: a round trip {median(trips):.1f} ms")
+    for what, times in zip(("has reached", "has been read for"), throws.values(), strict=True):
+        print(f"  a throw {what} all {SCHOOL} in {median(times):.0f} ms,", end=" ")
+        print(f"{median(times) / median(trips):.1f} times; the slowest of {len(times)} took {max(times):.0f} ms")
 
 
 def live(folder: Path) -> None:

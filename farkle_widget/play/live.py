@@ -193,9 +193,9 @@ def stakes_banked(turn: list[Throw]) -> dict[int | str, int]:
     banked: dict[int | str, int] = {}
     for throw in (throw for throw in turn if throw.keep and throw.outcome != "open"):
         with_the_class = throw.outcome == "over" and throw.can_bank
-        students = [number for number, choice in throw.choices.items() if choice == "bank"]
-        pacers = [name for name, banks in PACERS.items() if name not in banked and (with_the_class or banks(throw))]
-        banked = dict.fromkeys([*students, *pacers], throw.stake) | banked
+        players: list[int | str] = [number for number, choice in throw.choices.items() if choice == "bank"]
+        players += [name for name, banks in PACERS.items() if name not in banked and (with_the_class or banks(throw))]
+        banked = dict.fromkeys(players, throw.stake) | banked
     return banked
 
 
