@@ -116,7 +116,7 @@ def test_the_bundle_is_small_and_names_no_address():
 
 
 @pytest.mark.skipif(os.name != "posix", reason="hides Node by way of links")
-@pytest.mark.parametrize("source", ["wheel", "git"])
+@pytest.mark.parametrize("source", ["wheel", pytest.param("git", marks=pytest.mark.long)])
 def test_it_installs_and_plays_outside_the_checkout_without_node(source, tmp_path):
     (tmp_path / "bin").mkdir()
     environment = {"PATH": str(tmp_path / "bin"), "HOME": str(tmp_path), "PYTHONPATH": str(tmp_path / "site")}

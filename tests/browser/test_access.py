@@ -89,6 +89,7 @@ def violations():
     return find
 
 
+@pytest.mark.long
 def test_every_screen_folds_to_360_pixels_with_44_pixel_targets(show):
     for board in every_screen(show, width=360):
         assert board.root.evaluate(TOO_SMALL) == []

@@ -91,6 +91,7 @@ def test_our_keys_never_reach_the_notebook_but_its_own_do(notebook):
     assert "widget-view" in (folder / "game.ipynb").read_text(encoding="utf-8")
 
 
+@pytest.mark.long
 @in_lab
 def test_a_busy_kernel_a_reload_a_rerun_and_a_restart(notebook):
     page, _ = notebook(PREPARED)

@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from helpers import FARKLE, THOUSAND, two_people
 from plain_page import PlainPage
 from player import PHONE, Board
@@ -71,6 +72,7 @@ def test_a_guest_plays_a_seat_from_a_phone(show, new_page):
     expect(phone.get_by_text("The host has stopped sharing.")).to_be_visible()
 
 
+@pytest.mark.long
 def test_a_live_round_with_namesakes_a_sleeper_a_latecomer_and_a_late_choice(new_page, tmp_path):
     with serve("class", tmp_path, "--live", "--turns=2", "--real-dice") as (address, _):
         teacher, (ana, other, late) = new_page(), (new_page(**PHONE) for _ in range(3))
