@@ -139,7 +139,7 @@ def test_records_none_saves_nothing():
     assert list(Path().iterdir()) == []
 
 
-@pytest.mark.parametrize(("writers", "games"), [(3, 10), pytest.param(30, 2, marks=pytest.mark.long)])
+@pytest.mark.parametrize(("writers", "games"), [(3, 20), pytest.param(30, 2, marks=pytest.mark.long)])
 def test_many_processes_lose_nothing(writers, games):
     script = f"""if True:
         import sys
@@ -156,7 +156,7 @@ def test_many_processes_lose_nothing(writers, games):
     decided = sum(int(process.stdout.read()) for process in processes)
     assert [process.wait() for process in processes] == [0] * writers
     records = fk.load_records()
-    assert records.wins["medium"] + records.losses["medium"] == decided > writers * games / 2
+    assert records.wins["medium"] + records.losses["medium"] == decided > 0.9 * writers * games
 
 
 def test_a_file_of_format_1_opens_whole_and_survives_a_save():

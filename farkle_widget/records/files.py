@@ -41,7 +41,7 @@ def read(path: Path, most_bytes: int = MOST_BYTES) -> bytes | None:
 
 def lines_of(path: Path) -> list[str]:
     text = (read(path) or b"").decode("utf-8-sig", "replace")
-    return [line.strip() for line in text.split("\n") if line.strip()]
+    return [line.strip() for line in text.replace("\r", "\n").split("\n") if line.strip()]
 
 
 def change_lines(path: Path, change: Callable[[list[str]], list[str]]) -> None:

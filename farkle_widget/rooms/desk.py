@@ -159,7 +159,7 @@ class Desk:
 
     def _show(self) -> None:
         room, first, remark = self.room, self._first_game(), self._about_the_link
-        recorded = None if room.setup.class_dice else self._result().get("first")
+        recorded = None if first or room.setup.class_dice else self._result().get("first")
         if (score := first.transcript.state.scores[0] if first else recorded) is not None:
             remark = f"Your first game, {score:,}, is the one that counts."
         if self._student is None and room.shown["_play"]["inProgress"]:
