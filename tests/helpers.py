@@ -8,8 +8,8 @@ import sys
 from pathlib import Path
 
 import farkle_widget as fk
+from farkle_widget.engine.scoring import positions
 from farkle_widget.rooms import messages
-from farkle_widget.rooms.frames import positions
 from farkle_widget.rooms.screen import Visitor
 
 PROJECT = Path(__file__).parent.parent

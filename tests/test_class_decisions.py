@@ -9,9 +9,9 @@ import pytest
 from helpers import ask, class_codes, class_page, play_out, prepared, standings
 
 import farkle_widget as fk
-from farkle_widget.coach.class_decisions import habits, judged, splits
-from farkle_widget.coach.mistake_kinds import kind_of_mistake
-from farkle_widget.rooms.frames import positions
+from farkle_widget.coach.class_decisions import judged, splits
+from farkle_widget.coach.mistake_kinds import habits, kind_of_mistake
+from farkle_widget.engine.scoring import positions
 
 SEED = "period 3"
 CODES = class_codes(SEED, [f"Student {number}" for number in range(12)])
@@ -68,7 +68,8 @@ def test_luck_and_skill_add_up_to_the_score_and_the_habits_to_the_losses():
     games = list(map(judged, CODES))
     starts = [sum(fk.Game.from_code(code).scores.values()) - judged(code).luck + judged(code).loss for code in CODES]
     assert starts == pytest.approx([5910.6] * len(CODES), abs=0.1)
-    assert sum(habit.loss for habit in habits(games)) == pytest.approx(sum(game.loss for game in games), abs=12)
+    found = habits(game.decisions for game in games)
+    assert sum(habit.loss for habit in found) == pytest.approx(sum(game.loss for game in games), abs=12)
 
 
 def test_a_splits_votes_are_the_moves_made_on_that_throw():

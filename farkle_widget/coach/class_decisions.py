@@ -10,7 +10,6 @@ from ..play.game import Game
 from ..priority import give_way
 from .analysis import Analysis, Decision
 from .hints import hardly_matters
-from .mistake_kinds import kind_of_mistake
 
 
 class Judged(NamedTuple):
@@ -20,13 +19,6 @@ class Judged(NamedTuple):
     loss: float
     accuracy: float | None
     decisions: list[Decision]
-
-
-class Habit(NamedTuple):
-    kind: str
-    students: int
-    times: int
-    loss: float  # in all
 
 
 class Split(NamedTuple):
@@ -41,18 +33,6 @@ def judged(code: str) -> Judged:
     analysis = Analysis(Game.from_code(code))
     (player,) = analysis.players.values()
     return Judged(player.luck, player.loss, player.accuracy, analysis.decisions)
-
-
-def habits(games: Sequence[Judged]) -> list[Habit]:
-    """The commonest first."""
-    made = defaultdict[str, list[tuple[int, float]]](list)
-    for student, game in enumerate(games):
-        give_way()
-        for decision in game.decisions:
-            if kind := kind_of_mistake(decision):
-                made[kind].append((student, decision.loss))
-    found = (Habit(kind, len(dict(times)), len(times), sum(loss for _, loss in times)) for kind, times in made.items())
-    return sorted(found, key=lambda habit: (-habit.times, -habit.loss))
 
 
 def position(state: State) -> object:

@@ -1,9 +1,33 @@
 """What kind of mistake a move was, in plain words."""
 
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
 from ..engine.state import Move, State
+from ..priority import give_way
 from ..solver.advice import Advice
 from .analysis import Decision
 from .hints import hardly_matters
+
+
+class Habit(NamedTuple):
+    kind: str
+    games: int  # in which it shows
+    times: int
+    loss: float  # in all
+
+
+def habits(games: Iterable[list[Decision]], cost: Callable[[Decision], float] = lambda made: made.loss) -> list[Habit]:
+    """The commonest first."""
+    made = defaultdict[str, list[tuple[int, float]]](list)
+    for number, decisions in enumerate(games):
+        give_way()
+        for decision in decisions:
+            if kind := kind_of_mistake(decision):
+                made[kind].append((number, cost(decision)))
+    found = (Habit(kind, len(dict(times)), len(times), sum(loss for _, loss in times)) for kind, times in made.items())
+    return sorted(found, key=lambda habit: (-habit.times, -habit.loss))
 
 
 def kind_of_mistake(decision: Decision) -> str | None:

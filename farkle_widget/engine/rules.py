@@ -97,10 +97,8 @@ class Rules:
 
     def __post_init__(self) -> None:
         checked = {name: read_rule(name, value, name) for name, value in vars(self).items()}
-        for name, value in checked.items():
-            object.__setattr__(self, name, value)
         numbers = (value for value in checked.values() if isinstance(value, int | tuple))  # the same in every process
-        object.__setattr__(self, "_hash", hash(tuple(numbers)))
+        vars(self).update(checked, _hash=hash(tuple(numbers)))
 
     @cached_property
     def die(self) -> Die:

@@ -1,7 +1,7 @@
 """What dice are worth, and which of a throw's dice may be kept."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import combinations
 from typing import NamedTuple
@@ -137,6 +137,11 @@ def read_dice(dice: object, what: str = "The dice", most: int = MOST_DICE) -> Di
     if len(faces) > most:
         raise ValueError(f"{what} can be {NUMBER_WORDS[most]} faces at most, not {len(faces)}.")
     return tuple(whole_number("A die's face", face, 1, 6) for face in faces)
+
+
+def positions(dice: Sequence[int], faces: Sequence[int]) -> list[int]:
+    """Where these faces lie on the table; of equal dice, the leftmost."""
+    return [index for index, face in enumerate(dice) if dice[:index].count(face) < faces.count(face)]
 
 
 def spell(faces: Iterable[int]) -> str:

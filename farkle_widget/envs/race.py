@@ -13,7 +13,7 @@ from ..engine import state as engine
 from ..engine.many_throws import quick_throw
 from ..engine.position import HIGHEST_SCORE
 from ..engine.rules import FACES, MOST_DICE, GivenRules, read_rules
-from ..engine.scoring import Dice, spell
+from ..engine.scoring import Dice, positions, spell
 from ..engine.state import Move
 from ..play.bots import MOST_ROUNDS, GivenBot
 from ..play.computers import read_bot
@@ -28,11 +28,7 @@ Features = NDArray[np.float32]
 
 def by_action(throw: Dice, moves: Iterable[Move]) -> dict[int, Move]:
     """An action's lowest bit is 1 to roll, and the rest say which sorted dice to keep: of equal dice, the first."""
-
-    def bits(keep: Dice) -> int:
-        return sum(2 << place for place, face in enumerate(throw) if throw[:place].count(face) < keep.count(face))
-
-    return {bits(move.keep) + (move.action == "roll"): move for move in moves}
+    return {sum(2 << place for place in positions(throw, move.keep)) + (move.action == "roll"): move for move in moves}
 
 
 def mask_of(actions: Iterable[int]) -> Mask:

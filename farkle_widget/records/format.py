@@ -4,6 +4,7 @@ import io
 import json
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, fields
@@ -163,11 +164,8 @@ def combined(key: str, earlier: Any, later: Any) -> Any:
 def without_duplicates(pairs: list[tuple[str, object]]) -> dict[str, object]:
     """json would keep only the last of two equal keys, and the next save would lose the other."""
     if len(merged := dict(pairs)) < len(pairs):
-        seen: set[str] = set()
-        for key, _ in pairs:
-            if key in seen:
-                raise Damaged(f"it has the key {show(key)} twice")
-            seen.add(key)
+        ((repeated, _),) = Counter(key for key, _ in pairs).most_common(1)
+        raise Damaged(f"it has the key {show(repeated)} twice")
     return merged
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from ..coach.practice import Attempt, Exercise
-from ..engine.setup import Setup, position_from_json, rules_as_json, rules_from_json, setup_from_json
+from ..engine.setup import position_from_json, rules_as_json, rules_from_json
 from ..inputs import show
 from . import files
 from .files import change_lines, lines_of
@@ -36,12 +36,6 @@ def settings(store: Store, player: str) -> dict[str, Any]:
 def save_settings(store: Store, player: str, **changes: object) -> None:
     path = file_of(store, SETTINGS, player)
     files.rewrite(path, lambda: json.dumps({"version": VERSION} | settings(store, player) | changes).encode())
-
-
-def last_set_up(store: Store, player: str) -> Setup | None:
-    with suppress(ValueError):
-        return setup_from_json(settings(store, player).get("setup"))
-    return None
 
 
 def check_browser(browser: str) -> str:

@@ -118,8 +118,8 @@ def stack_dots(values: Sequence[int], span: float) -> list[tuple[int, int]]:
     return list(zip(values, heights, strict=True))
 
 
-def dot_plot(title: str, description: str, scores: Sequence[tuple[str, int]], line: tuple[str, int] | None) -> Html:
-    values = [score for _, score in [*scores, *([line] if line else [])]]
+def dot_plot(title: str, description: str, scores: Sequence[tuple[str, int]], line: tuple[str, int]) -> Html:
+    values = [score for _, score in [*scores, line]]
     x = Axis(round_ticks(min(values), max(values)))
     dots = stack_dots(values[: len(scores)], x.ticks[-1] - x.ticks[0])
     tallest = max(8, *(height + 1 for _, height in dots))
@@ -134,11 +134,10 @@ def dot_plot(title: str, description: str, scores: Sequence[tuple[str, int]], li
         )
         for (name, score), (middle, height) in zip(scores, dots, strict=True)
     ]
-    if line:
-        across, on_right = f"{x.place(line[1])}%", x.place(line[1]) > 50
-        shapes.insert(0, tag("line", x1=across, x2=across, y1=0, y2="100%", class_="fk-line fk-line-1"))
-        side = {"dx": -6, "text_anchor": "end"} if on_right else {"dx": 6}
-        shapes.append(tag("text", f"{line[0]}: {line[1]:,}", x=across, y=0, dy="0.9em", **side))
+    across, on_right = f"{x.place(line[1])}%", x.place(line[1]) > 50
+    shapes.insert(0, tag("line", x1=across, x2=across, y1=0, y2="100%", class_="fk-line fk-line-1"))
+    side = {"dx": -6, "text_anchor": "end"} if on_right else {"dx": 6}
+    shapes.append(tag("text", f"{line[0]}: {line[1]:,}", x=across, y=0, dy="0.9em", **side))
     return chart(title, description, x, None, shapes)
 
 

@@ -2,8 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 
-from ..coach.class_decisions import Judged, Split, habits, position, splits
+from ..coach.class_decisions import Judged, Split, position, splits
 from ..coach.hints import action_in_words, cost_in_words, hardly_matters, hint
+from ..coach.mistake_kinds import habits
 from ..engine.state import Move
 from ..solver.advice import move_values
 from .charts import scatter_plot
@@ -25,9 +26,9 @@ def luck_against_skill(games: Mapping[str, Judged], names: bool, missing: int) -
 
 
 def common_mistakes(games: Sequence[Judged]) -> Html:
-    rows = [[kind, students, times, f"{loss / times:,.0f}"] for kind, students, times, loss in habits(games)]
-    if not rows:
+    if not (found := habits(game.decisions for game in games)):
         return note("No mistakes: every move was the best one, or as good as.")
+    rows = [[kind, students, times, f"{loss / times:,.0f}"] for kind, students, times, loss in found]
     return table("Commonest mistakes", ["Mistake", "Students", "Times", "Mean cost"], rows)
 
 

@@ -5,6 +5,8 @@ from functools import cache
 from html import escape
 from pathlib import Path
 
+from ..engine.scoring import positions
+
 STATIC = Path(__file__).parent.parent / "static"
 
 
@@ -43,12 +45,8 @@ def meter(share: float, label: str) -> Html:
 
 def dice_row(faces: Sequence[int], kept: Sequence[int]) -> Html:
     """A throw with the kept dice raised."""
-    waiting, dice = list(kept), []
-    for face in faces:
-        is_kept = face in waiting
-        if is_kept:
-            waiting.remove(face)
-        dice.append(tag("span", class_="fk-face fk-kept" if is_kept else "fk-face", data_face=face))
+    looks = dict.fromkeys(positions(faces, kept), "fk-face fk-kept")
+    dice = (tag("span", class_=looks.get(place, "fk-face"), data_face=face) for place, face in enumerate(faces))
     label = f"Throw {' '.join(map(str, faces))}" + (f", keeping {' '.join(map(str, kept))}" if kept else "")
     return tag("span", *dice, class_="fk-dice-row", role="img", aria_label=label)
 

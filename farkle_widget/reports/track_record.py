@@ -5,7 +5,8 @@ from math import sqrt
 from statistics import fmean, variance
 
 from ..coach.analysis import accuracy_of, grade_of
-from ..coach.track_record import PastGame, greatest_weakness
+from ..coach.mistake_kinds import habits
+from ..coach.track_record import PastGame, weight
 from ..engine.setup import Terms
 from ..engine.state import DAILY_TURNS
 from .charts import PERCENT, Axis, chart, stretched
@@ -50,15 +51,16 @@ def trend_in_words(accuracies: Sequence[float]) -> Html:
 
 
 def weakness_in_words(games: Sequence[PastGame]) -> Html:
-    judged = [game for game in games if game.decisions]
+    judged = [game.decisions for game in games if game.decisions]
     span = "your last game" if len(judged) == 1 else f"your last {len(judged)} games"
-    if not (weakness := greatest_weakness(made for game in judged for made in game.decisions)):
+    if not (found := habits(judged, weight)):
         return note(f"No mistakes in {span}.") if judged else join()
+    weakness, whole = max(found, key=lambda habit: habit.loss), sum(habit.loss for habit in found)
     times = "Once" if weakness.times == 1 else f"{weakness.times:,} times"
     return note(
         "Costliest habit: ",
         tag("b", weakness.kind.lower()),
-        f". {times} in {span}, and {weakness.share:.0%} of all that mistakes cost you.",
+        f". {times} in {span}, and {weakness.loss / whole:.0%} of all that mistakes cost you.",
     )
 
 

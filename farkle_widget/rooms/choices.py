@@ -4,14 +4,14 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from ..engine.setup import Rival, Setup, setup_as_json
+from ..engine.setup import Rival, Setup, setup_as_json, setup_from_json
 from ..inputs import player_name
 from ..play.seats import as_opponents
-from ..records.players import claim_name, last_set_up
+from ..records.players import claim_name
 from ..records.saved_games import SavedGame
 from .messages import CorrectName, Hello, NameAnswer, SetName
 from .options import GAME_OPTIONS, SET_UP, YOU, Values, Wishes, is_free, link_options, read_options, resolve
-from .resuming import could_deal, game_to_offer, just_finished, todays_daily
+from .resuming import just_finished, todays_daily
 
 if TYPE_CHECKING:
     from .room import Room
@@ -67,32 +67,31 @@ def with_player(room: "Room", name: str) -> Wishes:
 def seat_player(room: "Room", wishes: Wishes) -> None:
     """Gives the board to the player that `wishes` name, with their last set-up and their unfinished game."""
     room.start(wishes)
-    coach = room.saver.recall(room.owner).get("coach")
+    coach = (kept := room.saver.recall(room.owner)).get("coach")
     # Not where it could not be switched off, nor where it would give a puzzle away.
     if isinstance(coach, bool) and room.options.hints and not (room.options.compact or room.options.position):
         room.play_on(wishes := wishes._replace(remembered=wishes.remembered | {"coach": coach}))
     if wishes.chosen.keys() & SET_UP:  # A name may be typed after the table has been laid.
         remember_set_up(room)
-    elif has_memory(room) and room.saver.store and (last := last_set_up(room.saver.store, room.owner)):
-        remembered = {name: getattr(last, name) for name in SET_UP} | {"opponents": as_opponents(last)}
-        with suppress(ValueError):  # Someone at that table may have this player's name by now.
+    elif has_memory(room) and room.saver.store:
+        with suppress(ValueError):  # There may be none, or someone at that table may have this player's name by now.
+            last = setup_from_json(kept.get("setup"))
+            remembered = {name: getattr(last, name) for name in SET_UP} | {"opponents": as_opponents(last)}
             room.start(wishes._replace(remembered=wishes.remembered | remembered))
-    room.offered = game_to_offer(room.saver, room.owner, room.setup, room.said, "mode" in room.locked)
+    room.offered = room.saver.latest_unfinished(room.owner, room.could_deal)
 
 
 def offer_result(room: "Room") -> None:
     """With no game to resume, a result that a reload would otherwise have taken away."""
-    whose = room.saver, room.owner, room.setup
-    room.offered = room.offered or just_finished(*whose, room.said, "mode" in room.locked) or todays_daily(*whose)
+    room.offered = room.offered or just_finished(room.saver, room.owner, room.could_deal)
+    room.offered = room.offered or todays_daily(room.saver, room.owner, room.setup)
 
 
 def return_to(room: "Room", game: str) -> None:
     """Takes up the very game that a page was showing when it lost its room, finished or not."""
     unfinished = room.saver.latest_unfinished(room.owner, lambda saved: saved.id == game)
     saved = unfinished or room.saver.last_played(room.owner)
-    if not saved or saved.id != game or saved.given_up or room.saved.id == game:
-        return
-    if could_deal(saved, room.setup, room.said, "mode" in room.locked):
+    if saved and saved.id == game != room.saved.id and not saved.given_up and room.could_deal(saved):
         room.take_up(saved)
 
 

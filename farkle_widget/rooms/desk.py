@@ -21,7 +21,7 @@ from . import messages as ask
 from . import projector
 from .choices import seat_player
 from .options import YOU, Values, Wishes, is_yes, link_options
-from .resuming import first_finished, game_to_offer
+from .resuming import first_finished
 from .room import Room
 from .screen import Visitor
 
@@ -127,7 +127,7 @@ class Desk:
         self._show()
         with suppress(ValueError):  # Then the name box asks.
             name = player_name(hello.name)
-            if hello.reloaded or game_to_offer(room.saver, name, room.setup, room.said, room.for_class):
+            if hello.reloaded or room.saver.latest_unfinished(name, room.could_deal):
                 self._admit(ask.SetName(name, hello.browser, sure=False))
         at_the_end = hello.reloaded and self._student and not (room.game.transcript.started or room.offered)
         if at_the_end and (game := self._first_game()):  # A reload must keep the result and the review.

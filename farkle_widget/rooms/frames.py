@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from ..coach.hints import dice_in_words
-from ..engine.scoring import NUMBER_WORDS, Dice, reading
+from ..engine.scoring import NUMBER_WORDS, positions, reading
 from ..engine.state import FARKLES_PUNISHED, Move, State
 from ..engine.transcript import ASIDES, Event
 from ..play.game import Game
@@ -27,11 +27,6 @@ def seat_cards(game: Game) -> list[SeatCard]:
 
 def does(name: str, verb: str) -> str:
     return f"You {verb}" if name == "You" else f"{name} {verb}s"
-
-
-def positions(dice: Dice, faces: Dice) -> list[int]:
-    """Where these faces lie on the table; of equal dice, the leftmost."""
-    return [index for index, face in enumerate(dice) if dice[:index].count(face) < faces.count(face)]
 
 
 def picture(kind: FrameKind, state: State, text: str, spoken: str | None = None, banner: Banner | None = None) -> Frame:

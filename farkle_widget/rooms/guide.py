@@ -4,9 +4,9 @@ from functools import cache
 from typing import NamedTuple
 
 from ..engine.rules import STANDARD
-from ..engine.scoring import Dice
+from ..engine.scoring import Dice, positions
 from ..engine.state import Move, State, play
-from .frames import picture, positions
+from .frames import picture
 from .messages import Banner, Guide, Hint, Prompt, Retry, SeatCard
 from .offered_moves import mask_of, prompt
 from .reference import how_to_play, scoring_table

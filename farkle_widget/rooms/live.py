@@ -9,6 +9,7 @@ from typing import Any
 from weakref import WeakValueDictionary
 
 from ..engine.dice import today
+from ..engine.scoring import positions
 from ..engine.setup import Setup
 from ..inputs import visible_name, whole_number
 from ..play.game import Game
@@ -22,7 +23,6 @@ from ..reports.live import LiveResults
 from ..solver.best_turn import Unsolvable
 from ..solver.long_run import is_solvable
 from . import messages as ask
-from .frames import positions
 from .offered_moves import prompt, read_selection
 from .options import READERS
 from .reference import loading_in_words

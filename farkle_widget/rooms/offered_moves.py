@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Sequence
 from ..coach.hints import bank_outcome, chance_in_words, hardly_matters, hint, verdict
 from ..engine.position import Position, state_at
 from ..engine.rules import Rules
-from ..engine.scoring import Dice, options, reading
+from ..engine.scoring import Dice, options, positions, reading
 from ..engine.state import DAILY_TURNS, IllegalMove, Move, State, may_select, why_not_kept, why_not_played
 from ..engine.transcript import Transcript
 from ..inputs import items, whole_number
@@ -15,7 +15,7 @@ from ..reports.review import Review
 from ..solver.advice import best_move, move_values
 from ..solver.odds import farkle_chance
 from ..solver.turn_values import is_estimate, opening_bonus
-from .frames import picture, positions, shown_names
+from .frames import picture, shown_names
 from .messages import Hint, KeepChoice, Odds, Prompt, Retry, ReviewPanel, SeatCard, Statistic
 from .reference import how_to_play, loading_in_words, scoring_table, title_of_game
 

@@ -12,6 +12,7 @@ from ..records.format import name_key
 from ..records.leaderboard import first_game, games_on
 from ..records.saved_games import SavedGame, now
 from ..records.saver import Saver
+from ..records.store import Wanted
 from ..records.updates import ranked_key
 from .frames import score_line
 from .messages import Offer
@@ -47,23 +48,10 @@ def fits(saved: SavedGame, said: Mapping[str, str]) -> bool:
     return all(word in (seeds if name == "seed" else [in_words(getattr(setup, name))]) for name, word in said.items())
 
 
-def could_deal(game: SavedGame, here: Setup, said: Mapping[str, str], locked: bool) -> bool:
-    """`said` is what the cell or the link asked for.
-
-    Unless Set-up is `locked`, a board could deal whatever was set up on one that opened in the same way.
-    """
-    as_it_stands = same_table(game.setup, here) and fits(game, {"seed": "", **said})
-    return same_start(game.setup, here) and (as_it_stands or (game.opened_with == said and not locked))
-
-
-def game_to_offer(saver: Saver, player: str, here: Setup, said: Mapping[str, str], locked: bool) -> SavedGame | None:
-    return saver.latest_unfinished(player, lambda game: could_deal(game, here, said, locked))
-
-
-def just_finished(saver: Saver, player: str, here: Setup, said: Mapping[str, str], locked: bool) -> SavedGame | None:
+def just_finished(saver: Saver, player: str, wanted: Wanted) -> SavedGame | None:
     """The last game, if its end has something that Records does not: a summary to copy, or Undo."""
     game = saver.last_played(player)
-    if not (game and game.transcript.state.finished and could_deal(game, here, said, locked)):
+    if not (game and game.transcript.state.finished and wanted(game)):
         return None
     has_summary = game.transcript.state.solo and not game.setup.position
     return game if (has_summary or game.setup.real_dice) and now() - game.times[-1] < JUST_NOW else None

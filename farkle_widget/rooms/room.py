@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 
 from ..coach.hints import hint
+from ..engine.scoring import positions
 from ..engine.setup import Setup, listed_rivals
 from ..engine.state import IllegalMove, Move, why_not_kept
 from ..engine.transcript import Transcript
@@ -17,13 +18,13 @@ from ..solver.turn_values import outlook
 from . import choices
 from . import messages as ask
 from .events import Announcer
-from .frames import does, frames, is_only_a_throw, log, positions, shown_names
+from .frames import does, frames, is_only_a_throw, log, shown_names
 from .guide import guided_turn
 from .offered_moves import coached_prompt, prompt, read_selection, review_panel
 from .options import SET_UP, YOU, Values, Wishes, is_plain, read_options, resolve
 from .panels import records_panel, result_panel, table_panel
 from .player_progress import PlayerProgress
-from .resuming import game_to_resume, in_words, latest_copy, offer, options_of
+from .resuming import fits, game_to_resume, in_words, latest_copy, offer, options_of, same_start, same_table
 from .screen import Screen, Visitor
 from .set_up import house_rules, rule_options, seating_options, typed_rules
 
@@ -81,11 +82,17 @@ class Room(Screen):
         with self.lock:
             try:
                 yield
+            except LeftBehind:
+                self._fall_behind()
+                raise
             finally:  # A bot's mistake is raised after the game has moved on.
                 odds = False
                 try:
                     self.before_saving()
-                    self._save()
+                    try:
+                        self._save()
+                    except LeftBehind:
+                        self._fall_behind()
                     odds = bool(self.options.coach and self.game.dice) and self.solve()
                 finally:  # An interrupted solve must not leave the old game on screen.
                     self._show_game(odds)
@@ -142,6 +149,12 @@ class Room(Screen):
     def seat_to_undo(self) -> int | None:
         transcript = self.game.transcript
         return None if (point := transcript.undo_point) is None else transcript.events[point].seat
+
+    def could_deal(self, game: SavedGame) -> bool:
+        """Unless Set-up is locked, a board could deal whatever was set up on one that opened in the same way."""
+        as_it_stands = same_table(game.setup, self.setup) and fits(game, {"seed": "", **self.said})
+        after_set_up = game.opened_with == self.said and "mode" not in self.locked
+        return same_start(game.setup, self.setup) and (as_it_stands or after_set_up)
 
     def _check_turn(self, visitor: Visitor, request: ask.ForSeat) -> None:
         if request.revision != self.revision:
@@ -220,7 +233,7 @@ class Room(Screen):
         finally:
             if len(game.transcript.events) > length:
                 self.wishes, self.selection, self.offered = self.wishes.played(), (), None
-        self._save(or_raise=True)
+        self._save()
 
     def _hint(self) -> ask.Hint:
         if not (self.options.coach and self.options.hints):
@@ -229,33 +242,24 @@ class Room(Screen):
             raise IllegalMove(why_not_kept(state, ()))
         move = best_move(state)
         self.game.transcript.note_hint()
-        self._save(or_raise=True)
+        self._save()
         self.selection = tuple(positions(state.dice, move.keep))
         return {"text": hint(state, move), "action": move.action}
 
     def _undo(self) -> None:
         if not (self.setup.real_dice and self.game.transcript.started):
             raise IllegalMove(NO_UNDO)
-        try:
-            while self.seat_to_undo in self.game.bots:  # A computer is standing in for someone.
-                self.saver.undo(self.saved, self.game.undo)
+        while self.seat_to_undo in self.game.bots:  # A computer is standing in for someone.
             self.saver.undo(self.saved, self.game.undo)
-        except LeftBehind:
-            self._fall_behind()
-            raise
+        self.saver.undo(self.saved, self.game.undo)
         self._hold(self.game, self.saved, "Undone.")
 
-    def _save(self, or_raise: bool = False) -> None:
+    def _save(self) -> None:
         transcript = self.game.transcript
         if self.options.coach and self.game.dice and not (transcript.coached or self.left_behind):
             transcript.note("coach")
-        try:
-            if len(transcript.events) > self.saved.length and transcript.started:
-                self.saver.save(self.saved)
-        except LeftBehind:
-            self._fall_behind()
-            if or_raise:
-                raise
+        if len(transcript.events) > self.saved.length and transcript.started:
+            self.saver.save(self.saved)
 
     def _fall_behind(self) -> None:
         self.left_behind, self.selection = True, ()
@@ -300,7 +304,6 @@ class Room(Screen):
         game = Game.from_transcript(Transcript(setup, self.game.transcript.events))
         game.bots, saved = self.game.bots, replace(old, owner=self.owner_for(named.player))
         if self.saver.is_behind(old):
-            self._fall_behind()
             raise LeftBehind
         if changes_hands := name_key(saved.owner) != name_key(old.owner):
             self.saver.carry_starts(old.owner, saved.owner, moving=old)

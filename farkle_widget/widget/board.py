@@ -8,7 +8,7 @@ from ..coach.standing import first_seats_chance
 from ..engine.dice import Seed
 from ..engine.position import Position
 from ..engine.rules import GivenRules
-from ..engine.scoring import options
+from ..engine.scoring import options, positions
 from ..engine.state import DAILY_TURNS, IllegalMove, why_not_kept
 from ..inputs import refuse_unknown, show
 from ..play.game import ONLY_SOLO
@@ -20,7 +20,6 @@ from ..reports.throws import game_throws, throws_as_data_frame
 from ..rooms import messages as ask
 from ..rooms.conversation import AS_JSON
 from ..rooms.events import GameEvent
-from ..rooms.frames import positions
 from ..rooms.options import READERS, SET_UP
 from ..rooms.room import Room
 from ..rooms.screen import PROGRAM
