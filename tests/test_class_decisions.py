@@ -116,7 +116,7 @@ def test_names_stay_text_and_can_be_hidden_everywhere():
     shown, hidden = ("".join(standings(page, names=names)["parts"].values()) for names in (True, False))
     assert ("<i>" in shown, unescape(shown).count("<i>Ana") >= 3) == (False, True)
     assert not re.search("Ana|Ben", hidden)
-    assert "\n'=Ben,1,0," in ask(page, "GetCsv", of="decisions")["data"]["csv"]
+    assert "\n'=Ben,1,0," in ask(page, "GetCsv", of="decisions")["data"]
 
 
 @pytest.mark.parametrize(("host", "private"), [("127.0.0.1:8866", True), ("school.example", False)])

@@ -52,7 +52,7 @@ def test_the_projector_is_sent_results_only_when_they_change():
     assert standings(desk, seen=empty["version"]) is None
     play_out(join("Ana"))
     assert "Ana" in standings(desk, seen=empty["version"])["parts"]["leaders"]
-    assert "Ana" in ask(desk, "GetCsv", of="results")["data"]["csv"]
+    assert "Ana" in ask(desk, "GetCsv", of="results")["data"]
 
 
 def test_an_empty_name_is_refused():
@@ -235,5 +235,5 @@ def test_with_dice_of_their_own_a_class_can_pool_its_throws():
     throws, faces = results.throws(), [f"die_{place}" for place in range(1, 7)]
     assert len(throws[throws.throw == 1].drop_duplicates(faces)) > 15  # Shared dice would give ten.
     assert (results.best_play, pages[0]._play["result"]["daily"]["bestPlay"]) == (5911, None)
-    rows = list(csv.DictReader(io.StringIO(ask(pages[0], "GetCsv", of="throws")["data"]["csv"])))
+    rows = list(csv.DictReader(io.StringIO(ask(pages[0], "GetCsv", of="throws")["data"])))
     assert [int(row["farkle"]) for row in rows] == throws.farkle.tolist()

@@ -153,9 +153,10 @@ def test_results_have_a_row_for_each_choice_and_the_coachs_values():
         ["=Ben", 300, 1, "bank", True, "stay"],
     ]
     assert list(rows.loss) == [0, pytest.approx(rolled - 300)]
-    assert [
-        row["player"] for row in csv.DictReader(ask(live, "GetCsv", of="decisions")["data"]["csv"].splitlines())
-    ] == ["Ana", "'=Ben"]
+    assert [row["player"] for row in csv.DictReader(ask(live, "GetCsv", of="decisions")["data"].splitlines())] == [
+        "Ana",
+        "'=Ben",
+    ]
     assert "50% of 2" in live._roster["report"]
     assert f"luck −{fk.solve_turn().expected_points:.0f}" in live._roster["report"]
 

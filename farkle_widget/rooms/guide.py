@@ -7,9 +7,9 @@ from ..engine.rules import STANDARD
 from ..engine.scoring import Dice, positions
 from ..engine.state import Move, State, play
 from .frames import picture
-from .messages import Banner, Guide, Hint, Prompt, Retry, SeatCard
+from .messages import Banner, Hint, Prompt, Retry, SeatCard
 from .offered_moves import mask_of, prompt
-from .reference import how_to_play, scoring_table
+from .reference import rules_panel
 
 
 class Step(NamedTuple):
@@ -48,8 +48,9 @@ STEPS = (
 
 
 @cache
-def guided_turn() -> Guide:
+def guided_turn() -> list[Retry]:
     state, steps = State(STANDARD, (0,)), []
+    rules = rules_panel(State(STANDARD, (0, 0)), "Guided turn", [SeatCard(name="You", level=None)], house=False)
     for dice, move, before_picking, after_picking in STEPS:
         state = state._replace(dice=dice)
         frame = picture("throw" if dice else "rest", state, before_picking)
@@ -58,14 +59,7 @@ def guided_turn() -> Guide:
             frame.update({"kind": "farkle", "banner": banner})
         steps.append(
             Retry(
-                title="Guided turn",
-                houseRules=False,
-                loaded="",
-                scoring=scoring_table(STANDARD),
-                howToPlay=how_to_play(State(STANDARD, (0, 0)), shared_dice=False),
-                seats=[SeatCard(name="You", level=None)],
-                target=STANDARD.target,
-                turns=None,
+                **rules,
                 frame=frame,
                 prompt=prompt(state) if move.keep else Prompt(choices={}, auto=0),
                 best=Hint(text=after_picking or before_picking, action=move.action),
@@ -73,4 +67,4 @@ def guided_turn() -> Guide:
             )
         )
         state = play(state, move) if move.keep else State(STANDARD, state.scores)
-    return Guide(steps=steps)
+    return steps

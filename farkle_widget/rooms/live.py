@@ -77,7 +77,7 @@ class LiveRoom(Screen):
                 case ask.Hello() | ask.Refresh() | ask.Goodbye():
                     return None
                 case ask.GetCsv():
-                    return {"csv": self.results().to_csv()}
+                    return self.results().to_csv()
             with self._changing():
                 match request:
                     case ask.ThrowDice(_, faces):

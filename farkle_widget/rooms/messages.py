@@ -142,11 +142,6 @@ class ScoringRow(TypedDict):
     points: str
 
 
-class RuleSet(TypedDict):
-    name: str
-    line: str
-
-
 class RuleField(TypedDict):
     name: str
     label: str
@@ -156,7 +151,7 @@ class RuleField(TypedDict):
 
 class HouseRules(TypedDict):
     chosen: str
-    sets: list[RuleSet]
+    sets: dict[str, str]  # a line about each, by name
     fields: list[RuleField]
 
 
@@ -166,6 +161,10 @@ class Opponent(TypedDict):
 
 
 class RulesPanel(TypedDict):
+    title: str
+    seats: list[SeatCard]
+    target: int | None
+    turns: int | None
     houseRules: bool
     loaded: str  # the dice's odds, unless they are fair
     scoring: list[ScoringRow]
@@ -175,15 +174,11 @@ class RulesPanel(TypedDict):
 class TablePanel(RulesPanel):
     """What holds for a whole game."""
 
-    title: str
-    seats: list[SeatCard]
     customOpponents: bool
     rivals: list[Opponent]
     ruleBook: HouseRules
     realDice: bool
     estimated: bool
-    target: int | None
-    turns: int | None
     minimum: int
     measure: str
     locked: list[str]  # the options that the board may not change
@@ -304,16 +299,11 @@ class Hint(TypedDict):
     action: Action
 
 
-class WinsAndLosses(TypedDict):
-    level: str
-    wins: int
-    losses: int
-
-
 class RecordsPanel(TypedDict):
     player: str
     figures: dict[str, Score]  # by label
-    games: list[WinsAndLosses]
+    wins: dict[str, int]  # by level
+    losses: dict[str, int]
     where: str
     note: str
     progress: str  # HTML
@@ -321,18 +311,10 @@ class RecordsPanel(TypedDict):
 
 
 class Retry(RulesPanel):
-    title: str
-    seats: list[SeatCard]
-    target: int | None
-    turns: int | None
     frame: Frame
     prompt: Prompt
     best: Hint
     bestSelection: int
-
-
-class Guide(TypedDict):
-    steps: list[Retry]  # In each, `best` is the move that leads on.
 
 
 class Drill(TypedDict):
@@ -374,12 +356,18 @@ class Receipt(TypedDict):
     saved: bool
 
 
-class Download(TypedDict):
-    csv: str
-
-
 Answer = (
-    Hint | HouseRules | RecordsPanel | ReviewPanel | Guide | Drill | NameAnswer | ClassPanel | Receipt | Download | None
+    Hint
+    | HouseRules
+    | RecordsPanel
+    | ReviewPanel
+    | list[Retry]
+    | Drill
+    | NameAnswer
+    | ClassPanel
+    | Receipt
+    | str
+    | None
 )
 
 
@@ -528,7 +516,7 @@ class GetReview(Request):
 
 @dataclass
 class GetGuide(Request):
-    answer = Guide
+    answer = list[Retry]  # In each, `best` is the move that leads on.
 
 
 @dataclass
@@ -582,7 +570,7 @@ class RemoveGame(Request):
 
 @dataclass
 class GetCsv(Request):
-    answer = Download
+    answer = str
     of: Literal["results", "decisions", "throws"]
 
 

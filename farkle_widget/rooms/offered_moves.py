@@ -17,7 +17,7 @@ from ..solver.odds import farkle_chance
 from ..solver.turn_values import is_estimate, opening_bonus
 from .frames import picture, shown_names
 from .messages import Hint, KeepChoice, Odds, Prompt, Retry, ReviewPanel, SeatCard, Statistic
-from .reference import how_to_play, loading_in_words, scoring_table, title_of_game
+from .reference import rules_panel, title_of_game
 
 CERTAIN = {"wins": "Win", "draws": "Draw", "loses": "Loss"}
 
@@ -118,15 +118,10 @@ def retry(
     for move, value in values.items():
         right = hardly_matters(max(values.values()) - value, state.solo)
         described[move.keep]["verdicts"][move.action] = {"text": verdict(state, move), "right": right}
+    seats = [SeatCard(name=name, level=None) for name in names[: len(state.scores)]]
+    title, house = (title_of_game(game), game.setup.has_house_rules) if game else ("Practice", False)
     return Retry(
-        title=title_of_game(game) if game else "Practice",
-        houseRules=bool(game and game.setup.has_house_rules),
-        loaded=loading_in_words(rules),
-        scoring=scoring_table(rules),
-        howToPlay=how_to_play(state, shared_dice=False),
-        seats=[SeatCard(name=name, level=None) for name in names[: len(state.scores)]],
-        target=None if state.solo else rules.target,
-        turns=state.ends_at if state.solo else None,
+        **rules_panel(state, title, seats, house),
         frame=picture("throw", state, text),
         prompt=by_selection(state, described),
         best=Hint(text=hint(state, best), action=best.action),

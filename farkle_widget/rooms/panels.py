@@ -16,10 +16,10 @@ from ..reports.track_record import track_record
 from ..solver.long_run import is_solvable
 from ..solver.turn_values import is_estimate
 from .frames import headline, score_line, seat_cards
-from .messages import DailyResult, Opponent, RecordsPanel, Result, Score, TablePanel, WinsAndLosses
+from .messages import DailyResult, Opponent, RecordsPanel, Result, Score, TablePanel
 from .offered_moves import measure
 from .player_progress import PlayerProgress, attempt_of
-from .reference import how_to_play, loading_in_words, scoring_table, title_of_game
+from .reference import rules_panel, title_of_game
 from .resuming import first_finished
 from .set_up import house_rules
 
@@ -32,22 +32,16 @@ optimal_score = lru_cache(maxsize=64, typed=True)(partial(solo_score, "optimal")
 
 def table_panel(game: Game, locked: list[str], saved: bool, newcomer: bool, may_offer_guide: bool) -> TablePanel:
     state, setup = game.state, game.transcript.setup
+    shared_dice = setup.dice_seed is not None and not setup.terms.own_dice
     return TablePanel(
-        title=title_of_game(game.transcript),
-        seats=seat_cards(game),
+        **rules_panel(state, title_of_game(game.transcript), seat_cards(game), setup.has_house_rules, shared_dice),
         customOpponents=not isinstance(setup.opponents, int),
         rivals=[Opponent(kind=kind, name=name) for kind, name in setup.rivals],
         ruleBook=house_rules(setup.rules, setup.mode),
         realDice=setup.real_dice,
         estimated=is_estimate(state),
-        houseRules=setup.has_house_rules,
-        loaded=loading_in_words(state.rules),
-        target=None if state.solo else state.rules.target,
-        turns=setup.turns if state.solo else None,
         minimum=state.rules.opening_minimum if state.rules.opening_minimum > state.rules.bank_minimum else 0,
         measure=measure(state),
-        scoring=scoring_table(state.rules),
-        howToPlay=how_to_play(state, shared_dice=setup.dice_seed is not None and not setup.terms.own_dice),
         locked=locked,
         newcomer=newcomer,
         mayOfferGuide=may_offer_guide,
@@ -116,10 +110,8 @@ def records_panel(saver: Saver, progress: PlayerProgress, setup: Setup) -> Recor
             "Today's Daily": scores.first(seed_key(today())) or figure(None),
             "Daily streak": figure(run_of_days(records, today()) or None),
         },
-        games=[
-            WinsAndLosses(level=level, wins=wins, losses=records.losses.get(level, 0))
-            for level, wins in records.wins.items()
-        ],
+        wins=records.wins,
+        losses=records.losses,
         where=saver.notice or where,
         note=no_records_note(setup),
         progress=str(track_record(games, more)) if saver.store else "",

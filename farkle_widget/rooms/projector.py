@@ -70,10 +70,10 @@ def hand_in(store: Store, seed: Seed, terms: Terms | None, request: ask.HandIn) 
     }
 
 
-def download(store: Store, seed: Seed, terms: Terms | None, request: ask.GetCsv) -> ask.Download:
+def download(store: Store, seed: Seed, terms: Terms | None, request: ask.GetCsv) -> str:
     board = leaderboard(store, seed, (), terms)
     if request.of == "results":
-        return {"csv": ClassResults(board).to_csv()}
+        return ClassResults(board).to_csv()
     if request.of == "throws":
-        return {"csv": throws_as_csv(class_throws(board))}
-    return {"csv": as_csv(DECISION_COLUMNS, decision_rows(board), None)}
+        return throws_as_csv(class_throws(board))
+    return as_csv(DECISION_COLUMNS, decision_rows(board), None)

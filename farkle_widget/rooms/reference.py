@@ -8,7 +8,7 @@ from ..engine.scoring import NUMBER_WORDS, Dice, of_a_kind
 from ..engine.setup import Terms
 from ..engine.state import DAILY_TURNS, State
 from ..engine.transcript import Transcript
-from .messages import ScoringRow
+from .messages import RulesPanel, ScoringRow, SeatCard
 
 
 @lru_cache(maxsize=16)
@@ -73,6 +73,19 @@ def how_to_play(state: State, shared_dice: bool) -> list[str]:
         *(line for line, applies in extras.items() if applies),
         goal,
     ]
+
+
+def rules_panel(state: State, title: str, seats: list[SeatCard], house: bool, shared_dice: bool = False) -> RulesPanel:
+    return RulesPanel(
+        title=title,
+        seats=seats,
+        target=None if state.solo else state.rules.target,
+        turns=state.ends_at if state.solo else None,
+        houseRules=house,
+        loaded=loading_in_words(state.rules),
+        scoring=scoring_table(state.rules),
+        howToPlay=how_to_play(state, shared_dice),
+    )
 
 
 def title_of_game(game: Transcript) -> str:

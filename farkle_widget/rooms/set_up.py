@@ -8,7 +8,7 @@ from functools import lru_cache
 from ..engine.rules import FACES, STANDARD, Rules, name_of_rules, read_rule
 from ..engine.setup import DIFFICULTIES, Mode, Rival, Setup, rules_for
 from ..play.seats import Human
-from .messages import HouseRules, RuleField, RuleSet
+from .messages import HouseRules, RuleField
 
 RULE_SETS = {
     "standard": "Three 1s are 1,000, and a first bank needs 300.",
@@ -55,7 +55,7 @@ def house_rules(rules: Rules, mode: Mode) -> HouseRules:
     values["weights"] = " ".join(map(str, rules.weights or [1] * len(FACES)))
     return HouseRules(
         chosen=name_of_rules(rules) or "custom",
-        sets=[RuleSet(name=name, line=line) for name, line in RULE_SETS.items()],
+        sets=RULE_SETS,
         fields=[
             RuleField(
                 name=name,

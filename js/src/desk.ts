@@ -1,6 +1,6 @@
 /** The class page: a name box and then a board for students, or the leaderboard for the projector. */
 
-import { button, h } from "./dom";
+import { button, h, whenChanged } from "./dom";
 import { mountBoard } from "./game";
 import { codeToCopy } from "./hand_in";
 import { browserId, isProjector, linkParameters, remembered, themedRoot } from "./host";
@@ -47,7 +47,7 @@ function seatedLine(
 export function mountDesk(kernel: Kernel, el: HTMLElement, signal: AbortSignal) {
   const root = themedRoot("fk-desk", "Farkle classroom", kernel.host, signal);
   const [table, link, projector] = [h("div"), linkParameters(kernel.host), isProjector()];
-  const state = { wantsResults: false, shown: "", page: new AbortController() };
+  const state = { wantsResults: false, page: new AbortController() };
   signal.addEventListener("abort", () => state.page.abort());
 
   function showResults(wanted: boolean) {
@@ -63,16 +63,15 @@ export function mountDesk(kernel: Kernel, el: HTMLElement, signal: AbortSignal) 
 
   function draw() {
     const desk = kernel.trait("_desk") as DeskPanel;
-    const view = viewOf(desk);
-    if (JSON.stringify([view, desk]) !== state.shown) turnTo(view, desk);
+    turnTo([viewOf(desk), desk]);
     // A result on the board says the same, and has the same code.
     root.querySelector(".fk-first-game")?.toggleAttribute("hidden", Boolean(kernel.trait("_play").result?.daily?.code));
   }
 
-  function turnTo(view: ReturnType<typeof viewOf>, desk: DeskPanel) {
+  const turnTo = whenChanged(([view, desk]: [ReturnType<typeof viewOf>, DeskPanel]) => {
     const hadFocus = el.matches(":focus-within");
     state.page.abort();
-    Object.assign(state, { shown: JSON.stringify([view, desk]), page: new AbortController() });
+    state.page = new AbortController();
     const until = state.page.signal;
     const pages = {
       closed: () => h("div"),
@@ -90,11 +89,11 @@ export function mountDesk(kernel: Kernel, el: HTMLElement, signal: AbortSignal) 
     if (hadFocus) (board ?? root.querySelector("input") ?? root).focus();
     if (view === "name" || view === "seated") seatedInThisTab.set(desk.student ?? "");
     if (desk.student) lastName.set(desk.student);
-  }
+  });
 
   const name = projector ? null : seatedInThisTab.get() === "" ? null : (seatedInThisTab.get() ?? lastName.get());
   kernel.ask("Hello", { browser: browserId(), name, reloaded: Boolean(seatedInThisTab.get()), ...link });
-  guardKeys(root, signal, () => false);
+  guardKeys(root, signal, () => ({}));
   kernel.onUpdate(signal, draw);
   el.append(root, table);
   draw();

@@ -6,6 +6,9 @@ type Child = Node | string | null | false | undefined;
 
 export const present = (children: Child[]) => children.filter((child): child is Node | string => Boolean(child));
 
+/** In place of what it holds. */
+export const fill = (element: HTMLElement, ...children: Child[]) => element.replaceChildren(...present(children));
+
 export function h<Tag extends keyof HTMLElementTagNameMap>(
   tag: Tag,
   attributes: string | Record<string, string | number> = {},

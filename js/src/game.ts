@@ -5,14 +5,14 @@ import { fitInto } from "./fit";
 import { createGuide, marksOn, milestone } from "./guide";
 import { linkForOthers, themedRoot } from "./host";
 import type { Kernel } from "./kernel";
-import { guardKeys } from "./keys";
-import { createMenu } from "./menu";
+import { digits, guardKeys, type Shortcuts } from "./keys";
+import { createMenu, SET_UP_REQUESTS } from "./menu";
 import type { Frame } from "./messages";
 import { createNotice, isSnapshot } from "./notice";
 import { createOffer } from "./offer";
 import { createTurnCall, isGuest, isWatching } from "./party";
 import { createPlayback } from "./playback";
-import { createKeypad } from "./real_dice";
+import { createKeypad, isWhole, type Entry } from "./real_dice";
 import { createResult } from "./result";
 import { createSecondTries } from "./second_tries";
 import { has, refusal, toMask, toPositions, type Mask } from "./selection";
@@ -21,18 +21,7 @@ import { frameOf, openPrompt, phaseOf, type Action, type Board, type State } fro
 import { createTable } from "./table";
 import { diceCount, points } from "./words";
 
-const MOVES_THE_GAME = [
-  "Hello",
-  "CorrectName",
-  "MakeMove",
-  "NewGame",
-  "Resume",
-  "SetOption",
-  "SetName",
-  "SetRules",
-  "SetSeats",
-  "Undo",
-] as const;
+const MOVES_THE_GAME = ["Hello", "MakeMove", "NewGame", "Resume", "Undo", ...SET_UP_REQUESTS] as const;
 
 export function mountBoard(kernel: Kernel, el: HTMLElement, signal: AbortSignal) {
   const readBoard = (): Board => ({ ...kernel.trait("_table"), ...kernel.trait("_play"), log: kernel.trait("_log") });
@@ -88,7 +77,7 @@ export function mountBoard(kernel: Kernel, el: HTMLElement, signal: AbortSignal)
     () => kernel.ask("Resume", {}),
     () => kernel.ask("NewGame", {}),
   );
-  const keypad = createKeypad(enterFace, repeatable(stage, deleteFace), cancelEntry);
+  const keypad = createKeypad(enter);
   stage.append(table.play, result.element, offer.element, keypad.element);
   const felt = h("div", "fk-felt", table.loaded, table.cards, stage);
   const turnCall = createTurnCall(kernel, felt, signal);
@@ -232,20 +221,11 @@ export function mountBoard(kernel: Kernel, el: HTMLElement, signal: AbortSignal)
     root.dataset.phase = "waiting";
   }
 
-  function enterFace(pips: number) {
-    if (!state.entry || state.waiting || state.entry.faces.length === state.entry.count) return;
-    const entry = { ...state.entry, faces: [...state.entry.faces, pips] };
-    announce(String(pips));
+  function enter(entry: Entry | null, added?: number) {
+    if (state.waiting) return;
+    if (added) announce(String(added));
     update({ entry });
-    if (entry.faces.length === entry.count) send("roll", entry.faces);
-  }
-
-  function deleteFace() {
-    if (state.entry && !state.waiting) update({ entry: { ...state.entry, faces: state.entry.faces.slice(0, -1) } });
-  }
-
-  function cancelEntry() {
-    if (!state.waiting) update({ entry: null });
+    if (entry && isWhole(entry)) send("roll", entry.faces);
   }
 
   function undo() {
@@ -261,11 +241,9 @@ export function mountBoard(kernel: Kernel, el: HTMLElement, signal: AbortSignal)
     });
   }
 
-  function shortcuts(): Record<string, (() => void) | undefined> {
-    const digits = (use: (digit: number) => void) =>
-      Object.fromEntries([1, 2, 3, 4, 5, 6].map((n) => [n, () => use(n)]));
+  function shortcuts(): Shortcuts {
     if (menu.sheet.current() || menu.sheet.asking()) return { escape: menu.sheet.dismiss };
-    if (state.entry) return { ...digits(enterFace), backspace: deleteFace, escape: cancelEntry };
+    if (state.entry) return keypad.shortcuts;
     return {
       ...digits((digit) => tap(digit - 1)),
       r: () => act("roll"),
@@ -278,13 +256,7 @@ export function mountBoard(kernel: Kernel, el: HTMLElement, signal: AbortSignal)
     };
   }
 
-  function onKey(key: string) {
-    const shortcut = shortcuts()[key];
-    shortcut?.();
-    return Boolean(shortcut);
-  }
-
-  guardKeys(root, signal, onKey);
+  guardKeys(root, signal, shortcuts);
   enforceInert(root);
   felt.addEventListener(
     "click",

@@ -40,7 +40,7 @@ export function createGuide(kernel: Kernel, state: State, hooks: Pick<TryHooks, 
 
   function start() {
     kernel.ask("GetGuide", {}, (guide) => {
-      steps = guide.steps;
+      steps = guide;
       goTo(0);
       hooks.sheet().close();
       hooks.goHome();

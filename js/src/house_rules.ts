@@ -3,21 +3,16 @@
 import { menuOf, segments } from "./controls";
 import { button, h, setText } from "./dom";
 import { remembered } from "./host";
+import type { Kernel } from "./kernel";
 import type { HouseRules, RuleField } from "./messages";
+import type { Restart } from "./settings";
 import { capital } from "./words";
 
 const CUSTOM = "custom";
 const ONLY_IN_A_RACE = ["target", "last_round"];
 
-type Typed = Record<string, string | boolean>;
-
 /** Custom rules that a named set has replaced, as a query string. Custom brings them back. */
 const setAside = remembered("farkle-custom-rules", "localStorage");
-
-export interface RuleChanges {
-  chooseRules(name: string): void;
-  setRules(typed: Typed, onAccepted: (book: HouseRules) => void): void;
-}
 
 function fieldFor({ name, label, value, choices }: RuleField) {
   if (typeof value === "boolean") {
@@ -40,11 +35,10 @@ function fieldFor({ name, label, value, choices }: RuleField) {
 
 const inWords = ({ fields }: HouseRules) => String(new URLSearchParams(fields.map((f) => [f.name, String(f.value)])));
 
-export function createHouseRules(book: HouseRules, { chooseRules, setRules }: RuleChanges) {
-  const picker = segments("Rules", [...book.sets.map(({ name }) => name), CUSTOM], pick, [
-    ...book.sets.map(({ line }) => line),
-    "Set every rule yourself.",
-  ]);
+export function createHouseRules(kernel: Kernel, restart: Restart) {
+  let book = kernel.trait("_table").ruleBook;
+  const sets = { ...book.sets, [CUSTOM]: "Set every rule yourself." };
+  const picker = segments("Rules", Object.keys(sets), pick, Object.values(sets));
   const fields = book.fields.map(fieldFor);
   const copy = button("fk-quiet", () => [fill(inWords(book)), draw()]);
   const submit = h("button", { type: "button", class: "fk-quiet fk-primary" }, "Use these rules");
@@ -70,17 +64,19 @@ export function createHouseRules(book: HouseRules, { chooseRules, setRules }: Ru
     if (name !== CUSTOM && !form.hidden && (hasDraft() || book.chosen === CUSTOM)) setAside.set(typed());
     editing = name === CUSTOM;
     if (editing) fill(setAside.get() ?? "");
-    else chooseRules(name);
+    else restart(() => kernel.ask("SetOption", { name: "rules", value: name }));
     draw(name);
   }
 
   function use(then?: () => void) {
     const sent = typed();
-    setRules(Object.fromEntries(fields.map(({ name, read }) => [name, read()])), (accepted) => {
+    const values = Object.fromEntries(fields.map(({ name, read }) => [name, read()]));
+    const onAccepted = (accepted: HouseRules) => {
       editing &&= typed() !== sent;
       show(accepted);
       then?.();
-    });
+    };
+    restart(() => kernel.ask("SetRules", { typed: values }, onAccepted));
   }
 
   function draw(chosen = editing ? CUSTOM : book.chosen) {

@@ -15,8 +15,13 @@ function shortcutOf({ key, code }: KeyboardEvent) {
   return (byPosition ?? key).toLowerCase();
 }
 
-/** `onKey` gets each plain key outside a text box, and says whether it used it. */
-export function guardKeys(root: HTMLElement, signal: AbortSignal, onKey: (key: string) => boolean) {
+export type Shortcuts = Record<string, (() => void) | undefined>;
+
+export const digits = (use: (digit: number) => void) =>
+  Object.fromEntries([1, 2, 3, 4, 5, 6].map((n) => [n, () => use(n)]));
+
+/** `shortcuts` says what each plain key outside a text box does now. */
+export function guardKeys(root: HTMLElement, signal: AbortSignal, shortcuts: () => Shortcuts) {
   // Jupyter looks for the attribute from the focused element up, so it is set or lifted before Jupyter sees the key.
   const mark = (event: KeyboardEvent) => {
     const ours = event.composedPath().filter((node): node is Element => node instanceof Element && root.contains(node));
@@ -36,6 +41,8 @@ export function guardKeys(root: HTMLElement, signal: AbortSignal, onKey: (key: s
     if (event.key === "Enter" && (event.repeat || (composing && !event.isComposing))) event.preventDefault();
     if (!typing) root.classList.add("fk-keyboard"); // Only now are the keys worth showing.
     if (event.repeat || composing || (typing && event.key !== "Escape")) return;
-    if (onKey(shortcutOf(event))) event.preventDefault();
+    const action = shortcuts()[shortcutOf(event)];
+    if (action) event.preventDefault();
+    action?.();
   });
 }

@@ -30,9 +30,8 @@ export function mountStudent(kernel: Kernel, el: HTMLElement, signal: AbortSigna
 
   function choose(choice: "bank" | "stay") {
     const live = read();
-    if (!live.student.mayChoose || (choice === "bank" && !live.canBank)) return false;
+    if (!live.student.mayChoose || (choice === "bank" && !live.canBank)) return;
     kernel.ask("Choose", { throw: live.throw, choice });
-    return true;
   }
 
   const [bank, stay] = [choiceButton("bank", "Bank", "fk-bank"), choiceButton("stay", "Stay", "fk-roll")];
@@ -79,7 +78,7 @@ export function mountStudent(kernel: Kernel, el: HTMLElement, signal: AbortSigna
     setText(status, kernel.awaits("Choose") ? "Sending…" : mayChoose ? chosen : over);
   }
 
-  guardKeys(root, signal, (key) => (key === "b" && choose("bank")) || (key === "s" && choose("stay")));
+  guardKeys(root, signal, () => ({ b: () => choose("bank"), s: () => choose("stay") }));
   kernel.onUpdate(signal, draw);
   root.append(part, createNotice(kernel, signal));
   el.append(root);

@@ -1,18 +1,17 @@
 /** The teacher's screen in a live round, made to be read from the back of the room. */
 
-import { button, fromKernel, h, present, setAttribute, setText, whenChanged } from "./dom";
+import { button, fill, fromKernel, h, setAttribute, setText, whenChanged } from "./dom";
 import { downloadCsv, themedRoot } from "./host";
 import type { Kernel } from "./kernel";
-import { guardKeys } from "./keys";
+import { digits, guardKeys, type Shortcuts } from "./keys";
 import { createThrow, turnInWords } from "./live_parts";
 import type { Live, Roster, Split, Standing, Statistic } from "./messages";
 import { createNotice } from "./notice";
-import { createKeypad } from "./real_dice";
+import { createKeypad, isWhole, type Entry } from "./real_dice";
 import { has, refusal, toMask, toPositions } from "./selection";
 import { createSheet } from "./sheet";
 import { diceCount, points } from "./words";
 
-const THROW_KEYS = ["t", "pagedown"]; // A presenter's clicker sends Page Down.
 const NO_DEVICES = "With no devices: everyone stands. Sit down to bank; those still standing lose it all to a Farkle.";
 
 /** Figures that stay hidden until they are pressed for, so that the teacher can ask first. */
@@ -37,8 +36,7 @@ export function mountTeacher(kernel: Kernel, el: HTMLElement, signal: AbortSigna
   const [turn, count, hint] = [h("b", "fk-live-turn"), h("p", "fk-count"), h("p", "fk-hint-line")];
   const [joining, odds, split, report] = [h("div"), h("div"), h("div", "fk-last-choice"), h("div", "fk-ending")];
   const list = h("ol", { tabindex: 0, "aria-label": "Standings" });
-  const [deleteFace, cancelEntry] = [() => [faces?.pop(), draw()], () => [(faces = null), draw()]];
-  const [shown, keypad] = [createThrow(tap), createKeypad(enterFace, deleteFace, cancelEntry)];
+  const [shown, keypad] = [createThrow(tap), createKeypad(enter)];
   const label = h("b");
   const throwButton = button("fk-action fk-roll", throwDice, label, h("kbd", { "aria-hidden": "true" }, "T"));
   const endTurn = button(
@@ -72,7 +70,7 @@ export function mountTeacher(kernel: Kernel, el: HTMLElement, signal: AbortSigna
   const link = button("fk-quiet", () => sheet.open("Invite", fromKernel(read().invitation)), "Show the link");
   const csv = button(
     "fk-quiet",
-    () => kernel.ask("GetCsv", { of: "decisions" }, ({ csv }) => downloadCsv("farkle_live.csv", csv)),
+    () => kernel.ask("GetCsv", { of: "decisions" }, (csv) => downloadCsv("farkle_live.csv", csv)),
     "Download CSV",
   );
   const reopen = button("fk-quiet", () => kernel.ask("Resume", {}), "Open the last round");
@@ -88,10 +86,10 @@ export function mountTeacher(kernel: Kernel, el: HTMLElement, signal: AbortSigna
     kernel.ask("Settle", { throw: live.throw, endTurn: false }); // Only then is it known how many dice are due.
   }
 
-  function enterFace(pips: number) {
-    const live = read();
-    if (!faces || kernel.awaits("ThrowDice", "Settle")) return;
-    if (faces.push(pips) === live.diceDue) kernel.ask("ThrowDice", { throw: live.throw, faces: [...faces] });
+  function enter(entry: Entry | null) {
+    if (kernel.awaits("ThrowDice")) return;
+    faces = entry && entry.faces;
+    if (entry && isWhole(entry)) kernel.ask("ThrowDice", { throw: read().throw, faces });
     draw();
   }
 
@@ -134,8 +132,6 @@ export function mountTeacher(kernel: Kernel, el: HTMLElement, signal: AbortSigna
     );
   }
 
-  const fill = (element: HTMLElement, ...children: Parameters<typeof present>[0]) =>
-    element.replaceChildren(...present(children));
   // Python knows only the faces, so of two equal dice the one that was tapped stays as it is.
   const startAfresh = whenChanged((_: unknown, { dice, kept }: Live) => {
     const facesAt = (places: number[]) => String(places.map((place) => dice[place]).sort());
@@ -191,22 +187,15 @@ export function mountTeacher(kernel: Kernel, el: HTMLElement, signal: AbortSigna
     if (hadFocus && !root.querySelector(":focus")?.getClientRects().length) root.focus({ preventScroll: true });
   }
 
-  function onKey(key: string) {
-    const digit = Number(key);
-    if (sheet.current() || sheet.asking()) return key === "escape" && Boolean([sheet.dismiss()]);
-    const spaceIsFree = key === " " && !root.querySelector(":is(button, summary):focus");
-    const action = digit
-      ? () => (faces ? digit <= 6 && enterFace(digit) : tap(digit - 1))
-      : faces
-        ? { backspace: deleteFace, escape: cancelEntry }[key]
-        : THROW_KEYS.includes(key) || spaceIsFree
-          ? throwDice
-          : null;
-    action?.();
-    return Boolean(action);
+  function shortcuts(): Shortcuts {
+    if (sheet.current() || sheet.asking()) return { escape: sheet.dismiss };
+    if (faces) return keypad.shortcuts;
+    const space = root.querySelector(":is(button, summary):focus") ? undefined : throwDice;
+    // A presenter's clicker sends Page Down.
+    return { ...digits((digit) => tap(digit - 1)), t: throwDice, pagedown: throwDice, " ": space };
   }
 
-  guardKeys(root, signal, onKey);
+  guardKeys(root, signal, shortcuts);
   kernel.onUpdate(signal, draw);
   el.classList.add("fk-full-width");
   root.append(

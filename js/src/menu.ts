@@ -3,17 +3,16 @@
 import { button, h, setAttribute, setText } from "./dom";
 import { browserId, ownName } from "./host";
 import type { Kernel } from "./kernel";
-import type { Opponent } from "./messages";
 import { createInvite, isGuest } from "./party";
 import { createRecords, type RecordsHooks } from "./records";
 import { logPanel, rulesPanel } from "./reference";
-import { createGear, createSetup, type Change } from "./settings";
+import { createGear, createSetup } from "./settings";
 import { createSheet, type Panel } from "./sheet";
 import type { State } from "./state";
 import { nameInUse } from "./words";
 
 const GIVE_UP = "Give up the game in progress?";
-const SET_UP_REQUESTS = ["SetOption", "SetName", "CorrectName", "SetRules", "SetSeats"] as const;
+export const SET_UP_REQUESTS = ["SetOption", "SetName", "CorrectName", "SetRules", "SetSeats"] as const;
 
 const ICONS: Record<string, string> = {
   "Turn log": "M9 6h11M9 12h11M9 18h11M4 6h1M4 12h1M4 18h1",
@@ -42,19 +41,11 @@ export interface MenuHooks extends Omit<RecordsHooks, "isOpen"> {
 
 export function createMenu(kernel: Kernel, state: State, covered: HTMLElement, hooks: MenuHooks) {
   const sheet = createSheet(covered, { home: hooks.goHome, onChange: draw, beforeLeaving });
-  const set: Change = (name, value) => kernel.ask("SetOption", { name, value });
-  const seat = (rivals: Opponent[]) => kernel.ask("SetSeats", { rivals: rivals.map(({ kind, name }) => [kind, name]) });
   const restart = (change: () => void) => afterAsking(state.board.inProgress && GIVE_UP, "Change and restart", change);
-  const setup = createSetup(kernel, {
-    change: (name, value, onSent) => restart(() => [set(name, value), onSent?.()]),
-    chooseRules: (name) => restart(() => set("rules", name)),
-    setRules: (typed, onAccepted) => restart(() => kernel.ask("SetRules", { typed }, onAccepted)),
-    setSeats: (rivals, onSent) => restart(() => [seat(rivals), onSent()]),
-    renameRivals: seat,
-    rename: (name) => (state.board.inProgress ? askWhoItIs(name) : rename("SetName", name, false)),
-  });
+  const askName = (name: string) => (state.board.inProgress ? askWhoItIs(name) : rename("SetName", name, false));
+  const setup = createSetup(kernel, restart, askName);
   let restarting = false;
-  const gear = createGear(kernel, set, hooks.redraw);
+  const gear = createGear(kernel, hooks.redraw);
   const invite = createInvite(kernel, () => sheet.close());
   const records = createRecords(kernel, { ...hooks, isOpen: () => sheet.current() === "Records" });
   const guideButton = button("fk-quiet fk-primary", hooks.startGuide, "Take a guided turn");

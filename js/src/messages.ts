@@ -121,11 +121,6 @@ export interface ScoringRow {
   points: string;
 }
 
-export interface RuleSet {
-  name: string;
-  line: string;
-}
-
 export interface RuleField {
   name: string;
   label: string;
@@ -135,7 +130,7 @@ export interface RuleField {
 
 export interface HouseRules {
   chosen: string;
-  sets: RuleSet[];
+  sets: Record<string, string>;
   fields: RuleField[];
 }
 
@@ -145,6 +140,10 @@ export interface Opponent {
 }
 
 export interface RulesPanel {
+  title: string;
+  seats: SeatCard[];
+  target?: number | null;
+  turns?: number | null;
   houseRules: boolean;
   loaded: string;
   scoring: ScoringRow[];
@@ -152,19 +151,19 @@ export interface RulesPanel {
 }
 
 export interface TablePanel {
+  title: string;
+  seats: SeatCard[];
+  target?: number | null;
+  turns?: number | null;
   houseRules: boolean;
   loaded: string;
   scoring: ScoringRow[];
   howToPlay: string[];
-  title: string;
-  seats: SeatCard[];
   customOpponents: boolean;
   rivals: Opponent[];
   ruleBook: HouseRules;
   realDice: boolean;
   estimated: boolean;
-  target?: number | null;
-  turns?: number | null;
   minimum: number;
   measure: string;
   locked: string[];
@@ -266,16 +265,11 @@ export interface Hint {
   action: "roll" | "bank";
 }
 
-export interface WinsAndLosses {
-  level: string;
-  wins: number;
-  losses: number;
-}
-
 export interface RecordsPanel {
   player: string;
   figures: Record<string, Score>;
-  games: WinsAndLosses[];
+  wins: Record<string, number>;
+  losses: Record<string, number>;
   where: string;
   note: string;
   progress: string;
@@ -283,22 +277,18 @@ export interface RecordsPanel {
 }
 
 export interface Retry {
-  houseRules: boolean;
-  loaded: string;
-  scoring: ScoringRow[];
-  howToPlay: string[];
   title: string;
   seats: SeatCard[];
   target?: number | null;
   turns?: number | null;
+  houseRules: boolean;
+  loaded: string;
+  scoring: ScoringRow[];
+  howToPlay: string[];
   frame: Frame;
   prompt: Prompt;
   best: Hint;
   bestSelection: number;
-}
-
-export interface Guide {
-  steps: Retry[];
 }
 
 export interface Drill {
@@ -340,13 +330,9 @@ export interface Receipt {
   saved: boolean;
 }
 
-export interface Download {
-  csv: string;
-}
-
 export interface Reply {
   id: number;
-  data?: Hint | HouseRules | RecordsPanel | ReviewPanel | Guide | Drill | NameAnswer | ClassPanel | Receipt | Download | null;
+  data?: Hint | HouseRules | RecordsPanel | ReviewPanel | Retry[] | Drill | NameAnswer | ClassPanel | Receipt | string | null;
   error?: string | null;
 }
 
@@ -391,7 +377,7 @@ export interface Requests {
   Resume: { details: Record<string, never>; answer: null };
   GetRecords: { details: Record<string, never>; answer: RecordsPanel };
   GetReview: { details: { game: string | null }; answer: ReviewPanel };
-  GetGuide: { details: Record<string, never>; answer: Guide };
+  GetGuide: { details: Record<string, never>; answer: Retry[] };
   GetDrill: { details: Record<string, never>; answer: Drill };
   Practised: { details: { drill: number; right: boolean }; answer: null };
   Shown: { details: { game: number; eventsDone: number }; answer: null };
@@ -400,7 +386,7 @@ export interface Requests {
   GetStandings: { details: { seen: string | null; projector: boolean; names: boolean; link: string | null }; answer: ClassPanel };
   HandIn: { details: { text: string; namesake: boolean }; answer: Receipt };
   RemoveGame: { details: { game: string; removed: boolean }; answer: null };
-  GetCsv: { details: { of: "results" | "decisions" | "throws" }; answer: Download };
+  GetCsv: { details: { of: "results" | "decisions" | "throws" }; answer: string };
   TakeSeat: { details: { seat: number | null }; answer: null };
   FreeSeat: { details: { seat: number }; answer: null };
   HandToComputer: { details: { seat: number }; answer: null };

@@ -1,7 +1,7 @@
 /** A saved game to take up, laid over the table. */
 
 import { face } from "./dice";
-import { button, h, present, whenChanged } from "./dom";
+import { button, fill, h, whenChanged } from "./dom";
 import type { Offer } from "./messages";
 
 export function createOffer(onResume: () => void, onNewGame: () => void) {
@@ -15,15 +15,15 @@ export function createOffer(onResume: () => void, onNewGame: () => void) {
       canRestart &&
         button(`fk-action ${canResume ? "" : "fk-roll"}`, onNewGame, finished ? "Play again" : "Start afresh"),
     ];
-    const parts = [
+    fill(
+      element,
       h("b", "fk-headline", title),
       h("p", {}, detail),
       scores && h("b", "fk-saved-scores", scores),
       dice.length > 0 && onTable,
       h("div", "fk-result-buttons", ...buttons),
       note && h("small", {}, note),
-    ];
-    element.replaceChildren(...present(parts));
+    );
   }
 
   const draw = whenChanged((offer: Offer | null) => {

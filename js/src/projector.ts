@@ -61,7 +61,7 @@ export function leaderboard(kernel: Kernel, signal: AbortSignal, back: (() => vo
   }
 
   function download(label: string, of: "results" | "decisions" | "throws") {
-    const save = () => kernel.ask("GetCsv", { of }, ({ csv }) => downloadCsv(`farkle_${of}.csv`, csv));
+    const save = () => kernel.ask("GetCsv", { of }, (csv) => downloadCsv(`farkle_${of}.csv`, csv));
     return button("fk-quiet", save, label);
   }
 

@@ -1,14 +1,24 @@
 /** Asking which faces came up, when the dice are real. */
 
 import { face } from "./dice";
-import { button, h, setAttribute, setText } from "./dom";
+import { button, h, repeatable, setAttribute, setText } from "./dom";
+import { digits } from "./keys";
 
 export interface Entry {
   count: number;
   faces: number[];
 }
 
-export function createKeypad(add: (pips: number) => void, takeBack: () => void, cancel: () => void) {
+export const isWhole = ({ count, faces }: Entry) => faces.length === count;
+
+/** `onChange` gets the entry as a press would leave it; null if it is cancelled. */
+export function createKeypad(onChange: (entry: Entry | null, added?: number) => void) {
+  let shown: Entry | null = null;
+  const add = (pips: number) => shown && !isWhole(shown) && onChange({ ...shown, faces: [...shown.faces, pips] }, pips);
+  const takeBack = () => shown && onChange({ ...shown, faces: shown.faces.slice(0, -1) });
+  const cancel = () => onChange(null);
+  const buttons = h("div", "fk-result-buttons");
+  buttons.append(button("fk-action", repeatable(buttons, takeBack), "Delete"), button("fk-action", cancel, "Cancel"));
   const [question, slots] = [h("b", "fk-keypad-question"), h("div", { class: "fk-dice-row fk-slots", role: "img" })];
   const keys = [1, 2, 3, 4, 5, 6].map((pips) => {
     const key = h("button", { type: "button", class: "fk-key", "aria-label": `Threw a ${pips}` }, face(pips));
@@ -21,11 +31,11 @@ export function createKeypad(add: (pips: number) => void, takeBack: () => void, 
     question,
     slots,
     h("div", "fk-keys", ...keys),
-    h("div", "fk-result-buttons", button("fk-action", takeBack, "Delete"), button("fk-action", cancel, "Cancel")),
+    buttons,
   );
 
   function draw(entry: Entry | null) {
-    element.toggleAttribute("hidden", !entry);
+    element.toggleAttribute("hidden", !(shown = entry));
     if (!entry) return;
     setText(
       question,
@@ -35,5 +45,5 @@ export function createKeypad(add: (pips: number) => void, takeBack: () => void, 
     setAttribute(slots, "aria-label", `So far: ${entry.faces.join(", ") || "none"}`);
   }
 
-  return { element, draw };
+  return { element, draw, shortcuts: { ...digits(add), backspace: takeBack, escape: cancel } };
 }

@@ -34,8 +34,8 @@ export function createRecords(kernel: Kernel, hooks: RecordsHooks) {
   let opened = "";
   const lineOf = (game: string) => rest.querySelector<HTMLElement>(`[data-game="${CSS.escape(game)}"]`);
 
-  function draw(records: RecordsPanel) {
-    const games = records.games.map(({ level, wins, losses }) => [capital(level), points(wins), points(losses)]);
+  function draw({ wins, losses, ...records }: RecordsPanel) {
+    const games = Object.entries(wins).map(([level, won]) => [capital(level), points(won), points(losses[level] ?? 0)]);
     const held = (focused(rest) as HTMLElement | null)?.dataset.game;
     figures.replaceChildren(...Object.entries(records.figures).map(([label, score]) => statistic(label, score)));
     rest.replaceChildren(

@@ -1,6 +1,6 @@
 /** The end of a game, laid over the table. */
 
-import { animate, button, h, present, setText, whenChanged } from "./dom";
+import { animate, button, fill, h, present, setText, whenChanged } from "./dom";
 import { codeToCopy } from "./hand_in";
 import { copyFrom } from "./host";
 import type { DailyResult, Result, Score } from "./messages";
@@ -64,7 +64,8 @@ export function createResult(
       canRestart && button("fk-action fk-roll", onAgain, "Play again"),
       button("fk-action", onReview, "Review"),
     ];
-    const parts = [
+    fill(
+      element,
       h("b", "fk-headline", title),
       h("p", {}, detail),
       share?.marks,
@@ -74,9 +75,6 @@ export function createResult(
       daily && statistics,
       note && h("small", {}, note),
       !canRestart && h("small", {}, "Stay here for another game: the host starts it."),
-    ];
-    element.replaceChildren(
-      ...present(parts),
       h("div", "fk-result-buttons", ...buttons, share?.copy, canUndo && button("fk-action", onUndo, "Undo")),
     );
     element.classList.toggle("fk-solo", Boolean(daily));

@@ -2,24 +2,21 @@
 
 import { menuOf, textField } from "./controls";
 import { button, h, setAttribute } from "./dom";
+import type { Kernel } from "./kernel";
 import type { Opponent } from "./messages";
+import type { Restart } from "./settings";
 
 export const LEVELS = ["easy", "medium", "hard", "optimal"];
 const [MOST_RIVALS, MOST_COMPUTERS] = [5, 3];
 
-export interface SeatChanges {
-  /** `onSent` is not called if the player would rather keep their game. */
-  setSeats(rivals: Opponent[], onSent: () => void): void;
-  renameRivals(rivals: Opponent[]): void;
-}
-
-export function createSeats({ setSeats, renameRivals }: SeatChanges) {
+export function createSeats(kernel: Kernel, restart: Restart) {
+  const send = (rivals: Opponent[]) => kernel.ask("SetSeats", { rivals: rivals.map(({ kind, name }) => [kind, name]) });
   let kinds: string[] = [];
 
   // All are made at once and only hidden, so that an update never takes the focus away.
   const rows = Array.from({ length: MOST_RIVALS }, (_, place) => {
     const seat = `Seat ${place + 2}`;
-    const name = textField(`${seat}: name`, 100, () => renameRivals(onScreen()));
+    const name = textField(`${seat}: name`, 100, () => send(onScreen()));
     const level = menuOf(`${seat}: computer`, LEVELS, (kind) => edit(place, { kind, name: "" }));
     const computer = h("label", "fk-field", h("span", {}, `${seat}: computer`), level);
     const remove = button("fk-quiet", () => edit(place), "Remove");
@@ -34,7 +31,8 @@ export function createSeats({ setSeats, renameRivals }: SeatChanges) {
   function edit(place: number, instead?: Opponent) {
     const rivals = onScreen();
     rivals.splice(place, 1, ...(instead ? [instead] : []));
-    setSeats(rivals, () => {
+    restart(() => {
+      send(rivals);
       rows.forEach((row, seat) => row.name.set(rivals[seat]?.name ?? ""));
       show(rivals);
       if (instead?.kind !== "human") return;

@@ -12,8 +12,6 @@ export const has = (mask: Mask, position: number) => Boolean(mask & (1 << positi
 export const toPositions = (mask: Mask) =>
   [...Array(32 - Math.clz32(mask)).keys()].filter((position) => has(mask, position));
 
-const fits = (prompt: Prompt, mask: Mask) => Object.keys(prompt.choices).some((key) => (Number(key) & mask) === mask);
-
 /** The smallest scoring set that the selection is part of. */
 export function completion(prompt: Prompt, selected: Mask) {
   const masks = Object.keys(prompt.choices).map(Number);
@@ -24,8 +22,8 @@ export function completion(prompt: Prompt, selected: Mask) {
 
 /** Why a die cannot join the selection; nothing if it can. */
 export function refusal(prompt: Prompt, selected: Mask, position: number, face: number) {
-  if (fits(prompt, selected | (1 << position))) return null;
-  return fits(prompt, 1 << position)
+  if (completion(prompt, selected | (1 << position))) return null;
+  return completion(prompt, 1 << position)
     ? `That ${face} does not score together with the dice you have picked.`
     : `A ${face} does not score in this throw.`;
 }

@@ -3,25 +3,23 @@
 import { segments, textField, toggle } from "./controls";
 import { h } from "./dom";
 import { marksChosen, marksOn } from "./guide";
-import { createHouseRules, type RuleChanges } from "./house_rules";
+import { createHouseRules } from "./house_rules";
 import type { Kernel } from "./kernel";
 import type { Requests } from "./messages";
 import { speed, SPEEDS } from "./playback";
-import { createSeats, LEVELS, type SeatChanges } from "./seats";
+import { createSeats, LEVELS } from "./seats";
 import { soundOn, soundPick } from "./sound";
 import { points } from "./words";
 
 type Setting = Requests["SetOption"]["details"];
 
-export type Change = (name: Setting["name"], value: Setting["value"]) => void;
+/** Makes a change that restarts the game, unless the player would rather keep it. */
+export type Restart = (change: () => void) => void;
 
-export interface SetupChanges extends SeatChanges, RuleChanges {
-  change(name: Setting["name"], value: Setting["value"], onSent?: () => void): void;
-  rename(name: string): void;
-}
-
-export function createSetup({ trait }: Kernel, changes: SetupChanges) {
-  const { change, rename } = changes;
+export function createSetup(kernel: Kernel, restart: Restart, rename: (name: string) => void) {
+  const { trait } = kernel;
+  const change = (name: Setting["name"], value: Setting["value"], onSent?: () => void) =>
+    restart(() => [kernel.ask("SetOption", { name, value }), onSent?.()]);
   const name = textField("Your name", 100, rename);
   const mode = segments<string>("Game", ["classic", "quick", "daily"], (value) => change("mode", value));
   const difficulty = segments("Difficulty", LEVELS, (value) =>
@@ -34,8 +32,8 @@ export function createSetup({ trait }: Kernel, changes: SetupChanges) {
   const length = textField("Number of turns", 3, (text) => change("turns", text.trim() || 10));
   const about = h("p", "fk-note");
   const texts = h("div", "fk-pair", name.element, seed.element);
-  const rules = createHouseRules(trait("_table").ruleBook, changes);
-  const seats = createSeats(changes);
+  const rules = createHouseRules(kernel, restart);
+  const seats = createSeats(kernel, restart);
   const real = toggle("Throw your own, and the board keeps the score.", (on) => change("real_dice", on));
   const more = h(
     "details",
@@ -81,8 +79,9 @@ export function createSetup({ trait }: Kernel, changes: SetupChanges) {
   return { element, rules, show, revert, editName: () => name.input.focus() };
 }
 
-export function createGear(kernel: Kernel, change: Change, redraw: () => void) {
+export function createGear(kernel: Kernel, redraw: () => void) {
   const { trait } = kernel;
+  const change = (name: Setting["name"], value: boolean) => kernel.ask("SetOption", { name, value });
   const minimum = toggle("Applies to each player's first bank.", (on) => change("require_minimum", on));
   const coach = toggle("Shows the odds for the dice you pick, and gives hints.", (on) => change("coach", on));
   const marks = toggle("On until your first game is finished.", (on) => [marksChosen.set(String(on)), redraw()]);
