@@ -8,7 +8,7 @@ from ..solver.advice import move_values
 from ..solver.odds import farkle_chance
 from ..solver.turn_values import opening_bonus
 
-Outcome = Literal["wins", "draws", "loses", "ties", "opens"]
+BankOutcome = Literal["wins", "draws", "loses", "ties", "opens"]
 
 
 def dice_in_words(count: int) -> str:
@@ -29,7 +29,7 @@ def hardly_matters(loss: float, solo: bool) -> bool:
     return loss < (1 if solo else 0.001)
 
 
-def bank_outcome(state: State, bank: Move) -> Outcome | None:
+def bank_outcome(state: State, bank: Move) -> BankOutcome | None:
     """What a bank does to the end of a race. It "ties" for the lead if others still have a turn."""
     after = play(state, bank)
     if state.solo or after.ends_at is None:

@@ -46,7 +46,9 @@ class Position:
 
 def dice_kept(position: Position, all_dice: int) -> int:
     """At the least. A throw of all the dice with points at stake is hot dice, so all have been kept before."""
-    return (all_dice - len(position.dice) or all_dice * bool(position.turn_points)) if position.dice else 0
+    if len(position.dice) in (0, all_dice):
+        return all_dice if position.dice and position.turn_points else 0
+    return all_dice - len(position.dice)
 
 
 def check_stake(position: Position, all_dice: int) -> None:
@@ -101,7 +103,7 @@ def state_at(position: Position, rules: Rules, turns: int = DAILY_TURNS) -> Stat
         raise ValueError("farkle_streaks counts only under rules with three_farkles.")
     if rules.three_farkles:
         streaks = tuple(position.farkle_streaks) or (0,) * len(scores)
-        state = state._replace(streaks=streaks, opened=frozenset([0] * position.opened))
+        state = state._replace(streaks=streaks, opened=frozenset([0] if position.opened else []))
     if dice and not options(dice, rules).keeps:
         raise ValueError(f"{spell(dice)} is a Farkle, so that turn is over and there is no move to make.")
     return state._replace(turn_points=position.turn_points, dice=dice, tray=likely_tray(position, rules))

@@ -35,7 +35,7 @@ class Keep(NamedTuple):
     dice_left: int  # to throw next: all of them after hot dice
 
 
-class Options(NamedTuple):
+class ThrowOptions(NamedTuple):
     """What a throw offers."""
 
     keeps: dict[Dice, Keep]  # by sorted faces; empty for a Farkle
@@ -71,7 +71,7 @@ def read_six_dice(counts: Iterable[int], rules: Rules) -> Reading:
     patterns: dict[tuple[int, ...], Reading] = {
         (1, 1, 1, 1, 1, 1): Reading(rules.straight, ("a straight",)),
         (2, 2, 2): Reading(rules.three_pairs, ("three pairs",)),
-        (6,): Reading(rules.three_pairs * rules.six_as_pairs, ("three pairs",)),
+        (6,): Reading(rules.three_pairs if rules.six_as_pairs else 0, ("three pairs",)),
         (2, 4): Reading(rules.four_and_pair, ("four of a kind and a pair",)),
         (3, 3): Reading(rules.two_triplets, ("two triplets",)),
     }
@@ -118,7 +118,7 @@ def reading(faces: Dice, rules: Rules) -> Reading:
 
 
 @lru_cache(maxsize=80_000)  # Room for every throw in every order, so that a simulation never sorts twice.
-def options(throw: Dice, rules: Rules) -> Options:
+def options(throw: Dice, rules: Rules) -> ThrowOptions:
     faces = tuple(sorted(throw))
     if faces != throw:
         return options(faces, rules)
@@ -129,7 +129,7 @@ def options(throw: Dice, rules: Rules) -> Options:
         if (points := reading(kept, rules).points)
     }
     best = max(found.values(), key=lambda keep: (keep.points, keep.dice_left), default=Keep((), 0, len(faces)))
-    return Options(found, best)
+    return ThrowOptions(found, best)
 
 
 def read_dice(dice: object, what: str = "The dice", most: int = MOST_DICE) -> Dice:

@@ -21,7 +21,7 @@ ACTIONS = 2 + MOST_DICE
 TOLERANCE, HIGHEST_CAP = 0.005, 2000  # points; steps
 
 Outcome = tuple[float, int, float, bool]  # its chance, the next state, the reward, and whether the turn is over
-Offer = tuple[tuple[int, int], ...]  # a throw's choices: the dice left, and the most steps that leave so many
+Keeps = tuple[tuple[int, int], ...]  # a throw's choices: the dice left, and the most steps that leave so many
 
 
 class Situation(NamedTuple):
@@ -30,7 +30,7 @@ class Situation(NamedTuple):
     keeps: dict[int, int]  # by action, the points that it adds
 
 
-def offer_of(kind: Kind) -> Offer:
+def offer_of(kind: Kind) -> Keeps:
     """For points, the lesser of two keeps that leave as many dice is never right, so it is left out."""
     return tuple(sorted({left: steps for steps, left in sorted(kind.choices)}.items()))
 

@@ -18,7 +18,7 @@ NO_ANSWERS = "This notebook has no answers yet. If it was restarted, run the exe
 COPY = "this.previousSibling.select(); this.textContent = document.execCommand('copy') ? 'Copied' : 'Press Ctrl+C'"
 
 
-class Answer(NamedTuple):
+class GivenAnswer(NamedTuple):
     text: str  # the latest
     tries: int
 
@@ -26,16 +26,16 @@ class Answer(NamedTuple):
 class Work(NamedTuple):
     name: str
     time: int  # in seconds since 1970
-    answers: dict[str, Answer]  # by exercise
+    answers: dict[str, GivenAnswer]  # by exercise
 
 
-ANSWERS: dict[str, Answer] = {}  # in this kernel
+ANSWERS: dict[str, GivenAnswer] = {}  # in this kernel
 
 
 def note_answer(exercise: str, text: str) -> None:
     """Running a cell again as it is, as Run All does, is not another try."""
-    last, text = ANSWERS.get(exercise, Answer("", 0)), "".join(filter(str.isprintable, " ".join(text.split())))
-    ANSWERS[exercise] = Answer(text := text[:LONGEST_KEPT], min(last.tries + (text != last.text), MOST_TRIES))
+    last, text = ANSWERS.get(exercise, GivenAnswer("", 0)), "".join(filter(str.isprintable, " ".join(text.split())))
+    ANSWERS[exercise] = GivenAnswer(text := text[:LONGEST_KEPT], min(last.tries + (text != last.text), MOST_TRIES))
 
 
 def write_work(work: Work) -> str:
@@ -48,7 +48,9 @@ def read_work(code: str) -> Work:
     try:
         seconds, name, written = content.decode().split("\n")
         answers = {
-            exercise: Answer(plain_text("An answer", text, LONGEST_KEPT), whole_number("tries", tries, 1, MOST_TRIES))
+            exercise: GivenAnswer(
+                plain_text("An answer", text, LONGEST_KEPT), whole_number("tries", tries, 1, MOST_TRIES)
+            )
             for exercise, (text, tries) in json.loads(written).items()
         }
         return Work(player_name(name), int(seconds, 16), answers)
@@ -57,7 +59,7 @@ def read_work(code: str) -> Work:
 
 
 @dataclass(frozen=True)
-class HandIn:
+class AnswerCode:
     """Draws its `code` with a Copy button."""
 
     code: str  # empty until there is a name
@@ -73,10 +75,10 @@ class HandIn:
         return report(note(self.words), tag("div", box, tag("button", "Copy", onclick=COPY), class_="fk-copy"))
 
 
-def hand_in(name: str) -> HandIn:
+def hand_in(name: str) -> AnswerCode:
     """This notebook's latest answers, and how many tries each took, as a code for fk.gradebook."""
     if is_blank(UNSEEN.sub("", name) if isinstance(name, str) else name):
-        return HandIn("", NO_NAME)
+        return AnswerCode("", NO_NAME)
     work = Work(player_name(name), int(time.time()), dict(ANSWERS))
     sentences = []
     for lesson in sorted({lesson_of(exercise) for exercise in work.answers if exercise in QUESTIONS}):
@@ -85,4 +87,4 @@ def hand_in(name: str) -> HandIn:
         sentences += [f"Lesson {lesson}: {len(exercises) - len(missing)} of {len(exercises)} answered."]
         sentences += [f"Not yet answered: {', '.join(missing)}."] if missing else []
     advice = "If you change an answer, run this cell again." if work.answers else NO_ANSWERS
-    return HandIn(write_work(work), " ".join([f"The code for {work.name}.", *sentences, advice]))
+    return AnswerCode(write_work(work), " ".join([f"The code for {work.name}.", *sentences, advice]))

@@ -10,7 +10,7 @@ from ..inputs import folded, one_of, show
 from ..reports.markup import report, tag
 from .answer_codes import note_answer
 from .answers import WrittenNumber, as_text, is_blank, parse_answer
-from .questions import QUESTIONS, Kind, Question
+from .questions import QUESTIONS, AnswerKind, Question
 
 FORMS = "Write a fraction, a decimal, a percentage or a short calculation, such as 3/8, 0.375, 37.5% or 2^5."
 FEWEST_DIGITS = {"chance": 2, "amount": 3}
@@ -124,7 +124,7 @@ def exercise(answer: object, nudge: str = "") -> Callable[..., Verdict]:
 
     def self_check(attempt: object = ..., *after_a_comma: object) -> Verdict:
         for truth in values:
-            kind: Kind = "whole" if truth.denominator == 1 else "chance" if 0 < truth < 1 else "amount"
+            kind: AnswerKind = "whole" if truth.denominator == 1 else "chance" if 0 < truth < 1 else "amount"
             return judge(Question(kind, partial(Fraction, truth), nudge), attempt, *after_a_comma)
         if is_blank(attempt):
             return BLANK

@@ -22,7 +22,7 @@ from ..records.store import Store
 from ..reports.classroom import problem, remarks, title_of
 from ..reports.export import as_csv, data_frame
 from ..reports.markup import Html, join, note, report, table, tag
-from .answer_codes import Answer, Work, read_work
+from .answer_codes import GivenAnswer, Work, read_work
 from .answers import parse_answer
 from .checking import judge
 from .mystery import VERDICT, Case, cases
@@ -133,8 +133,8 @@ class Gradebook:
         self.notes += [f"{first.name}'s game of {title} was removed on the projector." for first in board.removed]
         return accuracy
 
-    def _latest_answers(self, work: Sequence[Work]) -> dict[str, dict[str, Answer]]:
-        answers = defaultdict[str, dict[str, Answer]](dict)
+    def _latest_answers(self, work: Sequence[Work]) -> dict[str, dict[str, GivenAnswer]]:
+        answers = defaultdict[str, dict[str, GivenAnswer]](dict)
         for name, _, given in sorted(work, key=lambda handed: handed.time):
             own = answers[self._enrol(name)]
             given = given | ({VERDICT: own[VERDICT]} if VERDICT in own else {})  # The truth is told after the first.
@@ -148,10 +148,10 @@ class Gradebook:
                 self.notes.append(f"{name} answered {', '.join(unknown)}, which this farkle-widget does not have.")
             self.notes += [] if given else [f"{name} handed in a code with no answers in it."]
             for exercise, (text, tries) in given.items():  # A restarted notebook counts its tries from 0 again.
-                own[exercise] = Answer(text, max(tries, own[exercise].tries if exercise in own else 0))
+                own[exercise] = GivenAnswer(text, max(tries, own[exercise].tries if exercise in own else 0))
         return answers
 
-    def _add_lesson(self, lesson: int, answers: dict[str, dict[str, Answer]]) -> None:
+    def _add_lesson(self, lesson: int, answers: dict[str, dict[str, GivenAnswer]]) -> None:
         exercises, title = exercises_of(lesson), f"lesson {lesson}"
         handed = {key: own for key, own in answers.items() if own.keys() & exercises}
         right, tries = Counter(dict.fromkeys(handed, 0)), Counter[str]()

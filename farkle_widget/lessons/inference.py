@@ -18,7 +18,7 @@ from ..play.computers import computer
 from ..play.game import Game
 from ..progress import progress
 from ..reports.export import axes, optional, plot_label
-from ..reports.throws import Throw, game_throws, throws_as_data_frame
+from ..reports.throws import ThrowRecord, game_throws, throws_as_data_frame
 from ..solver.odds import farkle_chance
 from .pictures import BLUE, DICE_COUNTS, GREEN, GREY, RED
 
@@ -34,7 +34,7 @@ BOLD = replace(
 
 def bot_throws(games: int = 300, seed: Seed | None = None) -> "DataFrame":
     """The throws of that many ten-turn games by a bold computer, each on dice of its own."""
-    count, found = whole_number("games", games, 1, 5000), list[Throw]()
+    count, found = whole_number("games", games, 1, 5000), list[ThrowRecord]()
     name = Game(seed=seed).transcript.setup.seed or np.random.default_rng().bytes(8).hex()
     with progress("Playing", count) as done:
         for number in range(1, count + 1):

@@ -22,11 +22,11 @@ SAMPLE_COUNTS = (12, 14, 9, 16, 13, 26)
 CARET = "Did you type ^ for a power? In Python that is **, as in 2**5."
 
 
-Kind = Literal["chance", "amount", "whole"]  # a whole number must be exact; the others may be rounded
+AnswerKind = Literal["chance", "amount", "whole"]  # a whole number must be exact; the others may be rounded
 
 
 class Question(NamedTuple):
-    kind: Kind
+    kind: AnswerKind
     answer: Callable[[], float | Fraction]
     nudge: str
     special_replies: Mapping[int, str] = {}  # answers that come from sound thinking, and what to say to each

@@ -33,7 +33,7 @@ from .updates import count_result, dice_key
 STILL_PLAYING = timedelta(minutes=10)  # since the last move
 
 
-class Entry(NamedTuple):
+class Placing(NamedTuple):
     rank: int
     name: str
     first: int
@@ -67,7 +67,7 @@ class First(NamedTuple):
 class Leaderboard(NamedTuple):
     seed: Seed  # as the class spelt it
     terms: Terms
-    entries: list[Entry]
+    entries: list[Placing]
     firsts: dict[str, First]  # by name, in the order of the entries
     removed: list[First]
     playing: list[str]
@@ -109,7 +109,7 @@ def leaderboard(store: Store, asked: Seed, codes: Sequence[HandedIn] = (), terms
     return Leaderboard(
         seed,
         count.terms,
-        entries=[read_entry(scores.index(first.score) + 1, first.name, first.result) for first in ranked],
+        entries=[placing(scores.index(first.score) + 1, first.name, first.result) for first in ranked],
         firsts={first.name: first for first in ranked},
         removed=list(count.removed.values()),
         playing=sorted(set(playing), key=folded),
@@ -193,9 +193,11 @@ def same_moves(firsts: Sequence[First]) -> list[list[str]]:
     return [names for names in alike.values() if names[1:]]
 
 
-def read_entry(rank: int, name: str, result: dict[str, int]) -> Entry:
-    first, flags = result["first"], (bool(result.get(flag)) for flag in Entry._fields[-3:])
-    return Entry(rank, name, first, result.get("best", first), result.get("attempt", 1), result.get("hints", 0), *flags)
+def placing(rank: int, name: str, result: dict[str, int]) -> Placing:
+    first, flags = result["first"], (bool(result.get(flag)) for flag in Placing._fields[-3:])
+    return Placing(
+        rank, name, first, result.get("best", first), result.get("attempt", 1), result.get("hints", 0), *flags
+    )
 
 
 def games_on(store: Store, name: str, key: str, result: dict[str, int], near: str = "9999") -> list[SavedGame]:

@@ -18,7 +18,7 @@ from .location import lacks_its_drive
 from .players import save_settings, settings
 from .saved_games import SavedGame, folder_name
 from .store import CLOSED, OPEN, Store, Wanted
-from .summary import Summary, catch_up, summary_of
+from .summary import RecordsSummary, catch_up, summary_of
 from .updates import copy_of, count, dice_key, ranked_key
 
 FEW_BOARDS = 4  # A file is named when its board is laid, so the last game played may not be the last by name.
@@ -71,7 +71,7 @@ def reopen(store: Store, game: SavedGame) -> None:
 class Saver:
     def __init__(self, path: Path | None) -> None:
         self.store = Store(path) if path else None
-        self._summary = summary_of(self.store) if self.store else Summary()
+        self._summary = summary_of(self.store) if self.store else RecordsSummary()
         self._unsaved: dict[str, SavedGame] = {}  # by id
         self.first_unsaved: dict[tuple[str, str, Terms], SavedGame] = {}  # finished; by player and seed, for codes
         self._settings: dict[str, dict[str, Any]] = {}  # by player, where there is no store

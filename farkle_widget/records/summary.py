@@ -83,7 +83,7 @@ def catch_up(
             file_records(document, player, require_minimum=required)
 
 
-class Summary:
+class RecordsSummary:
     """A records file in memory. It can be large, so a process has one for all its rooms: see `summary_of`."""
 
     def __init__(self) -> None:
@@ -151,11 +151,11 @@ class Summary:
                 planned[1]()
 
 
-_summaries = WeakValueDictionary[Path, Summary]()
+_summaries = WeakValueDictionary[Path, RecordsSummary]()
 
 
-def summary_of(store: Store) -> Summary:
-    return _summaries.setdefault(store.first_path, Summary())
+def summary_of(store: Store) -> RecordsSummary:
+    return _summaries.setdefault(store.first_path, RecordsSummary())
 
 
 @atexit.register

@@ -13,13 +13,13 @@ from ..engine.setup import USUAL_TERMS
 from ..play.game import Game, solo_score
 from ..priority import give_way
 from ..records.hand_in import Rejected
-from ..records.leaderboard import Entry, Leaderboard
+from ..records.leaderboard import Leaderboard, Placing
 from ..solver.turn_values import points_to_come
 from .charts import dot_plot, stack_dots
 from .discussion import common_mistakes, luck_against_skill, throws_that_split
 from .export import Rows, as_csv, axes, data_frame, faces
 from .markup import Html, join, note, report, tag
-from .throws import Throw, game_throws, throws_as_data_frame
+from .throws import ThrowRecord, game_throws, throws_as_data_frame
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -62,11 +62,11 @@ class ClassResults:
         return throws_as_data_frame(class_throws(self._board))
 
     def to_dataframe(self) -> "DataFrame":
-        return data_frame(Entry._fields, self._entries)
+        return data_frame(Placing._fields, self._entries)
 
     def to_csv(self, path: str | os.PathLike[str] | None = None) -> str:
         """The leaderboard as text, and written to `path` if one is given."""
-        return as_csv(Entry._fields, self._entries, path)
+        return as_csv(Placing._fields, self._entries, path)
 
     def plot(self, ax: "Axes | None" = None) -> "Axes":
         ax = axes(ax, xlabel="Score on the first attempt", yticks=[])
@@ -152,7 +152,7 @@ def best_score(board: Leaderboard) -> int:
     return solo_score("optimal", board.seed, rules, turns)
 
 
-def class_throws(board: Leaderboard) -> Iterator[Throw]:
+def class_throws(board: Leaderboard) -> Iterator[ThrowRecord]:
     for number, (name, code) in enumerate(board.games.items(), 1):
         give_way()
         yield from game_throws(Game.from_code(code), number, name)
@@ -174,11 +174,11 @@ def decision_rows(board: Leaderboard) -> Rows:
     ]
 
 
-def remarks(entry: Entry, wrapping: str = "{}") -> str:
+def remarks(entry: Placing, wrapping: str = "{}") -> str:
     marks = {"restarted": entry.attempt > 1, "coached": entry.coach, "minimum off": entry.first_minimum_off}
     return wrapping.format(", ".join(mark for mark in marks if marks[mark])) if any(marks.values()) else ""
 
 
-def leaderboard_line(entry: Entry, named: bool) -> Html:
+def leaderboard_line(entry: Placing, named: bool) -> Html:
     name, score = tag("bdi", entry.name if named else "•••"), tag("b", f"{entry.first:,}")
     return tag("li", tag("span", entry.rank), tag("div", name, tag("small", remarks(entry, " {}"))), score)

@@ -9,7 +9,7 @@ from ..solver.long_run import solve_turn
 from .charts import scatter_plot
 from .export import as_csv, data_frame, faces
 from .markup import Html, join, meter, note, report, table, tag
-from .throws import Throw, throws_as_data_frame
+from .throws import ThrowRecord, throws_as_data_frame
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -47,11 +47,11 @@ class LiveResults:
         self._title = (
             f"The live round of {name[:10]}, {name[11:13]}:{name[13:15]} UTC: {self._turns} of {live.turns} turns."
         )
-        self._throws = list[Throw]()
+        self._throws = list[ThrowRecord]()
         self._rules, self._rows, in_turn = live.rules, list[Row](), Counter[int]()
         for throw in live.throws:
             in_turn[throw.turn] += 1
-            self._throws.append(Throw("Class", 1, throw.turn, in_turn[throw.turn], throw.state, throw.state.dice))
+            self._throws.append(ThrowRecord("Class", 1, throw.turn, in_turn[throw.turn], throw.state, throw.state.dice))
             if throw.keep and throw.outcome != "open":
                 worth, left = throw.worth(), throw.if_rolled.dice_to_throw
                 facts = throw.turn, in_turn[throw.turn], faces(throw.state.dice), faces(throw.keep), throw.stake, left

@@ -23,7 +23,7 @@ KINDS = {
 }
 
 
-class Throw(NamedTuple):
+class ThrowRecord(NamedTuple):
     player: str
     game: int
     turn: int  # of that player
@@ -32,23 +32,25 @@ class Throw(NamedTuple):
     dice: Dice
 
 
-def game_throws(game: Game, number: int = 1, player: str = "") -> Iterator[Throw]:
+def game_throws(game: Game, number: int = 1, player: str = "") -> Iterator[ThrowRecord]:
     for event in game.transcript.events:
         if due := event.due:
-            yield Throw(player or game.seats[event.seat].name, number, due.turn, due.in_turn, event.before, event.dice)
+            yield ThrowRecord(
+                player or game.seats[event.seat].name, number, due.turn, due.in_turn, event.before, event.dice
+            )
 
 
-def row(throw: Throw) -> list[object]:
+def row(throw: ThrowRecord) -> list[object]:
     before, dice = throw.before, throw.dice
     (keeps, best), faces = options(dice, before.rules), (face for face, _ in zip_longest(dice, FACES))
     flags = not keeps, tuple(sorted(dice)) in keeps, before.turn_points > 0 and not before.tray
     return [*throw[:4], len(dice), *faces, *map(int, flags), before.turn_points, best.points]
 
 
-def throws_as_data_frame(throws: Iterable[Throw]) -> "DataFrame":
+def throws_as_data_frame(throws: Iterable[ThrowRecord]) -> "DataFrame":
     return data_frame(list(KINDS), list(map(row, throws))).astype(KINDS)
 
 
-def throws_as_csv(throws: Iterable[Throw]) -> str:
+def throws_as_csv(throws: Iterable[ThrowRecord]) -> str:
     """Yes and no are 1 and 0, so that a spreadsheet can average them."""
     return as_csv(list(KINDS), list(map(row, throws)), None)

@@ -12,7 +12,7 @@ from .offered_moves import mask_of, prompt
 from .reference import rules_panel
 
 
-class Step(NamedTuple):
+class GuideStep(NamedTuple):
     dice: Dice
     move: Move
     before_picking: str
@@ -21,27 +21,27 @@ class Step(NamedTuple):
 
 ROLL = Move((), "roll")
 STEPS = (
-    Step((), ROLL, "You throw dice to collect points. Press Roll."),
-    Step(
+    GuideStep((), ROLL, "You throw dice to collect points. Press Roll."),
+    GuideStep(
         (3, 6, 1, 2, 4, 6),
         Move((1,), "roll"),
         "Only some dice score: a 1 is 100, and a 5 is 50. Pick the 1.",
         "That is 100. Now Roll the other five for more.",
     ),
-    Step(
+    GuideStep(
         (4, 2, 4, 4, 6),
         Move((4, 4, 4), "roll"),
         "Three of a kind scores too: three 4s are 400. Pick all three.",
         "You could bank these 500. This time, be greedy: Roll the last two.",
     ),
-    Step((3, 6), ROLL, "Nothing scores. That is a Farkle, and your 500 are lost. Roll for a new turn."),
-    Step(
+    GuideStep((3, 6), ROLL, "Nothing scores. That is a Farkle, and your 500 are lost. Roll for a new turn."),
+    GuideStep(
         (5, 3, 5, 1, 2, 5),
         Move((1, 5, 5, 5), "bank"),
         "Now pick every die that scores. There are four.",
         "600, and two dice Farkle almost half the time. Press Bank to keep it.",
     ),
-    Step(
+    GuideStep(
         (), ROLL, f"Banked points are yours for good, and a race is to {STANDARD.target:,}. Rules has all the scores."
     ),
 )

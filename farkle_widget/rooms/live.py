@@ -300,8 +300,8 @@ def odds_in_words(throw: Throw) -> list[ask.Statistic]:
     return [ask.Statistic(label=label, value=value) for label, value in figures.items()]
 
 
-def split_of(live: Round, throw: Throw) -> ask.Split:
+def split_of(live: Round, throw: Throw) -> ask.LastChoice:
     facing = live.facing(throw)
     banked = sum(throw.choices.get(number) == "bank" for number in facing)
     left, stayed = throw.if_rolled.dice_to_throw, len(facing) - banked
-    return ask.Split(stake=throw.stake, diceLeft=left, banked=banked, stayed=stayed, odds=odds_in_words(throw))
+    return ask.LastChoice(stake=throw.stake, diceLeft=left, banked=banked, stayed=stayed, odds=odds_in_words(throw))

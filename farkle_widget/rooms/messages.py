@@ -270,7 +270,7 @@ class Standing(TypedDict):
     total: int
 
 
-class Split(TypedDict):
+class LastChoice(TypedDict):
     stake: int
     diceLeft: int
     banked: int
@@ -287,7 +287,7 @@ class Roster(TypedDict):
     canReopen: bool  # the last saved round
     prompt: Prompt | None
     odds: list[Statistic]
-    split: Split | None
+    split: LastChoice | None
     report: str  # HTML, at the end
 
 

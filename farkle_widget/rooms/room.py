@@ -47,7 +47,7 @@ class Room(Screen):
     def __init__(self, cell: Values, many_players: bool = False) -> None:
         super().__init__()
         self.shown |= {"_desk": None, "_party": None}
-        # While it is shared, a Table sets these three.
+        # While it is shared, a SharedTable sets these three.
         self.before_saving: Callable[[], None] = lambda: None
         self.held: dict[int, str] = {}  # the seats that are not played at this screen, and their names
         self.party: ask.Party | None = None

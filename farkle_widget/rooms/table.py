@@ -21,7 +21,7 @@ FOR_GUESTS = ("_table", "_play", "_log", "selection", "coach", "hints", "require
 UNSHARED = ask.Party(isHost=True, seats=[], mine=[], invitation="", canDraw=False, waiting=False, greeted=True)
 
 
-class Table:
+class SharedTable:
     """Stands in front of a room while it is shared. `note` names the file in which it outlives a restart."""
 
     def __init__(self, room: Room, note: str) -> None:

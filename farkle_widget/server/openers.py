@@ -10,7 +10,7 @@ from ..rooms.live import LiveRoom
 from ..rooms.messages import Access
 from ..rooms.room import Room
 from ..rooms.screen import Door, Screen, Visitor, WholeView
-from ..rooms.table import UNSHARED, Table
+from ..rooms.table import UNSHARED, SharedTable
 from .results import through_the_desk
 
 
@@ -26,7 +26,7 @@ def class_page(records: Path, access: Access, game: str) -> tuple[Screen, Door]:
     return room, returning_to(game, room, partial(through_the_desk, Desk(room, None, access)))
 
 
-def hosts_board(table: Table, *_: object) -> tuple[Screen, Door]:
+def hosts_board(table: SharedTable, *_: object) -> tuple[Screen, Door]:
     return WholeView(table.room), table.handle
 
 

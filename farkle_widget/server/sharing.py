@@ -19,7 +19,7 @@ from ..reports.invitation import invitation
 from ..reports.markup import Html, join, note, report, tag
 from ..rooms.room import Room
 from ..rooms.screen import Door, Screen
-from ..rooms.table import Table
+from ..rooms.table import SharedTable
 from .network import EVERY_ADDRESS, listen, network_addresses
 
 ENDED = "The host has stopped sharing."
@@ -103,8 +103,8 @@ def share(
     return Invitation([f"http://{host}:{port}/{word}/" for host in hosts], close)
 
 
-def share_table(room: Room, address: str | None, port: int, name: str) -> tuple[Invitation, Table]:
-    table = Table(room, name)
+def share_table(room: Room, address: str | None, port: int, name: str) -> tuple[Invitation, SharedTable]:
+    table = SharedTable(room, name)
     try:
         invited = share(table.admit_guest, address, port, room.saver.store, name, table.close)
     except ValueError:

@@ -25,7 +25,7 @@ from ..rooms.room import Room
 from ..rooms.screen import PROGRAM
 from ..server.sharing import Invitation, check_reachable, share_table
 from .mirror import HOST_TRAITS, Mirror, under_voila
-from .traits import Option, OptionError, Selection, Shown, Unsaid, UnsaidNumber, WinChance, said_in_the_cell
+from .traits import Mirrored, Option, OptionError, Selection, Unsaid, UnsaidNumber, WinChance, said_in_the_cell
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -62,9 +62,9 @@ class FarkleWidget(Mirror):
     seed = Option().tag(sync=True, to_json=lambda seed, _: AS_JSON["seed"](seed))
 
     selection = Selection().tag(sync=True)
-    dice, tray, turn_points, scores, finished, winner = (Shown().tag(sync=True) for _ in range(6))
-    game_number, win_chance = Shown().tag(sync=True), WinChance()
-    _play, _table, _log, _desk, _party = (Shown().tag(sync=True) for _ in range(5))
+    dice, tray, turn_points, scores, finished, winner = (Mirrored().tag(sync=True) for _ in range(6))
+    game_number, win_chance = Mirrored().tag(sync=True), WinChance()
+    _play, _table, _log, _desk, _party = (Mirrored().tag(sync=True) for _ in range(5))
 
     def __init__(
         self,

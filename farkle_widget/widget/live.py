@@ -13,7 +13,7 @@ from ..rooms.live import live_room
 from ..rooms.screen import PROGRAM
 from ..server.sharing import Invitation, check_reachable, share
 from .mirror import HOST_TRAITS, Mirror
-from .traits import Shown
+from .traits import Mirrored
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -32,8 +32,8 @@ class LiveRound(Mirror):
     real_dice: the teacher throws real dice, and says what came up.
     """
 
-    scores, finished = (Shown().tag(sync=True) for _ in range(2))
-    _live, _roster = (Shown().tag(sync=True) for _ in range(2))
+    scores, finished = (Mirrored().tag(sync=True) for _ in range(2))
+    _live, _roster = (Mirrored().tag(sync=True) for _ in range(2))
 
     def __init__(
         self,

@@ -13,7 +13,7 @@ from ..reports.markup import STATIC
 from ..rooms.conversation import receive
 from ..rooms.messages import Traits
 from ..rooms.screen import Door, Screen
-from .traits import Shown
+from .traits import Mirrored
 
 HOST_TRAITS = ("_view_count", "_dom_classes", "layout", "tabbable", "tooltip")
 
@@ -32,7 +32,7 @@ def bundled(*names: str) -> str | Path:
 class Mirror(anywidget.AnyWidget):
     _esm, _css = bundled("main.js"), bundled("report.css", "widget.css")
     _voila = traitlets.Bool().tag(sync=True)
-    _notice, _replies = (Shown().tag(sync=True) for _ in range(2))
+    _notice, _replies = (Mirrored().tag(sync=True) for _ in range(2))
 
     def __init__(self, screen: Screen, door: Door, **widget_keywords: Any) -> None:
         self._screen, self._door = screen, door

@@ -40,7 +40,7 @@ def said_in_the_cell(given: Values) -> Values:
     return said
 
 
-class Shown(traitlets.TraitType):  # type: ignore[type-arg]
+class Mirrored(traitlets.TraitType):  # type: ignore[type-arg]
     read_only = True
 
     def get(self, board: Any, cls: object = None) -> Any:
@@ -50,14 +50,14 @@ class Shown(traitlets.TraitType):  # type: ignore[type-arg]
         """hold_trait_notifications() sets every trait that has changed once more."""
 
 
-class WinChance(Shown):
+class WinChance(Mirrored):
     """It is not synced, and is worked out only when it is read or observed, since that may start a solve."""
 
     def get(self, board: Any, cls: object = None) -> Any:
         return first_seats_chance(board._screen.shown["state"])
 
 
-class Option(Shown):
+class Option(Mirrored):
     read_only = False
 
     def class_init(self, cls: Any, name: str | None) -> None:
@@ -71,7 +71,7 @@ class Option(Shown):
             raise OptionError(str(error)) from None
 
 
-class Selection(Shown):
+class Selection(Mirrored):
     read_only = False
 
     def set(self, board: Any, value: Any) -> None:

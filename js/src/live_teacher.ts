@@ -5,7 +5,7 @@ import { downloadCsv, themedRoot } from "./host";
 import type { Kernel } from "./kernel";
 import { digits, guardKeys, type Shortcuts } from "./keys";
 import { createThrow, turnInWords } from "./live_parts";
-import type { Live, Roster, Split, Standing, Statistic } from "./messages";
+import type { LastChoice, Live, Roster, Standing, Statistic } from "./messages";
 import { createNotice } from "./notice";
 import { createKeypad, isWhole, type Entry } from "./real_dice";
 import { has, refusal, toMask, toPositions } from "./selection";
@@ -20,7 +20,7 @@ function onAPress(question: string, odds: Statistic[]) {
   return h("details", "fk-odds", h("summary", { tabindex: 0 }, question), h("div", {}, ...figures));
 }
 
-function splitCard({ stake, diceLeft, banked, stayed, odds }: Split) {
+function splitCard({ stake, diceLeft, banked, stayed, odds }: LastChoice) {
   const side = (count: number, what: string) =>
     count > 0 && h("span", { class: `fk-${what}`, style: `flex-grow:${count}` }, `${count} ${what}`);
   return [

@@ -241,7 +241,7 @@ export interface Standing {
   total: number;
 }
 
-export interface Split {
+export interface LastChoice {
   stake: number;
   diceLeft: number;
   banked: number;
@@ -256,7 +256,7 @@ export interface Roster {
   canReopen: boolean;
   prompt?: Prompt | null;
   odds: Statistic[];
-  split?: Split | null;
+  split?: LastChoice | null;
   report: string;
 }
 
