@@ -84,10 +84,14 @@ def test_a_live_round_with_namesakes_a_sleeper_a_latecomer_and_a_late_choice(new
             page.get_by_label("Your name").fill(name)
             page.keyboard.press("Enter")
 
-        def throw(faces):
+        def throw(faces, slip=""):
             teacher.keyboard.press("t")
             expect(teacher.locator(".fk-keypad-question")).to_contain_text(f"Throw {len(faces)} dice")
             expect(teacher.locator(".fk-keypad")).to_be_visible()
+            if slip:
+                teacher.keyboard.type(slip)
+                teacher.get_by_role("button", name="Delete").dblclick()
+                expect(teacher.locator(".fk-slots")).to_have_attribute("aria-label", "So far: none")
             teacher.keyboard.type(faces)
             expect(teacher.locator(".fk-keypad")).to_be_hidden()
 
@@ -97,7 +101,7 @@ def test_a_live_round_with_namesakes_a_sleeper_a_latecomer_and_a_late_choice(new
         press(other, "Add an initial")
         other.keyboard.type("B\n")
         expect(teacher.locator(".fk-standings bdi")).to_have_text(["Ana", "ana B"])
-        throw("111234")
+        throw("111234", slip="66")
         join(late, "Cy")
         expect(late.locator(".fk-news")).to_have_text("You join at the next turn.")
         press(ana, "Bank")
