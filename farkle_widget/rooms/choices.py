@@ -91,7 +91,7 @@ def return_to(room: "Room", game: str) -> None:
     """Takes up the very game that a page was showing when it lost its room, finished or not."""
     unfinished = room.saver.latest_unfinished(room.owner, lambda saved: saved.id == game)
     saved = unfinished or room.saver.last_played(room.owner)
-    if saved and saved.id == game != room.saved.id and not saved.given_up and room.could_deal(saved):
+    if saved and saved.id == game and room.saved.id != game and not saved.given_up and room.could_deal(saved):
         room.take_up(saved)
 
 

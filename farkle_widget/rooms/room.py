@@ -152,9 +152,10 @@ class Room(Screen):
 
     def could_deal(self, game: SavedGame) -> bool:
         """Unless Set-up is locked, a board could deal whatever was set up on one that opened in the same way."""
-        as_it_stands = same_table(game.setup, self.setup) and fits(game, {"seed": "", **self.said})
-        after_set_up = game.opened_with == self.said and "mode" not in self.locked
-        return same_start(game.setup, self.setup) and (as_it_stands or after_set_up)
+        here, said = self.setup, self.said
+        as_it_stands = same_table(game.setup, here) and fits(game, {"seed": "", **said})
+        after_set_up = game.opened_with == said and "mode" not in self.locked
+        return same_start(game.setup, here) and (as_it_stands or after_set_up)
 
     def _check_turn(self, visitor: Visitor, request: ask.ForSeat) -> None:
         if request.revision != self.revision:

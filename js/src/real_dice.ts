@@ -35,7 +35,8 @@ export function createKeypad(onChange: (entry: Entry | null, added?: number) => 
   );
 
   function draw(entry: Entry | null) {
-    element.toggleAttribute("hidden", !(shown = entry));
+    shown = entry;
+    element.toggleAttribute("hidden", !entry);
     if (!entry) return;
     setText(
       question,
