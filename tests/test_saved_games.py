@@ -327,7 +327,7 @@ def test_a_name_that_the_teacher_removes_stays_removed():
 
 def test_a_records_file_that_falls_behind_cannot_change_who_was_first(monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr("farkle_widget.records.summary.Summary.write", lambda *_: None)
+        patch.setattr("farkle_widget.records.summary.RecordsSummary.write", lambda *_: None)
         first = student("Ana", 2000).scores["Ana"]
     assert leaderboard()["Ana"] == first
     best = student("Ana").scores["Ana"]
